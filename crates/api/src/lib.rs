@@ -1,0 +1,1 @@
+//! 3D audio for games: OpenAL rebuilt in safe Rust.

@@ -1,0 +1,1 @@
+//! Null and capture backends for [aloud](https://docs.rs/aloud).

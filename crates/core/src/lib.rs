@@ -1,0 +1,5 @@
+//! The OpenAL rules, actors and real-time renderer of [aloud](https://docs.rs/aloud).
+
+mod format;
+
+pub use format::{Channel, Format, Layout};

@@ -1,0 +1,80 @@
+//! The choice of instruction set, made once at run time.
+
+use fearless_simd::Level;
+
+/// An instruction set that this processor has. All that have FMA give the same bits.
+#[derive(Clone, Copy, Debug)]
+pub struct Isa {
+    name: &'static str,
+    level: Option<Level>,
+}
+
+/// A name that [`Isa::capped`] does not know.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("unknown instruction set {0:?}; the choices are scalar, baseline, neon, avx2 and avx512")]
+pub struct UnknownIsa(String);
+
+impl Isa {
+    /// The plain reference code that the vector kernels are tested against.
+    pub const SCALAR: Self = Self { name: "scalar", level: None };
+
+    /// Every set that this processor has, slowest first.
+    pub fn available() -> Vec<Self> {
+        let vector = |name, level| Self { name, level: Some(level) };
+        let mut sets = vec![Self::SCALAR, vector("baseline", Level::baseline())];
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        {
+            let best = Level::new();
+            sets.extend(best.as_avx2().map(|set| vector("avx2", Level::Avx2(set))));
+            sets.extend(best.as_avx512().map(|set| vector("avx512", Level::Avx512(set))));
+        }
+        #[cfg(target_arch = "aarch64")]
+        sets.extend(Level::new().as_neon().map(|set| vector("neon", Level::Neon(set))));
+        sets
+    }
+
+    /// The fastest set that this processor has.
+    pub fn best() -> Self {
+        Self::available().pop().unwrap_or(Self::SCALAR)
+    }
+
+    /// The fastest set that this processor has, up to the one named.
+    pub fn capped(name: &str) -> Result<Self, UnknownIsa> {
+        let rank = |name: &str| {
+            ["scalar", "baseline", "neon", "avx2", "avx512"]
+                .iter()
+                .position(|known| known.eq_ignore_ascii_case(name))
+        };
+        let cap = rank(name).ok_or_else(|| UnknownIsa(name.to_owned()))?;
+        let allowed = Self::available().into_iter().rfind(|set| rank(set.name) <= Some(cap));
+        Ok(allowed.unwrap_or(Self::SCALAR))
+    }
+
+    /// The name that [`Isa::capped`] knows this set by.
+    pub fn name(self) -> &'static str {
+        self.name
+    }
+
+    /// The level to dispatch on, or `None` for the scalar reference.
+    pub fn level(self) -> Option<Level> {
+        self.level
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_cap_selects_each_available_set() {
+        for set in Isa::available() {
+            assert_eq!(Isa::capped(set.name()).unwrap().name(), set.name());
+        }
+    }
+
+    #[test]
+    fn an_unknown_cap_lists_the_choices() {
+        let message = Isa::capped("mmx").unwrap_err().to_string();
+        assert!(message.contains("mmx") && message.contains("avx2"));
+    }
+}
