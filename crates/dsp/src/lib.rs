@@ -3,6 +3,7 @@
 //!
 //! This crate is a part of aloud's implementation: depend on `aloud` instead.
 
+pub mod codec;
 mod isa;
 
 pub use isa::{Isa, UnknownIsa};
