@@ -1,6 +1,11 @@
 //! Applying gains that glide, adding to a bus, and interleaving the result.
 
+pub(crate) mod sink;
+
+use fearless_simd::{dispatch, prelude::*};
+
 use crate::Isa;
+use sink::{Add, Glide, Sink, load_part, store_part};
 
 /// A gain that glides to `target`. With `remaining` frames to go (at most 2²⁴), the gain at
 /// frame `i` is `fma(slope, max(remaining - i, 0), target)`.
@@ -19,31 +24,63 @@ impl Ramp {
 }
 
 /// Adds `input` times `gain` to `out`, which is no longer than `input`.
-pub fn mix(_isa: Isa, input: &[f32], gain: Ramp, remaining: u32, out: &mut [f32]) {
-    for (frame, out) in out.iter_mut().enumerate() {
-        *out = input[frame].mul_add(gain.at(remaining, frame), *out);
-    }
+pub fn mix(isa: Isa, input: &[f32], gain: Ramp, remaining: u32, out: &mut [f32]) {
+    Add { gains: [gain], remaining, out: [out] }.take_slice(isa, input);
 }
 
 /// Does [`mix`] for two outputs of one length in a single pass.
 pub fn mix_pair(isa: Isa, input: &[f32], gains: [Ramp; 2], remaining: u32, out: [&mut [f32]; 2]) {
-    for (gain, out) in gains.into_iter().zip(out) {
-        mix(isa, input, gain, remaining, out);
-    }
+    Add { gains, remaining, out }.take_slice(isa, input);
 }
 
 /// Multiplies `samples` by `gain`.
-pub fn scale(_isa: Isa, samples: &mut [f32], gain: Ramp, remaining: u32) {
+pub fn scale(isa: Isa, samples: &mut [f32], gain: Ramp, remaining: u32) {
+    if let Some(level) = isa.level() {
+        return dispatch!(level, simd => scale_vectors(simd, samples, gain, remaining));
+    }
     for (frame, sample) in samples.iter_mut().enumerate() {
         *sample *= gain.at(remaining, frame);
     }
 }
 
+#[inline(always)]
+fn scale_vectors<S: Simd>(simd: S, samples: &mut [f32], gain: Ramp, remaining: u32) {
+    let mut glide = Glide::new(simd, [gain], remaining);
+    let mut vectors = samples.chunks_exact_mut(S::f32s::LEN);
+    for vector in &mut vectors {
+        (S::f32s::from_slice(simd, vector) * glide.next()[0]).store_slice(vector);
+    }
+    let tail = vectors.into_remainder();
+    if !tail.is_empty() {
+        store_part::<S>(load_part(simd, tail) * glide.next()[0], tail);
+    }
+}
+
 /// Fills `out` with frames that take one sample from each of 1 to 8 `planes`.
-pub fn interleave(_isa: Isa, planes: &[&[f32]], out: &mut [f32]) {
-    for (frame, out) in out.chunks_exact_mut(planes.len()).enumerate() {
-        for (out, plane) in out.iter_mut().zip(planes) {
-            *out = plane[frame];
+pub fn interleave(isa: Isa, planes: &[&[f32]], out: &mut [f32]) {
+    let done = match (planes, isa.level()) {
+        ([mono], _) => return out.copy_from_slice(&mono[..out.len()]),
+        ([left, right], Some(level)) => dispatch!(level, simd => zip(simd, left, right, out)),
+        _ => 0,
+    };
+    for (channel, plane) in planes.iter().enumerate() {
+        let frames = out[done * planes.len()..].chunks_exact_mut(planes.len());
+        for (frame, &sample) in frames.zip(&plane[done..]) {
+            frame[channel] = sample;
         }
     }
+}
+
+/// Interleaves whole vectors, and returns how many frames they came to.
+#[inline(always)]
+fn zip<S: Simd>(simd: S, left: &[f32], right: &[f32], out: &mut [f32]) -> usize {
+    let lanes = S::f32s::LEN;
+    let vectors = left.chunks_exact(lanes).zip(right.chunks_exact(lanes));
+    for ((left, right), out) in vectors.zip(out.chunks_exact_mut(2 * lanes)) {
+        let (low, high) =
+            S::f32s::from_slice(simd, left).interleave(S::f32s::from_slice(simd, right));
+        low.store_slice(&mut out[..lanes]);
+        high.store_slice(&mut out[lanes..]);
+    }
+    out.len() / (2 * lanes) * lanes
 }

@@ -3,10 +3,15 @@
 //! Every frame is a function of its own position and the samples around it, so a run gives the
 //! same bits however it is cut into calls.
 
+mod cursor;
+mod gather;
 mod kernel;
 mod scalar;
+mod sinc;
+mod vector;
 
-use crate::{BLOCK, Isa, Ramp};
+use crate::mix::sink::{Add, Overwrite};
+use crate::{Isa, Ramp};
 
 /// The fraction bits of a position or a step.
 pub const FRAC_BITS: u32 = 32;
@@ -19,9 +24,6 @@ pub const MAX_REACH: Reach = reach(Resampler::Sinc, MAX_STEP);
 
 /// One sample, as a position or a step.
 const ONE: u64 = 1 << FRAC_BITS;
-
-/// How far a wide load may run past the last sample that counts.
-const SLACK: usize = 64;
 
 /// How a sound is read between its samples, when its pitch or rate differs from the device's.
 ///
@@ -65,7 +67,8 @@ pub const fn reach(resampler: Resampler, step: u64) -> Reach {
             (half, half)
         }
     };
-    Reach { before, after: after + SLACK }
+    // A vector loads 64 samples from its first frame, or a few from each of 8 frames.
+    Reach { before, after: after + 64 + 8 * (step >> FRAC_BITS) as usize }
 }
 
 /// The samples of one channel.
@@ -77,7 +80,7 @@ pub enum Input<'a> {
     F32(&'a [f32]),
 }
 
-/// Where and how to read 1 to [`BLOCK`] frames. Frame `i` is at `frac + i * step`.
+/// Where and how to read 1 to [`BLOCK`](crate::BLOCK) frames. Frame `i` is at `frac + i * step`.
 #[derive(Clone, Copy, Debug)]
 pub struct Read<'a> {
     /// The samples, from [`Reach::before`] the first position to [`Reach::after`] the last.
@@ -98,18 +101,39 @@ impl Read<'_> {
 }
 
 /// Overwrites `out` with the frames of `read`.
-pub fn resample(_isa: Isa, read: Read, out: &mut [f32]) {
-    scalar::resample(&read, out);
+#[inline]
+pub fn resample(isa: Isa, read: Read, out: &mut [f32]) {
+    vector::overwrite(isa, &read, &mut Overwrite(out));
 }
 
 /// Adds the frames of `read` to two outputs of one length, each at its own gain.
 ///
 /// It gives the same bits as [`resample`] followed by [`mix_pair`](crate::mix_pair).
+#[inline]
 pub fn resample_mix(isa: Isa, read: Read, gains: [Ramp; 2], remaining: u32, out: [&mut [f32]; 2]) {
-    let frames = &mut [0.0; BLOCK][..out[0].len()];
-    resample(isa, read, frames);
-    crate::mix_pair(isa, frames, gains, remaining, out);
+    vector::add(isa, &read, &mut Add { gains, remaining, out });
 }
 
-/// Asks the processor to start fetching `input` into its cache.
-pub fn prefetch(_input: Input) {}
+/// Asks the processor to start fetching `input` into its cache. Only x86 has a stable way to ask.
+#[inline]
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+pub fn prefetch(input: Input) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(sse2) = fearless_simd::Level::baseline().as_sse2() {
+        match input {
+            Input::I16(samples) => hint(sse2, samples.as_ptr().cast(), size_of_val(samples)),
+            Input::F32(samples) => hint(sse2, samples.as_ptr().cast(), size_of_val(samples)),
+        }
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+fearless_simd::kernel!(
+    #[inline]
+    fn hint(_sse2: Sse2, start: *const i8, bytes: usize) {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        for line in 0..bytes.div_ceil(64) {
+            _mm_prefetch::<_MM_HINT_T0>(start.wrapping_add(64 * line));
+        }
+    }
+);

@@ -1,0 +1,178 @@
+//! Where vectors of frames go. A sink pulls them from its source, so the two fuse into one loop.
+
+use fearless_simd::{dispatch, prelude::*};
+
+use crate::{Isa, Ramp};
+
+/// A source of frames, a vector at a time.
+pub(crate) trait Frames<S: Simd> {
+    /// The next frames. A sink asks only while it has room for at least one.
+    fn next(&mut self) -> S::f32s;
+
+    /// The same, when the sink has room for less than a vector.
+    #[inline(always)]
+    fn last(&mut self) -> S::f32s {
+        self.next()
+    }
+}
+
+/// An output with room for a fixed number of frames.
+pub(crate) trait Sink {
+    fn len(&self) -> usize;
+
+    fn take<S: Simd>(&mut self, simd: S, frames: impl Frames<S>);
+
+    fn take_slice(&mut self, isa: Isa, frames: &[f32]);
+}
+
+/// Replaces what the output holds.
+pub(crate) struct Overwrite<'a>(pub &'a mut [f32]);
+
+impl Sink for Overwrite<'_> {
+    fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    #[inline(always)]
+    fn take<S: Simd>(&mut self, _: S, mut frames: impl Frames<S>) {
+        let mut vectors = self.0.chunks_exact_mut(S::f32s::LEN);
+        for vector in &mut vectors {
+            frames.next().store_slice(vector);
+        }
+        let tail = vectors.into_remainder();
+        if !tail.is_empty() {
+            store_part::<S>(frames.last(), tail);
+        }
+    }
+
+    fn take_slice(&mut self, _: Isa, frames: &[f32]) {
+        self.0.copy_from_slice(&frames[..self.0.len()]);
+    }
+}
+
+/// Adds to `N` outputs of one length, each at its own gain.
+pub(crate) struct Add<'a, const N: usize> {
+    pub gains: [Ramp; N],
+    pub remaining: u32,
+    pub out: [&'a mut [f32]; N],
+}
+
+impl<const N: usize> Sink for Add<'_, N> {
+    fn len(&self) -> usize {
+        self.out[0].len()
+    }
+
+    #[inline(always)]
+    fn take<S: Simd>(&mut self, simd: S, mut frames: impl Frames<S>) {
+        let (len, lanes) = (self.len(), S::f32s::LEN);
+        let mut out = self.out.each_mut().map(|out| &mut out[..len]);
+        let mut glide = Glide::new(simd, self.gains, self.remaining);
+        let vectors = len / lanes;
+        let gliding = vectors.min((self.remaining as usize).div_ceil(lanes));
+        for vector in 0..gliding {
+            add(simd, frames.next(), glide.next(), &mut out, vector);
+        }
+        let gains = glide.next();
+        for vector in gliding..vectors {
+            add(simd, frames.next(), gains, &mut out, vector);
+        }
+        if len % lanes > 0 {
+            let frames = frames.last();
+            for (out, gain) in out.into_iter().zip(gains) {
+                let tail = &mut out[vectors * lanes..];
+                store_part::<S>(frames.mul_add(gain, load_part(simd, tail)), tail);
+            }
+        }
+    }
+
+    fn take_slice(&mut self, isa: Isa, frames: &[f32]) {
+        let frames = &frames[..self.len()];
+        if let Some(level) = isa.level() {
+            return dispatch!(level, simd => self.take(simd, Slice { simd, frames }));
+        }
+        for (out, gain) in self.out.iter_mut().zip(self.gains) {
+            for (frame, (out, sample)) in out.iter_mut().zip(frames).enumerate() {
+                *out = sample.mul_add(gain.at(self.remaining, frame), *out);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn add<S: Simd, const N: usize>(
+    simd: S,
+    frames: S::f32s,
+    gains: [S::f32s; N],
+    out: &mut [&mut [f32]; N],
+    vector: usize,
+) {
+    for channel in 0..N {
+        let out = &mut out[channel][vector * S::f32s::LEN..(vector + 1) * S::f32s::LEN];
+        frames.mul_add(gains[channel], S::f32s::from_slice(simd, out)).store_slice(out);
+    }
+}
+
+/// The gains of `N` ramps, a vector of frames at a time.
+pub(super) struct Glide<S: Simd, const N: usize> {
+    simd: S,
+    ramps: [Ramp; N],
+    /// The frames still to go. Floats count whole numbers exactly.
+    to_go: S::f32s,
+}
+
+impl<S: Simd, const N: usize> Glide<S, N> {
+    #[inline(always)]
+    pub fn new(simd: S, ramps: [Ramp; N], remaining: u32) -> Self {
+        let lane = S::f32s::from_fn(simd, |lane| lane as f32);
+        Self { simd, ramps, to_go: S::f32s::splat(simd, remaining as f32) - lane }
+    }
+
+    #[inline(always)]
+    pub fn next(&mut self) -> [S::f32s; N] {
+        let mut gains = [self.to_go.max(0.0); N];
+        for (gain, ramp) in gains.iter_mut().zip(self.ramps) {
+            *gain = gain.mul_add(S::f32s::splat(self.simd, ramp.slope), ramp.target);
+        }
+        self.to_go -= S::f32s::LEN as f32;
+        gains
+    }
+}
+
+struct Slice<'a, S> {
+    simd: S,
+    frames: &'a [f32],
+}
+
+impl<S: Simd> Frames<S> for Slice<'_, S> {
+    #[inline(always)]
+    fn next(&mut self) -> S::f32s {
+        let vector;
+        (vector, self.frames) = self.frames.split_at(S::f32s::LEN);
+        S::f32s::from_slice(self.simd, vector)
+    }
+
+    #[inline(always)]
+    fn last(&mut self) -> S::f32s {
+        load_part(self.simd, self.frames)
+    }
+}
+
+/// Loads less than a vector, padded with silence.
+#[inline(always)]
+pub(super) fn load_part<S: Simd>(simd: S, part: &[f32]) -> S::f32s {
+    let mut vector = S::f32s::splat(simd, 0.0);
+    for (lane, slot) in vector.as_mut_slice().iter_mut().enumerate() {
+        *slot = part.get(lane).copied().unwrap_or_default();
+    }
+    vector
+}
+
+/// Stores the first lanes of a vector.
+#[inline(always)]
+pub(super) fn store_part<S: Simd>(vector: S::f32s, part: &mut [f32]) {
+    for (lane, &value) in vector.as_slice().iter().enumerate() {
+        if let Some(slot) = part.get_mut(lane) {
+            *slot = value;
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! The choice of a loop for each read, and the loops of the short resamplers.
+//!
+//! Choices are made outside `vectorize`, so that each loop is a small function of its own.
+
+use std::marker::PhantomData;
+
+use fearless_simd::prelude::*;
+
+use super::cursor::{Cursor, FRAC_UNIT};
+use super::gather::{Blocks, Gather, Rows, Sample, Shuffle};
+use super::{FRAC_BITS, Input, ONE, Read, Resampler, reach, scalar, sinc};
+use crate::mix::sink::{Add, Frames, Overwrite, Sink};
+use crate::{BLOCK, Isa};
+
+// These two are not generic, so that the loops are compiled here and not again by each caller.
+pub(super) fn overwrite(isa: Isa, read: &Read, sink: &mut Overwrite) {
+    choose(isa, read, sink);
+}
+
+pub(super) fn add(isa: Isa, read: &Read, sink: &mut Add<2>) {
+    choose(isa, read, sink);
+}
+
+/// Runs the widest instruction set with the cheapest gather that fits the step.
+#[inline(always)]
+fn choose(isa: Isa, read: &Read, sink: &mut impl Sink) {
+    let Some(level) = isa.level() else { return reference(isa, read, sink) };
+    let taps = match read.resampler {
+        Resampler::Nearest => 1,
+        Resampler::Linear => 2,
+        Resampler::Cubic => 4,
+        Resampler::Sinc => ((read.step >> FRAC_BITS) as usize + 1).min(4),
+    };
+    macro_rules! attempt {
+        ($simd:expr, $gather:expr, $($input:ident)|+) => {$(
+            if let (Some(simd), Input::$input(samples)) = ($simd, read.input)
+                && fits(simd, $gather, samples, read.step, taps)
+            {
+                return run(isa, simd, $gather, samples, read, sink);
+            }
+        )+};
+    }
+    #[cfg(target_arch = "x86_64")]
+    {
+        use super::gather::avx512::Window;
+        attempt!(level.as_avx512(), Window::<32>, I16 | F32);
+        attempt!(level.as_avx512(), Window::<64>, I16 | F32);
+        attempt!(level.as_avx2(), Blocks, I16);
+        attempt!(level.as_avx2(), Rows, I16 | F32);
+        attempt!(level.as_sse2(), Rows, I16 | F32);
+    }
+    #[cfg(target_arch = "aarch64")]
+    {
+        attempt!(level.as_neon(), Blocks, I16);
+        attempt!(level.as_neon(), Rows, I16 | F32);
+    }
+    reference(isa, read, sink);
+}
+
+#[inline(never)]
+fn reference(isa: Isa, read: &Read, sink: &mut impl Sink) {
+    let frames = &mut [0.0; BLOCK][..sink.len()];
+    scalar::resample(read, frames);
+    sink.take_slice(isa, frames);
+}
+
+#[inline(always)]
+fn fits<S: Simd, T, G: Gather<S, T>>(_: S, _: G, _: &[T], step: u64, taps: usize) -> bool {
+    G::fits(step, taps)
+}
+
+#[inline(always)]
+fn run<S: Shuffle, T: Sample, G: Gather<S, T>>(
+    isa: Isa,
+    simd: S,
+    _: G,
+    samples: &[T],
+    read: &Read,
+    sink: &mut impl Sink,
+) {
+    match read.resampler {
+        _ if read.is_copy() => copy(simd, &samples[reach(read.resampler, ONE).before..], sink),
+        Resampler::Nearest => fit::<S, T, G, 1>(simd, samples, read, sink),
+        Resampler::Linear => fit::<S, T, G, 2>(simd, samples, read, sink),
+        Resampler::Cubic => fit::<S, T, G, 4>(simd, samples, read, sink),
+        Resampler::Sinc => sinc::resample::<S, T, G>(isa, simd, samples, read, sink),
+    }
+}
+
+#[inline(always)]
+fn copy<S: Shuffle, T: Sample>(simd: S, samples: &[T], sink: &mut impl Sink) {
+    simd.vectorize(
+        #[inline(always)]
+        move || sink.take(simd, Unchanged { simd, samples }),
+    );
+}
+
+#[inline(always)]
+fn fit<S: Simd, T: Sample, G: Gather<S, T>, const TAPS: usize>(
+    simd: S,
+    samples: &[T],
+    read: &Read,
+    sink: &mut impl Sink,
+) {
+    simd.vectorize(
+        #[inline(always)]
+        move || {
+            let cursor = Cursor::new(simd, read.frac, read.step, G::INDEXING);
+            sink.take(simd, Curve::<S, T, G, TAPS> { simd, samples, cursor, gather: PhantomData });
+        },
+    );
+}
+
+/// The samples as they are.
+pub(super) struct Unchanged<'a, S, T> {
+    pub simd: S,
+    pub samples: &'a [T],
+}
+
+impl<S: Shuffle, T: Sample> Frames<S> for Unchanged<'_, S, T> {
+    #[inline(always)]
+    fn next(&mut self) -> S::f32s {
+        let frames = T::load(self.simd, self.samples);
+        self.samples = &self.samples[S::f32s::LEN..];
+        frames * T::UNIT
+    }
+}
+
+/// The polynomial through `TAPS` samples.
+struct Curve<'a, S: Simd, T, G, const TAPS: usize> {
+    simd: S,
+    samples: &'a [T],
+    cursor: Cursor<S>,
+    gather: PhantomData<G>,
+}
+
+impl<S: Simd, T: Sample, G: Gather<S, T>, const TAPS: usize> Frames<S>
+    for Curve<'_, S, T, G, TAPS>
+{
+    #[inline(always)]
+    fn next(&mut self) -> S::f32s {
+        let [a, b, c, d] = G::taps(self.simd, self.samples, &self.cursor);
+        let t = self.cursor.offset();
+        self.cursor.advance();
+        let frac = t.mul_add(FRAC_UNIT, 0.5);
+        let frames = match TAPS {
+            1 => a,
+            2 => (b - a).mul_add(frac, a),
+            _ => {
+                let first = c - b;
+                let second = first - (b - a);
+                let third = first.mul_add(-3.0, d - a);
+                let sum = third.mul_add(t.mul_add(FRAC_UNIT / 3.0, 0.5), second);
+                let sum = sum.mul_add(t.mul_add(FRAC_UNIT / 2.0, -0.25), first);
+                sum.mul_add(frac, b)
+            }
+        };
+        frames * T::UNIT
+    }
+}
