@@ -1,0 +1,153 @@
+//! Effects that sources can be sent through, and their settings.
+//!
+//! Each effect is a plain struct whose `Default` is that of EFX. Change what you need:
+//!
+//! ```
+//! use aloud_core::effect::{EaxReverb, Effect};
+//!
+//! let crypt = Effect::from(EaxReverb { decay_time: 2.5, ..EaxReverb::CAVE });
+//! assert!(crypt.check().is_ok());
+//! ```
+
+mod parameter;
+mod runner;
+mod tables;
+
+pub use aloud_dsp::effect::{
+    Carrier, Chorus, Compressor, Distortion, EaxReverb, Echo, Equalizer, Flanger, Reverb,
+    RingModulator, Sweep,
+};
+pub use parameter::EffectError;
+#[doc(hidden)]
+pub use parameter::{Kind, Parameter, Value};
+#[doc(hidden)]
+pub use runner::EffectRunner;
+
+/// Any effect, with its settings.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Effect {
+    /// The sound of a room.
+    Reverb(Reverb),
+    /// The sound of a room, with more settings.
+    EaxReverb(EaxReverb),
+    /// Distinct repeats.
+    Echo(Echo),
+    /// Detuned copies.
+    Chorus(Chorus),
+    /// A swept comb filter.
+    Flanger(Flanger),
+    /// Four bands of tone control.
+    Equalizer(Equalizer),
+    /// Clipping.
+    Distortion(Distortion),
+    /// Multiplication by a wave.
+    RingModulator(RingModulator),
+    /// Automatic gain control.
+    Compressor(Compressor),
+}
+
+/// What a reverb says about the sends that feed it.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Room {
+    /// Added to each source's room rolloff factor.
+    pub rolloff: f32,
+    /// In seconds.
+    pub decay_time: f32,
+    /// The treble gain of a metre of air.
+    pub air_absorption_hf: f32,
+}
+
+/// Ties each variant to its `AL_EFFECT_TYPE` and its table.
+macro_rules! catalogue {
+    ($($effect:ident = $al_type:literal, $table:ident;)+) => {
+        $(impl From<$effect> for Effect {
+            fn from(settings: $effect) -> Self {
+                Self::$effect(settings)
+            }
+        })+
+
+        impl Effect {
+            /// The effect with this `AL_EFFECT_TYPE`, at its defaults.
+            #[doc(hidden)]
+            pub fn of_type(al_type: i32) -> Option<Self> {
+                match al_type {
+                    $($al_type => Some($effect::default().into()),)+
+                    _ => None,
+                }
+            }
+
+            /// This effect's `AL_EFFECT_TYPE`.
+            #[doc(hidden)]
+            pub fn al_type(&self) -> i32 {
+                match self {
+                    $(Self::$effect(_) => $al_type,)+
+                }
+            }
+
+            /// This effect's parameters, in EFX's order.
+            #[doc(hidden)]
+            pub fn parameters(&self) -> &'static [Parameter] {
+                match self {
+                    $(Self::$effect(_) => tables::$table,)+
+                }
+            }
+        }
+    };
+}
+
+catalogue! {
+    Reverb = 1, REVERB;
+    Chorus = 2, CHORUS;
+    Distortion = 3, DISTORTION;
+    Echo = 4, ECHO;
+    Flanger = 5, FLANGER;
+    RingModulator = 9, RING_MODULATOR;
+    Compressor = 11, COMPRESSOR;
+    Equalizer = 12, EQUALIZER;
+    EaxReverb = 0x8000, EAX_REVERB;
+}
+
+impl Effect {
+    /// Checks that every setting is within its documented range.
+    pub fn check(&self) -> Result<(), EffectError> {
+        self.parameters().iter().try_for_each(|parameter| {
+            parameter.read(self).map_or(Ok(()), |value| parameter.check(value))
+        })
+    }
+
+    /// The parameter that EFX numbers `id`, if this effect has one.
+    #[doc(hidden)]
+    pub fn get(&self, id: i32) -> Option<Value> {
+        self.parameter(id)?.read(self)
+    }
+
+    /// Sets the parameter that EFX numbers `id`. An error changes nothing.
+    #[doc(hidden)]
+    pub fn set(&mut self, id: i32, value: Value) -> Result<(), EffectError> {
+        let parameter = self.parameter(id).ok_or(EffectError::UnknownParameter { id })?;
+        parameter.check(value)?;
+        parameter.write(self, value);
+        Ok(())
+    }
+
+    /// What the sends need to know, if this is a reverb.
+    #[doc(hidden)]
+    pub fn room(&self) -> Option<Room> {
+        let reverb = match *self {
+            Self::Reverb(reverb) => reverb.into(),
+            Self::EaxReverb(reverb) => reverb,
+            _ => return None,
+        };
+        Some(Room {
+            rolloff: reverb.room_rolloff_factor,
+            decay_time: reverb.decay_time,
+            air_absorption_hf: reverb.air_absorption_gain_hf,
+        })
+    }
+
+    fn parameter(&self, id: i32) -> Option<&'static Parameter> {
+        self.parameters().iter().find(|parameter| parameter.id == id)
+    }
+}

@@ -1,0 +1,149 @@
+//! An effect's settings as EFX sees them: numbered values, each with a range.
+
+use super::{Carrier, Effect, Sweep};
+
+/// Why a setting of an effect was refused.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum EffectError {
+    /// A number is outside its range, or NaN.
+    #[error("the effect's {parameter} is {value}, but must be from {min} to {max}")]
+    OutOfRange {
+        /// The field's name.
+        parameter: &'static str,
+        /// What was asked for.
+        value: f32,
+        /// The least that is allowed.
+        min: f32,
+        /// The most that is allowed.
+        max: f32,
+    },
+    /// A vector holds an infinity or NaN.
+    #[error("the effect's {parameter} is {value:?}, but must be finite")]
+    NotFinite {
+        /// The field's name.
+        parameter: &'static str,
+        /// What was asked for.
+        value: [f32; 3],
+    },
+    #[doc(hidden)]
+    #[error("this type of effect has no parameter {id:#x}")]
+    UnknownParameter { id: i32 },
+    #[doc(hidden)]
+    #[error("the effect's {parameter} takes {expected}, not {value:?}")]
+    WrongKind { parameter: &'static str, expected: &'static str, value: Value },
+}
+
+/// The value of a parameter. Switches and choices are integers.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Value {
+    Float(f32),
+    Int(i32),
+    Vector([f32; 3]),
+}
+
+/// The values that a parameter takes. Ranges include both ends.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    Float { min: f32, max: f32 },
+    Int { min: i32, max: i32 },
+    Vector,
+}
+
+/// One row of an effect's table.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug)]
+pub struct Parameter {
+    /// EFX's number for it.
+    pub id: i32,
+    /// The field's name.
+    pub name: &'static str,
+    pub kind: Kind,
+    pub(super) field: fn(&mut Effect) -> Option<&mut dyn Field>,
+}
+
+impl Parameter {
+    pub(super) fn read(&self, effect: &Effect) -> Option<Value> {
+        (self.field)(&mut { *effect }).map(|field| field.get())
+    }
+
+    pub(super) fn write(&self, effect: &mut Effect, value: Value) {
+        if let Some(field) = (self.field)(effect) {
+            field.set(value);
+        }
+    }
+
+    pub(super) fn check(&self, value: Value) -> Result<(), EffectError> {
+        let parameter = self.name;
+        let within = |value: f32, min: f32, max: f32| {
+            let error = EffectError::OutOfRange { parameter, value, min, max };
+            if (min..=max).contains(&value) { Ok(()) } else { Err(error) }
+        };
+        let wrong_kind = |expected| Err(EffectError::WrongKind { parameter, expected, value });
+        match (self.kind, value) {
+            (Kind::Float { min, max }, Value::Float(value)) => within(value, min, max),
+            (Kind::Int { min, max }, Value::Int(value)) => {
+                within(value as f32, min as f32, max as f32)
+            }
+            (Kind::Vector, Value::Vector(value)) if value.iter().all(|x| x.is_finite()) => Ok(()),
+            (Kind::Vector, Value::Vector(value)) => {
+                Err(EffectError::NotFinite { parameter, value })
+            }
+            (Kind::Float { .. }, _) => wrong_kind("a float"),
+            (Kind::Int { .. }, _) => wrong_kind("an integer"),
+            (Kind::Vector, _) => wrong_kind("three floats"),
+        }
+    }
+}
+
+/// A typed setting that can pass as a [`Value`].
+pub(super) trait Field {
+    fn get(&self) -> Value;
+
+    /// Takes a value that has passed its parameter's check.
+    fn set(&mut self, value: Value);
+}
+
+macro_rules! plain_field {
+    ($type:ty, $variant:ident) => {
+        impl Field for $type {
+            fn get(&self) -> Value {
+                Value::$variant(*self)
+            }
+
+            fn set(&mut self, value: Value) {
+                if let Value::$variant(value) = value {
+                    *self = value;
+                }
+            }
+        }
+    };
+}
+
+macro_rules! choice_field {
+    ($type:ty, $($number:literal = $choice:tt $(:: $variant:ident)?),+) => {
+        impl Field for $type {
+            fn get(&self) -> Value {
+                match self {
+                    $($choice $(:: $variant)? => Value::Int($number),)+
+                }
+            }
+
+            fn set(&mut self, value: Value) {
+                match value {
+                    $(Value::Int($number) => *self = $choice $(:: $variant)?,)+
+                    _ => {}
+                }
+            }
+        }
+    };
+}
+
+plain_field!(f32, Float);
+plain_field!(i32, Int);
+plain_field!([f32; 3], Vector);
+choice_field!(bool, 0 = false, 1 = true);
+choice_field!(Sweep, 0 = Sweep::Sine, 1 = Sweep::Triangle);
+choice_field!(Carrier, 0 = Carrier::Sine, 1 = Carrier::Sawtooth, 2 = Carrier::Square);

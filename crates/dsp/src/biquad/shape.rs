@@ -1,0 +1,108 @@
+//! The frequency responses that a second-order filter can take.
+
+use std::f32::consts::{LN_2, PI, SQRT_2};
+use std::ops::{Add, Mul};
+
+/// A frequency as the bilinear transform sees it, held safely below Nyquist.
+pub(crate) fn warp(hz: f32, rate: u32) -> f32 {
+    libm::tanf(PI * (hz / rate as f32).min(0.47))
+}
+
+/// A resonator and the mix of its low-, band- and high-pass outputs.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Shape {
+    /// The resonant frequency, warped.
+    cutoff: f32,
+    /// The reciprocal of Q.
+    damping: f32,
+    gains: [f32; 3],
+}
+
+impl Default for Shape {
+    fn default() -> Self {
+        Self::new(0.3, SQRT_2, [1.0; 3])
+    }
+}
+
+impl Shape {
+    /// `gains` apply below, at and above `cutoff`, which comes from [`warp`].
+    pub fn new(cutoff: f32, damping: f32, gains: [f32; 3]) -> Self {
+        Self { cutoff, damping, gains }
+    }
+
+    /// Applies `gain` at `cutoff` and its square far below.
+    pub fn low_shelf(cutoff: f32, damping: f32, gain: f32) -> Self {
+        Self::new(cutoff / gain.sqrt(), damping, [gain * gain, gain, 1.0])
+    }
+
+    /// Applies `gain` at `cutoff` and its square far above.
+    pub fn high_shelf(cutoff: f32, damping: f32, gain: f32) -> Self {
+        Self::new(cutoff * gain.sqrt(), damping, [1.0, gain, gain * gain])
+    }
+
+    /// Applies `gain` at `centre`, and half of it in decibels at points `octaves` apart.
+    pub fn peak(centre: f32, octaves: f32, gain: f32) -> Self {
+        // Warping squeezes the octaves near Nyquist; this widens them again.
+        let stretch = libm::atanf(centre) * (1.0 + centre * centre) / centre;
+        let damping = 2.0 * libm::sinhf(LN_2 / 2.0 * octaves * stretch.min(4.0));
+        Self::new(centre, damping / gain.sqrt(), [1.0, gain, 1.0])
+    }
+
+    /// The same shape with every gain multiplied by `factor`.
+    pub fn scaled(self, factor: f32) -> Self {
+        Self { gains: self.gains.map(|gain| gain * factor), ..self }
+    }
+
+    pub(super) fn flattened(self) -> Self {
+        Self { gains: [1.0; 3], ..self }
+    }
+
+    pub(super) fn is_flat(&self) -> bool {
+        self.gains == [1.0; 3]
+    }
+
+    /// Roughly, the largest relative change that going to `other` makes to a signal.
+    pub(super) fn distance(&self, other: &Self) -> f32 {
+        let relative = |a: f32, b: f32| (a - b).abs() / a.max(b);
+        let tuning = relative(self.cutoff, other.cutoff) + relative(self.damping, other.damping);
+        self.gains.iter().zip(other.gains).fold(tuning, |most, (a, b)| most.max((a - b).abs()))
+    }
+
+    #[inline]
+    pub(super) fn towards(&self, other: &Self, share: f32) -> Self {
+        let mix = |from: f32, to: f32| from + (to - from) * share;
+        Self {
+            cutoff: mix(self.cutoff, other.cutoff),
+            damping: mix(self.damping, other.damping),
+            gains: std::array::from_fn(|band| mix(self.gains[band], other.gains[band])),
+        }
+    }
+
+    #[inline(always)]
+    pub fn step(&self) -> Step {
+        let Self { cutoff, damping, gains: [low, band, high] } = *self;
+        let a = 1.0 / (1.0 + cutoff * (cutoff + damping));
+        let (b, c) = (cutoff * a, cutoff * cutoff * a);
+        let (band, low) = (damping * (band - high), low - high);
+        Step([
+            [2.0 * a - 1.0, -2.0 * b, 2.0 * b],
+            [2.0 * b, 1.0 - 2.0 * c, 2.0 * c],
+            [band * a + low * b, low * (1.0 - c) - band * b, high + band * b + low * c],
+        ])
+    }
+}
+
+/// One frame of a filter, as the matrix from (state, state, input) to (state, state, output).
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Step<T = f32>(pub [[T; 3]; 3]);
+
+impl<T: Copy + Add<Output = T> + Mul<Output = T>> Step<T> {
+    #[inline(always)]
+    pub fn apply(&self, state: &mut [T; 2], input: T) -> T {
+        let [first, second] = *state;
+        let [a, b, c] = &self.0;
+        state[0] = a[2] * input + a[0] * first + a[1] * second;
+        state[1] = b[2] * input + b[0] * first + b[1] * second;
+        c[2] * input + c[0] * first + c[1] * second
+    }
+}

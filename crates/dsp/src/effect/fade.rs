@@ -1,0 +1,70 @@
+//! Cross-fades between an effect's old and new settings.
+
+use super::frames;
+
+const FADE_SECONDS: f32 = 0.025;
+
+/// Settings that change by fading. A change that arrives during a fade waits for its end.
+#[derive(Debug)]
+pub(super) struct Fade<T> {
+    pub from: T,
+    pub to: T,
+    latest: T,
+    waiting: bool,
+    steps: usize,
+    steps_left: usize,
+}
+
+impl<T: Clone + Default + PartialEq> Fade<T> {
+    /// A fade that advances `stride` frames a step.
+    pub fn new(rate: u32, stride: usize) -> Self {
+        Self {
+            from: T::default(),
+            to: T::default(),
+            latest: T::default(),
+            waiting: false,
+            steps: frames(FADE_SECONDS, rate).div_ceil(stride),
+            steps_left: 0,
+        }
+    }
+
+    pub fn set(&mut self, settings: T) {
+        self.waiting = settings != self.to;
+        self.latest = settings;
+    }
+
+    /// Takes the latest settings at once.
+    pub fn rest(&mut self) {
+        self.to = self.latest.clone();
+        (self.waiting, self.steps_left) = (false, 0);
+    }
+
+    #[inline(always)]
+    pub fn step(&mut self) {
+        self.steps_left = self.steps_left.saturating_sub(1);
+        if self.waiting && self.steps_left == 0 {
+            self.from = std::mem::replace(&mut self.to, self.latest.clone());
+            (self.waiting, self.steps_left) = (false, self.steps);
+        }
+    }
+
+    /// The share of the old settings at the start of this step, and how far it falls in a step.
+    #[inline(always)]
+    pub fn old_share(&self) -> Option<(f32, f32)> {
+        let steps = self.steps as f32;
+        (self.steps_left > 0).then(|| (self.steps_left as f32 / steps, 1.0 / steps))
+    }
+
+    /// What `render` makes of the settings, mixed from old and new during a fade.
+    #[inline(always)]
+    pub fn blend<const N: usize>(&self, render: impl Fn(&T) -> [f32; N]) -> [f32; N] {
+        let mut mix = render(&self.to);
+        if let Some((share, _)) = self.old_share() {
+            let share = share * share * (3.0 - 2.0 * share);
+            for (new, old) in mix.iter_mut().zip(render(&self.from)) {
+                *new = *new * (1.0 - share) + old * share;
+            }
+        }
+        mix
+    }
+}
