@@ -2,5 +2,7 @@
 
 pub mod effect;
 mod format;
+mod hrtf;
 
 pub use format::{Channel, Format, Layout};
+pub use hrtf::{Hrtf, HrtfError};

@@ -6,12 +6,14 @@
 mod biquad;
 pub mod codec;
 pub mod effect;
+mod hrtf;
 mod isa;
 mod limiter;
 mod mix;
 mod resample;
 mod tone;
 
+pub use hrtf::{Ears, HrtfMeasurement, HrtfSet, HrtfTable, MAX_RING};
 pub use isa::{Isa, UnknownIsa};
 pub use limiter::Limiter;
 pub use mix::{Ramp, interleave, mix, mix_pair, scale};

@@ -1,0 +1,100 @@
+//! Sets of head-related transfer functions, which place sounds around a listener on headphones.
+
+mod error;
+mod sofa;
+
+use std::fmt;
+use std::path::Path;
+use std::sync::{Arc, LazyLock};
+
+use aloud_dsp::{HrtfSet, HrtfTable};
+
+use error::Cause;
+pub use error::HrtfError;
+
+/// The start of the compact form. Its version follows, then the set; all words are 16-bit and
+/// little-endian.
+const MAGIC: &[u8] = b"aloud HRTF";
+const VERSION: u16 = 1;
+
+static BUILT_IN: LazyLock<Hrtf> = LazyLock::new(|| {
+    Hrtf::from_bytes("Built-In HRTF", include_bytes!("../data/kemar.hrtf"))
+        .expect("the built-in set is in the current compact form")
+});
+
+/// How one head hears each direction. Cloning is cheap.
+///
+/// Two sets are equal if their names and filters are.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Hrtf {
+    name: Arc<str>,
+    set: Arc<HrtfSet>,
+}
+
+impl Hrtf {
+    /// The set named "Built-In HRTF". It is derived from the measurements of a KEMAR dummy head by
+    /// Bill Gardner and Keith Martin, MIT Media Lab, 1994.
+    pub fn built_in() -> Self {
+        BUILT_IN.clone()
+    }
+
+    /// Reads a SOFA file of the SimpleFreeFieldHRIR convention, and equalises it to the tone and
+    /// loudness of the built-in set. The set is named after the file, without its extension.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read, is not such a file, is damaged or is too large.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, HrtfError> {
+        let path = path.as_ref();
+        let set = sofa::load(path).map_err(|cause| HrtfError::new(path, cause))?;
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        Ok(Self { name: name.into(), set: Arc::new(set) })
+    }
+
+    /// The name to show to users.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The filters for a device at `rate` Hz. It allocates, and takes milliseconds.
+    #[doc(hidden)]
+    pub fn at_rate(&self, rate: u32) -> Arc<HrtfTable> {
+        Arc::new(HrtfTable::new(&self.set, rate))
+    }
+
+    #[doc(hidden)]
+    pub fn is_built_in(&self) -> bool {
+        *self == *BUILT_IN
+    }
+
+    /// The compact form, which holds everything but the name.
+    #[doc(hidden)]
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let words = self.set.words().iter().flat_map(|word| word.to_le_bytes());
+        MAGIC.iter().copied().chain(VERSION.to_le_bytes()).chain(words).collect()
+    }
+
+    /// Reads what [`Hrtf::to_bytes`] wrote. The bytes need not be trusted.
+    #[doc(hidden)]
+    pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self, HrtfError> {
+        let set = unpack(bytes).map_err(|cause| HrtfError::new(name, cause))?;
+        Ok(Self { name: name.into(), set: Arc::new(set) })
+    }
+}
+
+fn unpack(bytes: &[u8]) -> Result<HrtfSet, Cause> {
+    let (version, body) =
+        bytes.strip_prefix(MAGIC).and_then(<[u8]>::split_first_chunk).ok_or(Cause::NotCompact)?;
+    match (u16::from_le_bytes(*version), body.as_chunks()) {
+        (VERSION, (words, [])) => HrtfSet::from_words(words.iter().map(|w| i16::from_le_bytes(*w))),
+        (VERSION, _) => None,
+        (version, _) => return Err(Cause::CompactVersion(version)),
+    }
+    .ok_or(Cause::CompactLength(body.len()))
+}
+
+impl fmt::Debug for Hrtf {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Hrtf").field(&self.name).finish()
+    }
+}

@@ -1,0 +1,61 @@
+//! Why a set could not be loaded.
+
+use std::io;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use aloud_dsp::HrtfSet;
+
+use super::sofa::{MAX_BYTES, MAX_MEASUREMENTS, RATES};
+
+/// An HRTF that could not be loaded. The message is one line that names the file and the cause.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("cannot load the HRTF {file:?}: {cause}")]
+pub struct HrtfError {
+    file: PathBuf,
+    cause: Arc<Cause>,
+}
+
+impl HrtfError {
+    pub(super) fn new(file: impl Into<PathBuf>, cause: Cause) -> Self {
+        Self { file: file.into(), cause: Arc::new(cause) }
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Cause {
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error("it is not a regular file")]
+    NotAFile,
+    #[error("the file is empty")]
+    Empty,
+    #[error("{0} is {1} bytes long, and the limit is {MAX_BYTES}")]
+    TooLarge(&'static str, u64),
+    #[error("it is not a SOFA file: {0}")]
+    NotSofa(&'static str),
+    #[error("{0} is damaged, or stored in a way that cannot be read")]
+    Damaged(&'static str),
+    #[error("its {attribute} is {found:?}, but {wanted} is needed")]
+    Attribute { attribute: String, found: String, wanted: &'static str },
+    #[error("it has no {0}")]
+    Missing(&'static str),
+    #[error("{variable} has the shape {found:?}, but {wanted} is needed")]
+    Shape { variable: &'static str, found: Vec<usize>, wanted: String },
+    #[error("it has {0} measurements, and the limit is {MAX_MEASUREMENTS}")]
+    TooMany(usize),
+    #[error("{0} holds {1}, which is not a usable number")]
+    Number(&'static str, f32),
+    #[error("its rate is {0} Hz, which is outside {RATES:?}")]
+    Rate(f32),
+    #[error("measurement {0} has no direction: check SourcePosition, ListenerView and ListenerUp")]
+    NoDirection(usize),
+    #[error("its impulse responses are silent")]
+    Silent,
+    #[error("the data is not a packed HRTF")]
+    NotCompact,
+    #[error("the data is packed in version {0}, and only version {v} is known", v = super::VERSION)]
+    CompactVersion(u16),
+    #[error("the packed filters are {0} bytes long instead of {n}", n = 2 * HrtfSet::WORDS)]
+    CompactLength(usize),
+}

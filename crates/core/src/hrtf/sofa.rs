@@ -1,0 +1,171 @@
+//! Reads the measurements in a SOFA file (AES69), whose axes are +x ahead, +y left and +z up.
+
+mod container;
+
+use std::ops::RangeInclusive;
+use std::path::Path;
+
+use aloud_dsp::{HrtfMeasurement, HrtfSet};
+
+use super::error::Cause;
+use container::{Container, Variable};
+
+/// The limit on a file, and on one variable once it is decompressed.
+pub const MAX_BYTES: u64 = 256 << 20;
+pub const MAX_MEASUREMENTS: usize = 100_000;
+pub const RATES: RangeInclusive<f32> = 8_000.0..=384_000.0;
+
+/// The conventions in which Data.IR can be a head's responses by direction.
+const CONVENTIONS: [&str; 3] = ["SimpleFreeFieldHRIR", "FreeFieldHRIR", "GeneralFIR"];
+
+type Vector = [f32; 3];
+
+pub fn load(path: &Path) -> Result<HrtfSet, Cause> {
+    let bytes = read(path)?;
+    let file = Container::open(&bytes)?;
+    check_convention(&file)?;
+
+    let responses = file.variable("Data.IR")?.ok_or(Cause::Missing("Data.IR"))?;
+    let (count, frames) = match responses.shape[..] {
+        [count, ..] if count > MAX_MEASUREMENTS => return Err(Cause::TooMany(count)),
+        [count, 2, frames] | [count, 2, frames, 1] if count > 0 && frames > 0 => (count, frames),
+        _ => return Err(responses.wrong_shape("[measurements, 2 ears, frames]".into())),
+    };
+    let rate = rate(&file)?;
+    let delays = match file.variable("Data.Delay")? {
+        Some(delays) => rows(&delays, count)?,
+        None => vec![[0.0; 2]; count],
+    };
+    let mut placed: Vec<_> = (places(&file, count)?.into_iter().zip(delays))
+        .zip(responses.values.chunks_exact(2 * frames))
+        .map(|(((direction, distance), delays), pair)| {
+            let responses = pair.split_at(frames).into();
+            (distance, HrtfMeasurement { direction, responses, delays })
+        })
+        .collect();
+    // Where a direction was measured at several distances, the first is used: make it the farthest.
+    placed.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let mut measurements: Vec<_> = placed.into_iter().map(|(_, one)| one).collect();
+    put_left_ear_first(&mut measurements);
+    HrtfSet::design(rate.into(), &measurements).ok_or(Cause::Silent)
+}
+
+fn read(path: &Path) -> Result<Vec<u8>, Cause> {
+    // Asking first keeps a pipe or a device from blocking for ever.
+    let metadata = path.metadata()?;
+    match metadata.len() {
+        _ if !metadata.is_file() => Err(Cause::NotAFile),
+        0 => Err(Cause::Empty),
+        length if length > MAX_BYTES => Err(Cause::TooLarge("the file", length)),
+        _ => Ok(std::fs::read(path)?),
+    }
+}
+
+fn check_convention(file: &Container<'_>) -> Result<(), Cause> {
+    let attribute = "SOFAConventions";
+    match file.attribute(attribute)? {
+        Some(found) if CONVENTIONS.contains(&found.as_str()) => Ok(()),
+        Some(found) => {
+            Err(Cause::Attribute { attribute: attribute.into(), found, wanted: CONVENTIONS[0] })
+        }
+        None => Err(Cause::NotSofa("it is HDF5, but has no SOFAConventions attribute")),
+    }
+}
+
+fn rate(file: &Container<'_>) -> Result<f32, Cause> {
+    let name = "Data.SamplingRate";
+    let rates = file.variable(name)?.ok_or(Cause::Missing(name))?;
+    match rates.values[..] {
+        [rate, ..] if !RATES.contains(&rate) => Err(Cause::Rate(rate)),
+        [rate, ref others @ ..] if others.iter().all(|&other| other == rate) => Ok(rate),
+        _ => Err(rates.wrong_shape("one rate for all measurements".into())),
+    }
+}
+
+/// A row for each of `count` measurements, from a variable that may hold one row for all.
+fn rows<const N: usize>(variable: &Variable, count: usize) -> Result<Vec<[f32; N]>, Cause> {
+    match (variable.values.as_chunks(), &variable.shape[..]) {
+        ((&[row], []), _) => Ok(vec![row; count]),
+        ((rows, []), [length, ..]) if rows.len() == count && *length == count => Ok(rows.to_vec()),
+        _ => Err(variable.wrong_shape(format!("[1, {N}] or [{count}, {N}]"))),
+    }
+}
+
+/// A cartesian vector for each measurement. `kind` is the coordinate system, if none is named.
+fn vectors(variable: &Variable, kind: &str, count: usize) -> Result<Vec<Vector>, Cause> {
+    let rows = rows(variable, count)?;
+    let from_spherical = |[azimuth, elevation, radius]: Vector| {
+        let (left, ahead) = libm::sincosf(azimuth.to_radians());
+        let (up, level) = libm::sincosf(elevation.to_radians());
+        [ahead * level, left * level, up].map(|part| part * radius)
+    };
+    match variable.kind.as_deref().unwrap_or(kind) {
+        kind if kind.eq_ignore_ascii_case("cartesian") => Ok(rows),
+        kind if kind.eq_ignore_ascii_case("spherical") => {
+            Ok(rows.into_iter().map(from_spherical).collect())
+        }
+        kind => Err(Cause::Attribute {
+            attribute: format!("{}:Type", variable.name),
+            found: kind.into(),
+            wanted: "cartesian or spherical",
+        }),
+    }
+}
+
+/// The direction of each source from the head, in OpenAL's axes, and its distance. Some sets turn
+/// the head instead of moving the source.
+fn places(file: &Container<'_>, count: usize) -> Result<Vec<(Vector, f32)>, Cause> {
+    let sources = file.variable("SourcePosition")?.ok_or(Cause::Missing("SourcePosition"))?;
+    let sources = vectors(&sources, "spherical", count)?;
+    let or = |variable: Option<Variable>, kind, default| match variable {
+        Some(variable) => vectors(&variable, kind, count),
+        None => Ok(vec![default; count]),
+    };
+    let heads = or(file.variable("ListenerPosition")?, "cartesian", [0.0; 3])?;
+    let views = file.variable("ListenerView")?;
+    // ListenerUp is in ListenerView's coordinate system.
+    let kind = views.as_ref().and_then(|views| views.kind.clone()).unwrap_or("cartesian".into());
+    let views = or(views, &kind, [1.0, 0.0, 0.0])?;
+    let ups = or(file.variable("ListenerUp")?, &kind, [0.0, 0.0, 1.0])?;
+
+    let place = |index: usize| {
+        let offset = [0, 1, 2].map(|axis| sources[index][axis] - heads[index][axis]);
+        let (ahead, _) = unit(views[index])?;
+        let (right, _) = unit(cross(ahead, ups[index]))?;
+        unit([dot(offset, right), dot(offset, cross(right, ahead)), -dot(offset, ahead)])
+    };
+    (0..count).map(|index| place(index).ok_or(Cause::NoDirection(index + 1))).collect()
+}
+
+/// ReceiverPosition cannot say which ear is which: many files, the MIT KEMAR one among them, have
+/// its signs reversed. The left ear is the one that hears the left side louder.
+fn put_left_ear_first(measurements: &mut [HrtfMeasurement<'_>]) {
+    let energy = |response: &[f32]| response.iter().map(|&x| f64::from(x * x)).sum::<f64>();
+    let (mut agreement, mut total) = (0.0, 0.0);
+    for HrtfMeasurement { direction, responses, .. } in measurements.iter() {
+        let [first, second] = responses.map(energy);
+        agreement += f64::from(direction[0]) * (second - first);
+        total += first + second;
+    }
+    // Without a clear difference, the first is the left, as the convention says.
+    if agreement < -0.05 * total {
+        for measurement in measurements {
+            measurement.responses.reverse();
+            measurement.delays.reverse();
+        }
+    }
+}
+
+fn dot(a: Vector, b: Vector) -> f32 {
+    a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+}
+
+fn cross(a: Vector, b: Vector) -> Vector {
+    [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]]
+}
+
+/// The direction and length of `vector`, if it has them.
+fn unit(vector: Vector) -> Option<(Vector, f32)> {
+    let length = dot(vector, vector).sqrt();
+    (length.is_finite() && length > 1e-6).then(|| (vector.map(|part| part / length), length))
+}

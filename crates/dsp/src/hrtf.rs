@@ -1,0 +1,17 @@
+//! Binaural rendering with head-related transfer functions.
+//!
+//! Measurements become an [`HrtfSet`] once, a set becomes an [`HrtfTable`] for each device rate,
+//! and [`Ears`] play one channel through a table.
+
+mod design;
+mod ears;
+mod fir;
+mod grid;
+mod set;
+mod spectrum;
+mod table;
+
+pub use design::HrtfMeasurement;
+pub use ears::Ears;
+pub use set::HrtfSet;
+pub use table::{HrtfTable, MAX_RING};
