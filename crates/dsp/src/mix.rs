@@ -5,7 +5,7 @@ pub(crate) mod sink;
 use fearless_simd::{dispatch, prelude::*};
 
 use crate::Isa;
-use sink::{Add, Glide, Sink, load_part, store_part};
+use sink::{Add, Glide, Sink};
 
 /// A gain that glides to `target`. With `remaining` frames to go (at most 2²⁴), the gain at
 /// frame `i` is `fma(slope, max(remaining - i, 0), target)`.
@@ -50,9 +50,9 @@ fn scale_vectors<S: Simd>(simd: S, samples: &mut [f32], gain: Ramp, remaining: u
     for vector in &mut vectors {
         (S::f32s::from_slice(simd, vector) * glide.next()[0]).store_slice(vector);
     }
-    let tail = vectors.into_remainder();
-    if !tail.is_empty() {
-        store_part::<S>(load_part(simd, tail) * glide.next()[0], tail);
+    let [gain] = glide.next();
+    for (sample, gain) in vectors.into_remainder().iter_mut().zip(gain.as_slice()) {
+        *sample *= gain;
     }
 }
 

@@ -1,6 +1,6 @@
 //! Where vectors of frames go. A sink pulls them from its source, so the two fuse into one loop.
 
-use fearless_simd::{dispatch, prelude::*};
+use fearless_simd::{dispatch, f32x4, prelude::*};
 
 use crate::{Isa, Ramp};
 
@@ -41,7 +41,7 @@ impl Sink for Overwrite<'_> {
         }
         let tail = vectors.into_remainder();
         if !tail.is_empty() {
-            store_part::<S>(frames.last(), tail);
+            tail.copy_from_slice(&frames.last().as_slice()[..tail.len()]);
         }
     }
 
@@ -77,11 +77,7 @@ impl<const N: usize> Sink for Add<'_, N> {
             add(simd, frames.next(), gains, &mut out, vector);
         }
         if len % lanes > 0 {
-            let frames = frames.last();
-            for (out, gain) in out.into_iter().zip(gains) {
-                let tail = &mut out[vectors * lanes..];
-                store_part::<S>(frames.mul_add(gain, load_part(simd, tail)), tail);
-            }
+            add_tails(simd, frames.last(), gains, &mut self.out);
         }
     }
 
@@ -110,6 +106,31 @@ fn add<S: Simd, const N: usize>(
         let out = &mut out[channel][vector * S::f32s::LEN..(vector + 1) * S::f32s::LEN];
         frames.mul_add(gains[channel], S::f32s::from_slice(simd, out)).store_slice(out);
     }
+}
+
+/// Adds the frames that follow the last whole vector. It is rare, so every loop shares one copy.
+#[inline(never)]
+fn add_tails<S: Simd, const N: usize>(
+    simd: S,
+    frames: S::f32s,
+    gains: [S::f32s; N],
+    out: &mut [&mut [f32]; N],
+) {
+    simd.vectorize(
+        #[inline(always)]
+        || {
+            for (out, gain) in out.iter_mut().zip(&gains) {
+                let tail = out.chunks_exact_mut(S::f32s::LEN).into_remainder();
+                update_part(
+                    simd,
+                    tail,
+                    [frames.as_slice(), gain.as_slice()],
+                    #[inline(always)]
+                    |old, [frames, gain]| frames.mul_add(gain, old),
+                );
+            }
+        },
+    );
 }
 
 /// The gains of `N` ramps, a vector of frames at a time.
@@ -153,26 +174,28 @@ impl<S: Simd> Frames<S> for Slice<'_, S> {
 
     #[inline(always)]
     fn last(&mut self) -> S::f32s {
-        load_part(self.simd, self.frames)
+        let mut vector = S::f32s::splat(self.simd, 0.0);
+        vector.as_mut_slice()[..self.frames.len()].copy_from_slice(self.frames);
+        vector
     }
 }
 
-/// Loads less than a vector, padded with silence.
+/// Applies `update` to a slice of any length, four samples at a time and then one at a time.
+/// Single samples go through vectors too, so that they round the same way.
 #[inline(always)]
-pub(super) fn load_part<S: Simd>(simd: S, part: &[f32]) -> S::f32s {
-    let mut vector = S::f32s::splat(simd, 0.0);
-    for (lane, slot) in vector.as_mut_slice().iter_mut().enumerate() {
-        *slot = part.get(lane).copied().unwrap_or_default();
+pub(super) fn update_part<S: Simd, const N: usize>(
+    simd: S,
+    part: &mut [f32],
+    inputs: [&[f32]; N],
+    update: impl Fn(f32x4<S>, [f32x4<S>; N]) -> f32x4<S>,
+) {
+    let (fours, singles) = part.as_chunks_mut::<4>();
+    for (at, four) in (0..).step_by(4).zip(&mut *fours) {
+        let inputs = inputs.map(|input| f32x4::from_slice(simd, &input[at..at + 4]));
+        *four = update(f32x4::simd_from(simd, *four), inputs).into();
     }
-    vector
-}
-
-/// Stores the first lanes of a vector.
-#[inline(always)]
-pub(super) fn store_part<S: Simd>(vector: S::f32s, part: &mut [f32]) {
-    for (lane, &value) in vector.as_slice().iter().enumerate() {
-        if let Some(slot) = part.get_mut(lane) {
-            *slot = value;
-        }
+    for (at, single) in (4 * fours.len()..).zip(singles) {
+        let inputs = inputs.map(|input| f32x4::splat(simd, input[at]));
+        *single = update(f32x4::splat(simd, *single), inputs)[0];
     }
 }

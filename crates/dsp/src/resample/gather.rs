@@ -158,6 +158,5 @@ fn row(samples: &[i16], at: usize) -> u64 {
 /// The `N` samples from `at` on.
 #[inline(always)]
 pub(super) fn run<T, const N: usize>(samples: &[T], at: usize) -> &[T; N] {
-    // Windows need one comparison, where a range needs two.
-    samples.array_windows().nth(at).expect("the input ends within the resampler's reach")
+    samples[at..at + N].as_array().expect("the range has N samples")
 }

@@ -57,13 +57,14 @@ fn sinc(sample: impl Fn(usize) -> f32, at: usize, t: f32) -> f32 {
 /// The sinc stretched by `step`, so that each piece covers the gap between two frames.
 fn stretched_sinc(sample: impl Fn(usize) -> f32, first: u64, step: u64, out: &mut [f32]) {
     let shrink = ONE as f32 / step as f32;
-    let mut gaps = [[0.0; STRETCHED_PIECES[0].len()]; BLOCK + 2 * HALF];
+    let mut gaps = [[-0.0; STRETCHED_PIECES[0].len()]; BLOCK + 2 * HALF];
     for (gap, moments) in (0..).zip(&mut gaps[..out.len() + 2 * HALF - 1]) {
         let start = first - HALF as u64 * step + gap * step;
         let (at, t) = split(start);
-        for tap in 0..split(start + step).0 - at {
+        for tap in 0..=(step >> FRAC_BITS) as usize {
             let place = (tap as f32 + 0.5 - t).mul_add(shrink, -0.5);
-            let mut power = sample(at + 1 + tap);
+            let inside = at + tap < split(start + step).0;
+            let mut power = if inside { sample(at + 1 + tap) * shrink } else { 0.0 };
             for moment in moments.iter_mut() {
                 *moment += power;
                 power *= place;
@@ -78,7 +79,7 @@ fn stretched_sinc(sample: impl Fn(usize) -> f32, first: u64, step: u64, out: &mu
             let odd = c[5].mul_add(m[5], c[3].mul_add(m[3], c[1] * m[1]));
             if tap < HALF { even - odd } else { even + odd }
         };
-        let four = |tap| share(tap) + share(tap + 1) + share(tap + 2) + share(tap + 3);
-        *out = (four(0) + four(4) + four(8) + four(12) + four(16) + four(20)) * shrink;
+        let comb = |first: usize| (1..6).fold(share(first), |sum, i| sum + share(first + 4 * i));
+        *out = comb(0) + comb(1) + comb(2) + comb(3);
     }
 }

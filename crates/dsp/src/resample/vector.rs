@@ -87,7 +87,7 @@ fn run<S: Shuffle, T: Sample, G: Gather<S, T>>(
     }
 }
 
-#[inline(always)]
+#[inline(never)]
 fn copy<S: Shuffle, T: Sample>(simd: S, samples: &[T], sink: &mut impl Sink) {
     simd.vectorize(
         #[inline(always)]
@@ -95,7 +95,7 @@ fn copy<S: Shuffle, T: Sample>(simd: S, samples: &[T], sink: &mut impl Sink) {
     );
 }
 
-#[inline(always)]
+#[inline(never)]
 fn fit<S: Simd, T: Sample, G: Gather<S, T>, const TAPS: usize>(
     simd: S,
     samples: &[T],
