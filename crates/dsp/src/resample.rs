@@ -114,7 +114,7 @@ pub fn resample_mix(isa: Isa, read: Read, gains: [Ramp; 2], remaining: u32, out:
     vector::add(isa, &read, &mut Add { gains, remaining, out });
 }
 
-/// Asks the processor to start fetching `input` into its cache. Only x86 has a stable way to ask.
+/// Asks the processor to start fetching `input` into its cache. It does nothing except on x86-64.
 #[inline]
 #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
 pub fn prefetch(input: Input) {

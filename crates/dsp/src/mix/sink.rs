@@ -121,13 +121,16 @@ fn add_tails<S: Simd, const N: usize>(
         || {
             for (out, gain) in out.iter_mut().zip(&gains) {
                 let tail = out.chunks_exact_mut(S::f32s::LEN).into_remainder();
-                update_part(
-                    simd,
-                    tail,
-                    [frames.as_slice(), gain.as_slice()],
-                    #[inline(always)]
-                    |old, [frames, gain]| frames.mul_add(gain, old),
-                );
+                let (fours, singles) = tail.as_chunks_mut::<4>();
+                for (at, four) in (0..).step_by(4).zip(&mut *fours) {
+                    let frames = f32x4::from_slice(simd, &frames.as_slice()[at..at + 4]);
+                    let gain = f32x4::from_slice(simd, &gain.as_slice()[at..at + 4]);
+                    *four = frames.mul_add(gain, *four).into();
+                }
+                // Single frames go through a vector too, so that they round the same way.
+                for (at, single) in (4 * fours.len()..).zip(singles) {
+                    *single = f32x4::splat(simd, frames[at]).mul_add(gain[at], *single)[0];
+                }
             }
         },
     );
@@ -177,25 +180,5 @@ impl<S: Simd> Frames<S> for Slice<'_, S> {
         let mut vector = S::f32s::splat(self.simd, 0.0);
         vector.as_mut_slice()[..self.frames.len()].copy_from_slice(self.frames);
         vector
-    }
-}
-
-/// Applies `update` to a slice of any length, four samples at a time and then one at a time.
-/// Single samples go through vectors too, so that they round the same way.
-#[inline(always)]
-pub(super) fn update_part<S: Simd, const N: usize>(
-    simd: S,
-    part: &mut [f32],
-    inputs: [&[f32]; N],
-    update: impl Fn(f32x4<S>, [f32x4<S>; N]) -> f32x4<S>,
-) {
-    let (fours, singles) = part.as_chunks_mut::<4>();
-    for (at, four) in (0..).step_by(4).zip(&mut *fours) {
-        let inputs = inputs.map(|input| f32x4::from_slice(simd, &input[at..at + 4]));
-        *four = update(f32x4::simd_from(simd, *four), inputs).into();
-    }
-    for (at, single) in (4 * fours.len()..).zip(singles) {
-        let inputs = inputs.map(|input| f32x4::splat(simd, input[at]));
-        *single = update(f32x4::splat(simd, *single), inputs)[0];
     }
 }

@@ -35,7 +35,7 @@ pub(super) trait Sample: Copy {
     /// last without changing a bit.
     const UNIT: f32;
 
-    /// The first vector of `samples`.
+    /// The first vector of `samples`, in [`Sample::UNIT`]s.
     fn load<S: Shuffle>(simd: S, samples: &[Self]) -> S::f32s;
 }
 
