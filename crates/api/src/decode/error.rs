@@ -1,0 +1,86 @@
+//! Why a sound could not be decoded.
+
+use std::{fmt, io, path::Path};
+
+/// A sound could not be read. The message is one line that names the file and the cause.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct DecodeError {
+    path: Option<Box<Path>>,
+    kind: DecodeErrorKind,
+    cause: String,
+}
+
+/// The kinds of [`DecodeError`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum DecodeErrorKind {
+    /// The file could not be opened or read.
+    Io(io::ErrorKind),
+    /// The file holds no sound.
+    Empty,
+    /// The file is cut short or corrupt.
+    Damaged,
+    /// The sound is in a format that aloud does not read, or is not sound at all.
+    Unsupported,
+    /// A rodio source refused to seek.
+    Seek,
+}
+
+impl DecodeError {
+    /// What kind of thing went wrong.
+    pub fn kind(&self) -> DecodeErrorKind {
+        self.kind
+    }
+
+    /// The file, if the sound came from one.
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    #[cfg(feature = "rodio")]
+    pub(super) fn new(kind: DecodeErrorKind, cause: impl fmt::Display) -> Self {
+        Self { path: None, kind, cause: cause.to_string() }
+    }
+
+    #[cfg(feature = "rodio")]
+    pub(super) fn unsupported(what: impl fmt::Display) -> Self {
+        Self::new(DecodeErrorKind::Unsupported, format!("{what} is not supported"))
+    }
+}
+
+#[cfg(feature = "decode")]
+impl DecodeError {
+    pub(super) fn damaged(how: impl fmt::Display) -> Self {
+        Self::new(DecodeErrorKind::Damaged, format!("the file is damaged: {how}"))
+    }
+
+    pub(super) fn cut_short() -> Self {
+        Self::damaged("it is cut short")
+    }
+
+    pub(super) fn foreign(format: impl fmt::Display) -> Self {
+        let mut error = Self::unsupported(format);
+        error.cause += "; use WAV, AIFF, FLAC, Ogg Vorbis or MP3";
+        error
+    }
+
+    pub(super) fn io(error: io::Error) -> Self {
+        Self::new(DecodeErrorKind::Io(error.kind()), error)
+    }
+
+    pub(super) fn in_file(self, path: Option<&Path>) -> Self {
+        Self { path: path.map(Into::into), ..self }
+    }
+}
+
+impl fmt::Display for DecodeError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.path {
+            Some(path) => write!(f, "cannot read {path:?}: {}", self.cause),
+            None => write!(f, "cannot read the sound: {}", self.cause),
+        }
+    }
+}
+
+impl std::error::Error for DecodeError {}
