@@ -302,3 +302,13 @@ fn a_source_can_be_endless_sought_and_mixed_down() {
     let refusal = from_source(stereo.buffered()).unwrap().seek(Duration::ZERO);
     assert_eq!(refusal.unwrap_err().kind(), DecodeErrorKind::Seek);
 }
+
+#[test]
+fn a_block_that_the_codec_skips_is_reported() {
+    let studio = Studio::new();
+    let mut wav = fs::read(studio.make("sox s.wav -c 1 -e ima-adpcm -t wav f")).unwrap();
+    let sound = wav.windows(4).position(|name| name == b"data").unwrap() + 8;
+    // The step index of the tenth block.
+    wav[sound + 9 * 256 + 2] = 200;
+    assert_eq!(load(&wav).unwrap_err().kind(), DecodeErrorKind::Damaged);
+}

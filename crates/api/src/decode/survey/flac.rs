@@ -50,8 +50,11 @@ pub(super) fn survey(bytes: &Bytes, start: u64) -> Result<Survey, DecodeError> {
         survey.add(at..end, header.frames);
         at = end;
     }
-    if is_whole && survey.frames.end < stated || survey.frames.is_empty() && at != bytes.len {
+    let found = survey.frames.end;
+    if found == 0 && at != bytes.len {
         return Err(broken(at));
+    } else if is_whole && found < stated {
+        return Err(DecodeError::damaged(format!("it is cut short, at frame {found} of {stated}")));
     }
     Ok(survey)
 }

@@ -142,8 +142,9 @@ pub(super) fn wav(bytes: &Bytes, start: u64) -> Result<Survey, DecodeError> {
     if frames_in(rest) > 0 {
         survey.add(sound.end - rest..sound.end, frames_in(rest));
     }
-    // The codec drops a packet, up to 1,152 frames of whole blocks, unless all of it is there.
-    survey.padding = (1152 / frames + 1) * block;
+    // The codec drops a packet unless all of it is there. Any more would hide a lost one.
+    let size = sound.end - sound.start;
+    survey.padding = size.next_multiple_of(blocks_per_packet(frames) * block) - size;
     // The last block is filled up, and only this chunk says where the sound ends within it.
     let stated = chunks.read("fact").map_or(0, |fact| little_endian(&fact[..4]));
     if stated > 0 && survey.frames.end.wrapping_sub(stated) < frames {
@@ -189,6 +190,11 @@ pub(super) fn aiff(bytes: &Bytes, start: u64) -> Result<Survey, DecodeError> {
 /// The size that our headers claim. The decoder stops when the view does.
 const MOST_BYTES: u32 = u32::MAX - 256;
 
+/// How rodio's WAV reader groups blocks.
+fn blocks_per_packet(frames_per_block: u64) -> u64 {
+    (1152 / frames_per_block).max(1)
+}
+
 fn add_blocks(
     mut survey: Survey,
     sound: Range<u64>,
@@ -198,8 +204,10 @@ fn add_blocks(
     if sound.end - sound.start > u64::from(MOST_BYTES) - block {
         return Err(DecodeError::unsupported("a WAV or AIFF file of over 4 GiB"));
     }
-    let (blocks, step) =
-        ((sound.end - sound.start) / block, MARK_SPACING.div_ceil(frames_per_block));
+    let blocks = (sound.end - sound.start) / block;
+    let step = MARK_SPACING
+        .div_ceil(frames_per_block)
+        .next_multiple_of(blocks_per_packet(frames_per_block));
     for first in (0..blocks).step_by(step as usize) {
         let (start, count) = (sound.start + first * block, step.min(blocks - first));
         survey.add(start..start + count * block, count * frames_per_block);
