@@ -2,6 +2,8 @@
 
 mod error;
 mod sofa;
+#[cfg(test)]
+mod tests;
 
 use std::fmt;
 use std::path::Path;

@@ -10,6 +10,8 @@ mod grid;
 mod set;
 mod spectrum;
 mod table;
+#[cfg(test)]
+mod tests;
 
 pub use design::HrtfMeasurement;
 pub use ears::Ears;

@@ -34,8 +34,10 @@ pub(super) enum Cause {
     TooLarge(&'static str, u64),
     #[error("it is not a SOFA file: {0}")]
     NotSofa(&'static str),
-    #[error("{0} is damaged, or stored in a way that cannot be read")]
-    Damaged(&'static str),
+    #[error("the file is cut short: it has {length} of its {whole} bytes")]
+    Truncated { length: u64, whole: u64 },
+    #[error("{0} is damaged or unreadable ({1})")]
+    Damaged(&'static str, String),
     #[error("its {attribute} is {found:?}, but {wanted} is needed")]
     Attribute { attribute: String, found: String, wanted: &'static str },
     #[error("it has no {0}")]
@@ -46,7 +48,7 @@ pub(super) enum Cause {
     TooMany(usize),
     #[error("{0} holds {1}, which is not a usable number")]
     Number(&'static str, f32),
-    #[error("its rate is {0} Hz, which is outside {RATES:?}")]
+    #[error("its rate is {0} Hz, not from {low} to {high}", low = RATES.start(), high = RATES.end())]
     Rate(f32),
     #[error("measurement {0} has no direction: check SourcePosition, ListenerView and ListenerUp")]
     NoDirection(usize),

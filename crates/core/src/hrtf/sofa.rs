@@ -1,6 +1,8 @@
 //! Reads the measurements in a SOFA file (AES69), whose axes are +x ahead, +y left and +z up.
 
 mod container;
+#[cfg(test)]
+mod tests;
 
 use std::ops::RangeInclusive;
 use std::path::Path;
@@ -8,7 +10,7 @@ use std::path::Path;
 use aloud_dsp::{HrtfMeasurement, HrtfSet};
 
 use super::error::Cause;
-use container::{Container, Variable};
+use container::{Container, Contents, Variable};
 
 /// The limit on a file, and on one variable once it is decompressed.
 pub const MAX_BYTES: u64 = 256 << 20;
@@ -20,10 +22,14 @@ const CONVENTIONS: [&str; 3] = ["SimpleFreeFieldHRIR", "FreeFieldHRIR", "General
 
 type Vector = [f32; 3];
 
+const UP: Vector = [0.0, 0.0, 1.0];
+
 pub fn load(path: &Path) -> Result<HrtfSet, Cause> {
-    let bytes = read(path)?;
-    let file = Container::open(&bytes)?;
-    check_convention(&file)?;
+    design(&Container::open(read(path)?)?)
+}
+
+fn design(file: &impl Contents) -> Result<HrtfSet, Cause> {
+    check_convention(file)?;
 
     let responses = file.variable("Data.IR")?.ok_or(Cause::Missing("Data.IR"))?;
     let (count, frames) = match responses.shape[..] {
@@ -31,12 +37,12 @@ pub fn load(path: &Path) -> Result<HrtfSet, Cause> {
         [count, 2, frames] | [count, 2, frames, 1] if count > 0 && frames > 0 => (count, frames),
         _ => return Err(responses.wrong_shape("[measurements, 2 ears, frames]".into())),
     };
-    let rate = rate(&file)?;
+    let rate = rate(file)?;
     let delays = match file.variable("Data.Delay")? {
         Some(delays) => rows(&delays, count)?,
         None => vec![[0.0; 2]; count],
     };
-    let mut placed: Vec<_> = (places(&file, count)?.into_iter().zip(delays))
+    let mut placed: Vec<_> = (places(file, count)?.into_iter().zip(delays))
         .zip(responses.values.chunks_exact(2 * frames))
         .map(|(((direction, distance), delays), pair)| {
             let responses = pair.split_at(frames).into();
@@ -61,7 +67,7 @@ fn read(path: &Path) -> Result<Vec<u8>, Cause> {
     }
 }
 
-fn check_convention(file: &Container<'_>) -> Result<(), Cause> {
+fn check_convention(file: &impl Contents) -> Result<(), Cause> {
     let attribute = "SOFAConventions";
     match file.attribute(attribute)? {
         Some(found) if CONVENTIONS.contains(&found.as_str()) => Ok(()),
@@ -72,7 +78,7 @@ fn check_convention(file: &Container<'_>) -> Result<(), Cause> {
     }
 }
 
-fn rate(file: &Container<'_>) -> Result<f32, Cause> {
+fn rate(file: &impl Contents) -> Result<f32, Cause> {
     let name = "Data.SamplingRate";
     let rates = file.variable(name)?.ok_or(Cause::Missing(name))?;
     match rates.values[..] {
@@ -114,7 +120,7 @@ fn vectors(variable: &Variable, kind: &str, count: usize) -> Result<Vec<Vector>,
 
 /// The direction of each source from the head, in OpenAL's axes, and its distance. Some sets turn
 /// the head instead of moving the source.
-fn places(file: &Container<'_>, count: usize) -> Result<Vec<(Vector, f32)>, Cause> {
+fn places(file: &impl Contents, count: usize) -> Result<Vec<(Vector, f32)>, Cause> {
     let sources = file.variable("SourcePosition")?.ok_or(Cause::Missing("SourcePosition"))?;
     let sources = vectors(&sources, "spherical", count)?;
     let or = |variable: Option<Variable>, kind, default| match variable {
@@ -126,7 +132,8 @@ fn places(file: &Container<'_>, count: usize) -> Result<Vec<(Vector, f32)>, Caus
     // ListenerUp is in ListenerView's coordinate system.
     let kind = views.as_ref().and_then(|views| views.kind.clone()).unwrap_or("cartesian".into());
     let views = or(views, &kind, [1.0, 0.0, 0.0])?;
-    let ups = or(file.variable("ListenerUp")?, &kind, [0.0, 0.0, 1.0])?;
+    // Writers leave the default in place even when the views are spherical.
+    let ups = or(file.variable("ListenerUp")?.filter(|ups| ups.values != UP), &kind, UP)?;
 
     let place = |index: usize| {
         let offset = [0, 1, 2].map(|axis| sources[index][axis] - heads[index][axis]);
@@ -137,8 +144,8 @@ fn places(file: &Container<'_>, count: usize) -> Result<Vec<(Vector, f32)>, Caus
     (0..count).map(|index| place(index).ok_or(Cause::NoDirection(index + 1))).collect()
 }
 
-/// ReceiverPosition cannot say which ear is which: many files, the MIT KEMAR one among them, have
-/// its signs reversed. The left ear is the one that hears the left side louder.
+/// The left ear is the one that hears the left side louder. That holds whatever the order of the
+/// receivers, and even if ReceiverPosition is wrong.
 fn put_left_ear_first(measurements: &mut [HrtfMeasurement<'_>]) {
     let energy = |response: &[f32]| response.iter().map(|&x| f64::from(x * x)).sum::<f64>();
     let (mut agreement, mut total) = (0.0, 0.0);

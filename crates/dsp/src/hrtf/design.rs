@@ -160,11 +160,11 @@ fn equalise(gains: &mut [f32; BINS], average: &[f64; BINS], top: usize) {
         gains[bin] = 1.0 + (gains[LOWEST_BIN] - 1.0) * share;
     }
     // The top is continued at the level of the third of an octave below it, and not at the
-    // level of one bin, which may be in a notch.
+    // level of one bin, which may be in a notch. Being a guess, it is never a boost.
     let edge = &gains[top * 4 / 5..=top];
     let level = (edge.iter().map(|gain| gain * gain).sum::<f32>() / edge.len() as f32).sqrt();
     for bin in top + 1..BINS {
-        gains[bin] = gains[bin - 1] + 0.1 * (level - gains[bin - 1]);
+        gains[bin] = gains[bin - 1] + 0.1 * (level.min(1.0) - gains[bin - 1]);
     }
 }
 

@@ -42,25 +42,25 @@ impl Ears {
             fade: table.fade(),
             faded: table.fade(),
         };
-        table.look_up(ears.direction, &mut ears.current);
+        table.look_up(Isa::SCALAR, ears.direction, &mut ears.current);
         ears
     }
 
     /// Forgets past input and turns to `direction` at once.
-    pub fn reset(&mut self, _isa: Isa, table: &HrtfTable, direction: [f32; 3]) {
+    pub fn reset(&mut self, isa: Isa, table: &HrtfTable, direction: [f32; 3]) {
         self.line.fill(0.0);
         self.direction = finite(direction);
-        table.look_up(self.direction, &mut self.current);
+        table.look_up(isa, self.direction, &mut self.current);
         (self.is_waiting, self.faded) = (false, self.fade);
     }
 
-    /// Cross-fades to `direction` over about 5 ms. A fade that is under way ends first, and of
+    /// Cross-fades to `direction` over 2.7 ms. A fade that is under way ends first, and of
     /// the directions given meanwhile, the last is taken.
-    pub fn aim(&mut self, _isa: Isa, table: &HrtfTable, direction: [f32; 3]) {
+    pub fn aim(&mut self, isa: Isa, table: &HrtfTable, direction: [f32; 3]) {
         let direction = finite(direction);
         if direction != self.direction {
             self.direction = direction;
-            table.look_up(direction, &mut self.next);
+            table.look_up(isa, direction, &mut self.next);
             self.is_waiting = true;
         }
     }

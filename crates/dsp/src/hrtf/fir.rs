@@ -73,8 +73,19 @@ pub struct Vector<S>(pub S);
 impl<S: Simd> Convolver for Vector<S> {
     const TILE: usize = SUMS * S::f32s::LEN;
 
-    #[inline(always)]
+    // Inlined into its caller, the loop runs out of AVX2's registers.
+    #[inline(never)]
     fn convolve(self, filter: &Filter, line: &[f32], now: usize, out: &mut [f32; MAX_TILE]) {
+        self.0.vectorize(
+            #[inline(always)]
+            || self.tile(filter, line, now, out),
+        );
+    }
+}
+
+impl<S: Simd> Vector<S> {
+    #[inline(always)]
+    fn tile(self, filter: &Filter, line: &[f32], now: usize, out: &mut [f32; MAX_TILE]) {
         let (simd, lanes) = (self.0, S::f32s::LEN);
         let mut sums = [S::f32s::splat(simd, 0.0); SUMS];
         for (taps, input) in filter.sections(line, now) {

@@ -3,10 +3,13 @@
 use std::f64::consts::PI;
 use std::fmt;
 
+use fearless_simd::dispatch;
+
 use super::design::fade_out;
 use super::fir::{Filter, SECTION};
 use super::grid;
 use super::set::{HrtfSet, RATE, TAPS};
+use crate::Isa;
 
 /// The most that [`HrtfTable::ring`] can be.
 pub const MAX_RING: usize = 768;
@@ -16,7 +19,7 @@ const MAX_TAPS: usize = 7 * SECTION;
 /// The longest delay between the ears, in seconds. A large head has 0.8 ms.
 const MAX_LEAD: f32 = 0.001;
 /// The seconds that a change of direction takes.
-const FADE: f32 = 256.0 / 48_000.0;
+const FADE: f32 = 128.0 / 48_000.0;
 /// The gain of each ear, averaged over directions. It matches OpenAL Soft's loudness, which
 /// games are mixed for.
 const LEVEL: f32 = 0.53;
@@ -71,24 +74,34 @@ impl HrtfTable {
     }
 
     /// Sets `pair` to the left and right filter for a finite `direction`.
-    pub(super) fn look_up(&self, direction: [f32; 3], pair: &mut [Filter; 2]) {
+    pub(super) fn look_up(&self, isa: Isa, direction: [f32; 3], pair: &mut [Filter; 2]) {
         for filter in pair.iter_mut() {
-            filter.taps.fill(0.0);
             // The far ear's fractional delay is about a frame at least, so the near ear waits too.
             filter.delay = 1;
         }
         if direction == [0.0; 3] {
-            pair.iter_mut().for_each(|filter| filter.taps[0] = LEVEL);
+            for filter in pair {
+                filter.taps.fill(0.0);
+                filter.taps[0] = LEVEL;
+            }
             return;
         }
-        let mut lead = 0.0;
-        for (point, weight) in grid::corners(direction).into_iter().filter(|c| c.1 != 0.0) {
-            lead += weight * self.leads[point];
-            let stored = self.filters[point * 2 * self.taps..].chunks_exact(self.taps);
-            for (filter, stored) in pair.iter_mut().zip(stored) {
-                add_scaled(&mut filter.taps, stored, weight);
-            }
+        // Plain products and sums round alike however wide the compiler makes them.
+        let corners = grid::corners(direction);
+        match isa.level() {
+            Some(level) => dispatch!(level, _simd => self.blend(corners, pair)),
+            None => self.blend(corners, pair),
         }
+    }
+
+    #[inline(always)]
+    fn blend(&self, corners: [(usize, f32); 4], pair: &mut [Filter; 2]) {
+        let weights = corners.map(|(_, weight)| weight);
+        for (ear, filter) in pair.iter_mut().enumerate() {
+            let stored = corners.map(|(point, _)| &self.filters[(2 * point + ear) * self.taps..]);
+            weighted_sum(stored, weights, &mut filter.taps);
+        }
+        let lead: f32 = corners.iter().map(|&(point, weight)| weight * self.leads[point]).sum();
         if lead != 0.0 {
             delay(&mut pair[usize::from(lead < 0.0)], lead.abs().min(self.max_lead as f32));
         }
@@ -101,22 +114,43 @@ impl fmt::Debug for HrtfTable {
     }
 }
 
+#[inline(always)]
 fn add_scaled(sums: &mut [f32], values: &[f32], gain: f32) {
     sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += gain * value);
 }
 
+/// Fills `out`, a whole number of sections, from the start of each of `terms`.
+#[inline(always)]
+fn weighted_sum<const N: usize>(terms: [&[f32]; N], weights: [f32; N], out: &mut [f32]) {
+    for (index, out) in out.as_chunks_mut().0.iter_mut().enumerate() {
+        let mut sums = [0.0; SECTION];
+        for (term, weight) in terms.iter().zip(weights) {
+            add_scaled(&mut sums, &term[index * SECTION..][..SECTION], weight);
+        }
+        *out = sums;
+    }
+}
+
 /// Gives `filter` a delay of `frames` + 1. The fraction is a first-order Thiran all-pass, which
 /// unlike an interpolator leaves the treble the same at every fraction.
+#[inline(always)]
 fn delay(filter: &mut Filter, frames: f32) {
+    /// The all-pass's response falls by at least 9.5 dB a tap, so this cuts it at -67 dB.
+    const TERMS: usize = 8;
+
     filter.delay = (frames + 0.5) as usize;
     let fraction = frames + 1.0 - filter.delay as f32;
-    let pole = (1.0 - fraction) / (1.0 + fraction);
-    let (mut last_in, mut last_out) = (0.0, 0.0);
-    for tap in &mut filter.taps {
-        (last_in, last_out) = (*tap, (pole * *tap + last_in) - pole * last_out);
-        // A tail that decays into denormals would slow every frame that is played through it.
-        *tap = if last_out.abs() < 1e-12 { 0.0 } else { last_out };
+    let first = (1.0 - fraction) / (1.0 + fraction);
+    let mut response = [first; TERMS];
+    let mut next = 1.0 - first * first;
+    for term in &mut response[1..] {
+        *term = next;
+        // Denormal taps would slow every frame that is played through them.
+        next = if next.abs() < 1e-5 { 0.0 } else { -first * next };
     }
+    let mut padded = [0.0; TERMS + MAX_TAPS];
+    padded[TERMS..][..filter.taps.len()].copy_from_slice(&filter.taps);
+    weighted_sum(std::array::from_fn(|term| &padded[TERMS - term..]), response, &mut filter.taps);
 }
 
 /// What one stored tap becomes in a filter of `taps` at `ratio` times the stored rate: the index

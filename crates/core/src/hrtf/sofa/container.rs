@@ -2,17 +2,25 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use sofar::hdf::{self, Attribute, ParsedHdf};
+use hdf5_reader::error::Error;
+use hdf5_reader::{Attribute, Dataset, Datatype, H5Type, Hdf5File, OpenOptions};
 
-use super::Cause;
+use super::{Cause, MAX_BYTES};
 
-const SIGNATURE: &[u8] = b"\x89HDF\r\n\x1a\n";
+const HEADER: &str = "the header";
 /// No position, delay or sample is this large, and netCDF marks unwritten values with 1e37.
-const LARGEST: f32 = 1e15;
+const LARGEST: f32 = 1e12;
 
-pub struct Container<'a>(ParsedHdf<'a>);
+/// The named parts of a file, each `None` if it is absent.
+pub trait Contents {
+    fn attribute(&self, name: &str) -> Result<Option<String>, Cause>;
+    fn variable(&self, name: &'static str) -> Result<Option<Variable>, Cause>;
+}
+
+pub struct Container(Hdf5File);
 
 /// An array of finite numbers, with as many as its shape says.
+#[derive(Clone)]
 pub struct Variable {
     pub name: &'static str,
     pub shape: Vec<usize>,
@@ -27,42 +35,79 @@ impl Variable {
     }
 }
 
-impl<'a> Container<'a> {
-    pub fn open(bytes: &'a [u8]) -> Result<Self, Cause> {
-        if !bytes.starts_with(SIGNATURE) {
-            return Err(Cause::NotSofa("it does not start with the HDF5 signature"));
+impl Container {
+    pub fn open(bytes: Vec<u8>) -> Result<Self, Cause> {
+        let length = bytes.len() as u64;
+        let options = OpenOptions::default()
+            .with_chunk_cache_bytes(0)
+            .with_max_chunk_bytes(MAX_BYTES as usize);
+        let file = parse(HEADER, || Hdf5File::from_vec_with_options(bytes, options))?
+            .ok_or(Cause::NotSofa("it has no HDF5 (netCDF-4) signature"))?;
+        match file.superblock().eof_address {
+            whole if whole > length => Err(Cause::Truncated { length, whole }),
+            _ => Ok(Self(file)),
         }
-        let parsed = catch_unwind(|| hdf::parse_with_children(bytes).ok());
-        parsed.ok().flatten().map(Self).ok_or(Cause::Damaged("the file"))
-    }
-
-    pub fn attribute(&self, name: &str) -> Result<Option<String>, Cause> {
-        Ok(text(&self.0.root.parsed_attributes, name))
-    }
-
-    pub fn variable(&self, name: &'static str) -> Result<Option<Variable>, Cause> {
-        let object = match catch_unwind(AssertUnwindSafe(|| self.0.get_child(name))) {
-            Ok(Some(Ok(object))) => object,
-            Ok(None) => return Ok(None),
-            _ => return Err(Cause::Damaged(name)),
-        };
-        let data = &object.data;
-        let values: Vec<_> = match (object.dt.class_and_version & 0xf, object.dt.size) {
-            (1, 8) => data.as_chunks().0.iter().map(|b| f64::from_le_bytes(*b) as f32).collect(),
-            (1, 4) => data.as_chunks().0.iter().map(|b| f32::from_le_bytes(*b)).collect(),
-            _ => return Err(Cause::Damaged(name)),
-        };
-        let shape: Vec<_> = object.ds.dimension_size.iter().map(|&size| size as usize).collect();
-        if shape.iter().fold(1_usize, |count, &size| count.saturating_mul(size)) != values.len() {
-            return Err(Cause::Damaged(name));
-        }
-        if let Some(&bad) = values.iter().find(|value| !(-LARGEST..LARGEST).contains(*value)) {
-            return Err(Cause::Number(name, bad));
-        }
-        Ok(Some(Variable { name, shape, values, kind: text(&object.parsed_attributes, "Type") }))
     }
 }
 
-fn text(attributes: &[Attribute], name: &str) -> Option<String> {
-    attributes.iter().find(|attribute| attribute.name == name)?.value.clone()
+impl Contents for Container {
+    fn attribute(&self, name: &str) -> Result<Option<String>, Cause> {
+        parse(HEADER, || text(self.0.root_group()?.attribute(name)?))
+    }
+
+    fn variable(&self, name: &'static str) -> Result<Option<Variable>, Cause> {
+        let Some(data) = parse(name, || self.0.root_group()?.dataset(name))? else {
+            return Ok(None);
+        };
+        let (width, read): (u64, fn(&Dataset) -> _) = match *data.dtype() {
+            Datatype::FloatingPoint { size: 8, .. } => (8, |data| numbers(data, |n: f64| n as f32)),
+            Datatype::FloatingPoint { size: 4, .. } => (4, |data| numbers(data, |n: f32| n)),
+            Datatype::FixedPoint { size: 8, .. } => (8, |data| numbers(data, |n: i64| n as f32)),
+            Datatype::FixedPoint { size: 4, .. } => (4, |data| numbers(data, |n: i32| n as f32)),
+            Datatype::FixedPoint { size: 2, .. } => (4, |data| numbers(data, |n: i16| n.into())),
+            _ => {
+                return Err(Cause::Damaged(
+                    name,
+                    "it holds neither floats nor integers of 16 to 64 bits".into(),
+                ));
+            }
+        };
+        // A small file can declare any amount of compressed or unwritten data.
+        let bytes = data.shape().iter().fold(width, |bytes, &size| bytes.saturating_mul(size));
+        if bytes > MAX_BYTES {
+            return Err(Cause::TooLarge(name, bytes));
+        }
+        let values = parse(name, || read(&data))?.ok_or(Cause::Missing(name))?;
+        if let Some(&bad) = values.iter().find(|value| !(-LARGEST..LARGEST).contains(*value)) {
+            return Err(Cause::Number(name, bad));
+        }
+        let shape = data.shape().iter().map(|&size| size as usize).collect();
+        let kind = parse(name, || text(data.attribute("Type")?))?;
+        Ok(Some(Variable { name, shape, values, kind }))
+    }
+}
+
+/// Runs the parser on one `part` of the file, giving `None` if what it looks for is absent. A bug
+/// that damage provokes in it is an error too.
+fn parse<T>(
+    part: &'static str,
+    read: impl FnOnce() -> Result<T, Error>,
+) -> Result<Option<T>, Cause> {
+    let detail = match catch_unwind(AssertUnwindSafe(read)) {
+        Ok(Ok(value)) => return Ok(Some(value)),
+        Ok(Err(Error::InvalidMagic | Error::DatasetNotFound(_) | Error::AttributeNotFound(_))) => {
+            return Ok(None);
+        }
+        Ok(Err(error)) => error.to_string().replace(char::is_control, " "),
+        Err(_) => "the HDF5 parser gave up".into(),
+    };
+    Err(Cause::Damaged(part, detail))
+}
+
+fn numbers<T: H5Type + Copy>(data: &Dataset, convert: fn(T) -> f32) -> Result<Vec<f32>, Error> {
+    Ok(data.read_array::<T>()?.iter().copied().map(convert).collect())
+}
+
+fn text(attribute: Attribute) -> Result<String, Error> {
+    Ok(attribute.read_string()?.trim().to_owned())
 }
