@@ -13,9 +13,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
-const MAX_ENTRIES: usize = 1 << 20;
+use aloud_core::{AttenuationTable, Error, Result, limits::MAX_TABLE};
+
 /// Room for the longest table at full precision in UTF-16.
-const MAX_TEXT_BYTES: usize = 64 * MAX_ENTRIES;
+const MAX_TEXT_BYTES: usize = 64 * MAX_TABLE;
 /// The byte of a lump that means a gain of 1.
 const FULL_GAIN: u8 = 127;
 
@@ -62,7 +63,7 @@ impl Fault {
     }
 
     fn too_long() -> Self {
-        Self::new(format!("it is too long; a table has at most {MAX_ENTRIES} entries"))
+        Self::new(format!("it is too long; a table has at most {MAX_TABLE} entries"))
     }
 }
 
@@ -71,16 +72,24 @@ impl Fault {
 /// Titles above the gains, blank lines, `# comments`, quotes, decimal commas and percentages with
 /// a `%` are understood. A gain of 10 or more, or one that looks like a heading or a total, is
 /// taken only with a `+` before it.
-pub(crate) fn read_text(path: impl AsRef<Path>) -> Result<Vec<f32>, TableFileError> {
-    read(path.as_ref(), MAX_TEXT_BYTES, |bytes| text::parse(&encoding_rs::UTF_8.decode(bytes).0))
+pub fn read_table(path: impl AsRef<Path>) -> Result<AttenuationTable> {
+    AttenuationTable::new(&read_text(path).map_err(Error::file)?)
 }
 
 /// Reads a SNDCURVE lump: one byte an entry, from 0 for silence to 127 for full gain.
 ///
 /// The engines' volumes stop at 127, so a byte above it means that this is some other file, or a
 /// curve on another scale. It is refused.
-pub(crate) fn read_lump(path: impl AsRef<Path>) -> Result<Vec<f32>, TableFileError> {
-    read(path.as_ref(), MAX_ENTRIES, |bytes| {
+pub fn read_table_lump(path: impl AsRef<Path>) -> Result<AttenuationTable> {
+    AttenuationTable::new(&read_lump(path).map_err(Error::file)?)
+}
+
+fn read_text(path: impl AsRef<Path>) -> Result<Vec<f32>, TableFileError> {
+    read(path.as_ref(), MAX_TEXT_BYTES, |bytes| text::parse(&encoding_rs::UTF_8.decode(bytes).0))
+}
+
+fn read_lump(path: impl AsRef<Path>) -> Result<Vec<f32>, TableFileError> {
+    read(path.as_ref(), MAX_TABLE, |bytes| {
         if bytes.starts_with(b"IWAD") || bytes.starts_with(b"PWAD") {
             return Err(Fault::new("it is a whole WAD; extract its SNDCURVE lump"));
         }

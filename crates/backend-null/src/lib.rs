@@ -1,5 +1,15 @@
-//! Null and capture backends for [aloud](https://docs.rs/aloud).
+//! Null and capture backends for [aloud](https://docs.rs/aloud), which re-exports them.
+//!
+//! Each is either stepped by hand, which makes the sound the same on every run, or paced in real
+//! time as a sound card would be.
 
+mod capture;
+mod drive;
+mod null;
+mod sink;
 mod take;
 
+pub use capture::{Capture, CaptureBackend, Tape};
+pub use drive::Stepper;
+pub use null::NullBackend;
 pub use take::{Mismatch, Take, TakeFileError};

@@ -82,10 +82,10 @@ fn what_might_be_misread_is_refused() {
 
 #[test]
 fn a_table_may_reach_the_limit_but_not_pass_it() {
-    assert_eq!(read_text(saved("1\n".repeat(MAX_ENTRIES))).unwrap().len(), MAX_ENTRIES);
-    assert_eq!(read_lump(saved(vec![9; MAX_ENTRIES])).unwrap().len(), MAX_ENTRIES);
-    let text = read_text(saved("1\n".repeat(MAX_ENTRIES + 1)));
-    for result in [text, read_lump(saved(vec![9; MAX_ENTRIES + 1]))] {
+    assert_eq!(read_text(saved("1\n".repeat(MAX_TABLE))).unwrap().len(), MAX_TABLE);
+    assert_eq!(read_lump(saved(vec![9; MAX_TABLE])).unwrap().len(), MAX_TABLE);
+    let text = read_text(saved("1\n".repeat(MAX_TABLE + 1)));
+    for result in [text, read_lump(saved(vec![9; MAX_TABLE + 1]))] {
         assert!(result.unwrap_err().to_string().contains("at most 1048576"));
     }
 }

@@ -1,6 +1,6 @@
 //! The text form of a table: titles, then one gain a line.
 
-use super::{Fault, MAX_ENTRIES};
+use super::{Fault, MAX_TABLE};
 
 /// From here up, a number is likelier a percentage, a year or a lost decimal point than a gain.
 const IMPLAUSIBLE: f32 = 10.0;
@@ -92,7 +92,7 @@ pub(super) fn parse(text: &str) -> Result<Vec<f32>, Fault> {
             hole = Some(line);
         } else if let Some(hole) = hole {
             return Err(hole.fault("is an empty cell; write its gain, or remove the line"));
-        } else if gains.len() == MAX_ENTRIES {
+        } else if gains.len() == MAX_TABLE {
             return Err(Fault::too_long());
         } else {
             gains.push(line);

@@ -1,0 +1,106 @@
+//! The environment variables through which a user overrides what a program chose.
+
+use std::{env, ffi::OsString, sync::Arc};
+
+use aloud_backend_null::{CaptureBackend, NullBackend};
+use aloud_core::{
+    Backend, Error, Format, Hrtf, Result,
+    raw::{Engine, Isa, MixSetting},
+};
+
+/// A variable's value. An empty one counts as unset.
+fn variable(name: &str) -> Option<OsString> {
+    env::var_os(name).filter(|value| !value.is_empty())
+}
+
+/// Reads a variable through `parse`, and refuses what that does not know.
+fn choice<T>(
+    name: &'static str,
+    expected: &'static str,
+    parse: impl FnOnce(&str) -> Option<T>,
+) -> Result<Option<T>> {
+    let Some(value) = variable(name) else { return Ok(None) };
+    let value = value.to_string_lossy().into_owned();
+    match parse(&value.trim().to_ascii_lowercase()) {
+        Some(choice) => Ok(Some(choice)),
+        None => Err(Error::Environment { variable: name, value, expected }),
+    }
+}
+
+/// A device with no backend yet, as `ALOUD_SIMD` asks.
+pub fn new_engine() -> Result<Arc<Engine>> {
+    let expected = "scalar, baseline, neon, avx2 or avx512";
+    let isa = choice("ALOUD_SIMD", expected, |name| Isa::capped(name).ok())?;
+    Ok(Engine::new(isa.unwrap_or_else(Isa::best)))
+}
+
+/// What the user asked for through `ALOUD_HRTF` and `ALOUD_VOICES`.
+#[derive(Clone, Debug, Default)]
+pub struct Preferences {
+    /// The set to use or none, if the user chose.
+    pub hrtf: Option<Option<Hrtf>>,
+    /// The voice budget.
+    pub voices: Option<usize>,
+}
+
+impl Preferences {
+    /// Reads the environment, and the SOFA file that it may name.
+    pub fn read() -> Result<Self> {
+        let hrtf = match variable("ALOUD_HRTF") {
+            None => None,
+            Some(value) if value.eq_ignore_ascii_case("off") => Some(None),
+            Some(value) if value.eq_ignore_ascii_case("on") => Some(Some(Hrtf::built_in())),
+            Some(path) => Some(Some(Hrtf::load(path)?)),
+        };
+        let count = |text: &str| text.parse().ok().filter(|&voices| voices > 0);
+        Ok(Self { hrtf, voices: choice("ALOUD_VOICES", "a whole number above 0", count)? })
+    }
+
+    /// Sets up a new device accordingly.
+    pub fn apply(&self, engine: &Engine) {
+        engine.configure(MixSetting::Hrtf(self.hrtf.clone().flatten()));
+        engine.configure(MixSetting::VoiceBudget(self.voices));
+    }
+}
+
+/// The backend that `ALOUD_BACKEND` and `ALOUD_CAPTURE_FILE` put in place of the sound card.
+fn stand_in() -> Result<Option<Box<dyn Backend>>> {
+    let known = |name: &str| ["cpal", "null", "capture"].into_iter().find(|&it| it == name);
+    let backend = choice("ALOUD_BACKEND", "cpal, null or capture", known)?;
+    match (backend, variable("ALOUD_CAPTURE_FILE")) {
+        (Some("null"), _) => Ok(Some(Box::new(NullBackend::paced(Format::default())))),
+        (Some("capture") | None, Some(path)) => {
+            Ok(Some(Box::new(CaptureBackend::paced_to_wav(Format::default(), path))))
+        }
+        (Some("capture"), None) => Err(Error::Environment {
+            variable: "ALOUD_CAPTURE_FILE",
+            value: String::new(),
+            expected: "the WAV file to write when ALOUD_BACKEND is capture",
+        }),
+        _ => Ok(None),
+    }
+}
+
+/// The backend for the output of that name, or for the default one.
+pub fn output_backend(name: Option<&str>) -> Result<Box<dyn Backend>> {
+    match (stand_in()?, name) {
+        (Some(backend), Some(name)) if backend.name() != name => Err(Error::Backend {
+            backend: name.to_owned(),
+            cause: format!("the environment offers only the output {:?}", backend.name()),
+        }),
+        (Some(backend), _) => Ok(backend),
+        (None, name) => sound_card(name),
+    }
+}
+
+/// The names that [`output_backend`] takes, the default output's first.
+pub fn output_names() -> Result<Vec<String>> {
+    Ok(stand_in()?.iter().map(|backend| backend.name()).collect())
+}
+
+fn sound_card(name: Option<&str>) -> Result<Box<dyn Backend>> {
+    Err(Error::Backend {
+        backend: name.unwrap_or("the default output").to_owned(),
+        cause: "aloud was built without its cpal feature".to_owned(),
+    })
+}

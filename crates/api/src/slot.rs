@@ -1,0 +1,95 @@
+//! Effect slots: where sources send their sound for reverb and other effects.
+
+use std::{fmt, sync::Arc};
+
+use aloud_core::{
+    Result, SlotId,
+    effect::Effect,
+    raw::{ContextSetting, Slot, SlotSetting},
+};
+
+use crate::Context;
+
+/// Runs one effect on the sum of what sources [send](crate::Source::set_send) to it, and adds the
+/// result to the output.
+///
+/// Clones are the same slot. When the last is dropped the effect fades out, and sends to it lead
+/// nowhere.
+#[derive(Clone)]
+pub struct EffectSlot(Arc<Named>);
+
+struct Named {
+    context: Context,
+    id: SlotId,
+}
+
+impl Drop for Named {
+    fn drop(&mut self) {
+        let _ = self.context.engine().release_slot(self.context.id(), self.id);
+    }
+}
+
+impl EffectSlot {
+    pub(crate) fn new(context: &Context, effect: Effect) -> Result<Self> {
+        let acoustics = context.engine().set_context(context.id(), ContextSetting::AddSlots(1))?;
+        let id = acoustics.slots[acoustics.slots.len() - 1].id;
+        let slot = Self(Arc::new(Named { context: context.clone(), id }));
+        slot.set_effect(effect)?;
+        Ok(slot)
+    }
+
+    /// The slot's name, if it belongs to `context`.
+    pub(crate) fn id_in(&self, context: &Context) -> Result<SlotId> {
+        context.check_own(&self.0.context, "effect slot").map(|()| self.0.id)
+    }
+
+    fn set(&self, setting: SlotSetting) -> Result<()> {
+        self.0.context.set(ContextSetting::Slot(self.0.id, setting))
+    }
+
+    fn read(&self) -> Slot {
+        let slot = self.0.context.read(|it| it.acoustics.slot(self.0.id).copied());
+        slot.expect("a handle keeps its slot alive")
+    }
+
+    /// The number that errors know this slot by.
+    pub fn id(&self) -> SlotId {
+        self.0.id
+    }
+
+    /// Changes the effect without a click. One of the same type keeps its tail.
+    pub fn set_effect(&self, effect: impl Into<Effect>) -> Result<()> {
+        self.set(SlotSetting::Effect(Some(effect.into())))
+    }
+
+    /// The effect.
+    pub fn effect(&self) -> Effect {
+        self.read().effect.expect("a slot is made with an effect")
+    }
+
+    /// Scales the effect's output, from 0 to 1.
+    pub fn set_gain(&self, gain: f32) -> Result<()> {
+        self.set(SlotSetting::Gain(gain))
+    }
+
+    /// The gain, at first 1.
+    pub fn gain(&self) -> f32 {
+        self.read().gain
+    }
+
+    /// Lets a reverb's settings decide how sends to it fall with distance, as they do at first.
+    pub fn set_auto_send(&self, enabled: bool) -> Result<()> {
+        self.set(SlotSetting::AutoSend(enabled))
+    }
+
+    /// Whether the reverb's settings shape the sends.
+    pub fn has_auto_send(&self) -> bool {
+        self.read().auto_send
+    }
+}
+
+impl fmt::Debug for EffectSlot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "EffectSlot({})", self.id())
+    }
+}

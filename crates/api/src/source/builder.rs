@@ -1,0 +1,219 @@
+//! Describes a new source in one expression.
+
+use std::{fmt, time::Duration};
+
+use aloud_core::{
+    AttenuationTable, Filter, Resampler, Result, Routing, Spatialize, Underrun, raw::SourceSetting,
+};
+
+use super::Source;
+use crate::{Buffer, Context, EffectSlot};
+
+/// A source in the making. Values are checked by [`play`](Self::play) or [`build`](Self::build).
+/// The rarer properties are set on the [`Source`].
+#[must_use = "no source is made until `play` or `build` is called"]
+pub struct SourceBuilder {
+    context: Context,
+    content: Content,
+    settings: Vec<SourceSetting>,
+    sends: Vec<EffectSlot>,
+    looping: bool,
+    start: Option<Duration>,
+    fade_in: Option<Duration>,
+}
+
+#[derive(Default)]
+enum Content {
+    #[default]
+    Nothing,
+    Buffer(Buffer),
+    #[cfg(feature = "rodio")]
+    Stream(crate::Sound),
+}
+
+impl SourceBuilder {
+    pub(crate) fn new(context: &Context) -> Self {
+        let (content, settings, sends, looping, start, fade_in) = Default::default();
+        Self { context: context.clone(), content, settings, sends, looping, start, fade_in }
+    }
+
+    fn with(mut self, setting: SourceSetting) -> Self {
+        self.settings.push(setting);
+        self
+    }
+
+    /// Makes the source and starts it.
+    pub fn play(self) -> Result<Source> {
+        let source = self.build()?;
+        source.play()?;
+        Ok(source)
+    }
+
+    /// Makes the source, ready to play.
+    pub fn build(self) -> Result<Source> {
+        let source = Source::new(&self.context)?;
+        self.settings.into_iter().try_for_each(|setting| source.set(setting))?;
+        let source = match self.content {
+            Content::Nothing => source,
+            Content::Buffer(buffer) => source.set_buffer(Some(&buffer)).map(|()| source)?,
+            #[cfg(feature = "rodio")]
+            Content::Stream(sound) => {
+                let (mut source, device) = (source, self.context.device());
+                let stream = crate::stream::Stream::new(sound, self.context.id(), source.id);
+                source.stream = Some(device.streams().add(device.engine(), stream)?);
+                source
+            }
+        };
+        for (index, slot) in self.sends.iter().enumerate() {
+            source.set_send(index, slot, Filter::NONE)?;
+        }
+        source.set_looping(self.looping)?;
+        if let Some(time) = self.start {
+            source.seek(time)?;
+        }
+        if let Some(duration) = self.fade_in {
+            let gain = source.gain();
+            source.set_gain(0.0)?;
+            source.fade_gain(gain, duration)?;
+        }
+        Ok(source)
+    }
+
+    /// Plays a buffer.
+    pub fn buffer(self, buffer: &Buffer) -> Self {
+        Self { content: Content::Buffer(buffer.clone()), ..self }
+    }
+
+    /// Plays a sound as it is decoded, off the audio thread and under a second ahead. If decoding
+    /// fails on the way, the source ends there and the device has a
+    /// [fault](crate::Device::take_fault).
+    #[cfg(feature = "rodio")]
+    pub fn stream(self, sound: crate::Sound) -> Self {
+        Self { content: Content::Stream(sound), ..self }
+    }
+
+    /// See [`Source::set_looping`].
+    pub fn looping(self, looping: bool) -> Self {
+        Self { looping, ..self }
+    }
+
+    /// Starts this far into the sound.
+    pub fn offset(self, time: Duration) -> Self {
+        Self { start: Some(time), ..self }
+    }
+
+    /// Rises from silence to the source's gain over `duration`.
+    pub fn fade_in(self, duration: Duration) -> Self {
+        Self { fade_in: Some(duration), ..self }
+    }
+
+    /// Connects the next free send to `slot`, unfiltered. See [`Source::set_send`].
+    pub fn send(mut self, slot: &EffectSlot) -> Self {
+        self.sends.push(slot.clone());
+        self
+    }
+
+    /// Sets the cone's full widths in degrees, and the gain outside it. It also needs a
+    /// [`direction`](Self::direction).
+    pub fn cone(self, inner_angle: f32, outer_angle: f32, outer_gain: f32) -> Self {
+        self.with(SourceSetting::ConeInnerAngle(inner_angle))
+            .with(SourceSetting::ConeOuterAngle(outer_angle))
+            .with(SourceSetting::ConeOuterGain(outer_gain))
+    }
+
+    /// See [`Source::set_position`].
+    pub fn position(self, position: impl Into<[f32; 3]>) -> Self {
+        self.with(SourceSetting::Position(position.into()))
+    }
+
+    /// See [`Source::set_velocity`].
+    pub fn velocity(self, velocity: impl Into<[f32; 3]>) -> Self {
+        self.with(SourceSetting::Velocity(velocity.into()))
+    }
+
+    /// See [`Source::set_direction`].
+    pub fn direction(self, direction: impl Into<[f32; 3]>) -> Self {
+        self.with(SourceSetting::Direction(direction.into()))
+    }
+
+    /// See [`Source::set_relative`].
+    pub fn relative(self, relative: bool) -> Self {
+        self.with(SourceSetting::Relative(relative))
+    }
+
+    /// See [`Source::set_spatialize`].
+    pub fn spatialize(self, choice: Spatialize) -> Self {
+        self.with(SourceSetting::Spatialize(choice))
+    }
+
+    /// See [`Source::set_pan`].
+    pub fn pan(self, pan: f32) -> Self {
+        self.with(SourceSetting::Pan(Some(pan)))
+    }
+
+    /// See [`Source::set_gain`].
+    pub fn gain(self, gain: f32) -> Self {
+        self.with(SourceSetting::Gain(gain))
+    }
+
+    /// See [`Source::set_max_gain`].
+    pub fn max_gain(self, gain: f32) -> Self {
+        self.with(SourceSetting::MaxGain(gain))
+    }
+
+    /// See [`Source::set_pitch`].
+    pub fn pitch(self, pitch: f32) -> Self {
+        self.with(SourceSetting::Pitch(pitch))
+    }
+
+    /// See [`Source::set_reference_distance`].
+    pub fn reference_distance(self, units: f32) -> Self {
+        self.with(SourceSetting::ReferenceDistance(units))
+    }
+
+    /// See [`Source::set_max_distance`].
+    pub fn max_distance(self, units: f32) -> Self {
+        self.with(SourceSetting::MaxDistance(units))
+    }
+
+    /// See [`Source::set_rolloff_factor`].
+    pub fn rolloff_factor(self, factor: f32) -> Self {
+        self.with(SourceSetting::RolloffFactor(factor))
+    }
+
+    /// See [`Source::set_attenuation_table`].
+    pub fn attenuation_table(self, table: &AttenuationTable) -> Self {
+        self.with(SourceSetting::Table(Some(table.clone())))
+    }
+
+    /// See [`Source::set_filter`].
+    pub fn filter(self, filter: Filter) -> Self {
+        self.with(SourceSetting::DirectFilter(filter))
+    }
+
+    /// See [`Source::set_resampler`].
+    pub fn resampler(self, resampler: Resampler) -> Self {
+        self.with(SourceSetting::Resampler(resampler))
+    }
+
+    /// See [`Source::set_routing`].
+    pub fn routing(self, routing: Routing) -> Self {
+        self.with(SourceSetting::Routing(routing))
+    }
+
+    /// See [`Source::set_priority`].
+    pub fn priority(self, priority: i32) -> Self {
+        self.with(SourceSetting::Priority(priority))
+    }
+
+    /// See [`Source::set_underrun`].
+    pub fn underrun(self, underrun: Underrun) -> Self {
+        self.with(SourceSetting::Underrun(underrun))
+    }
+}
+
+impl fmt::Debug for SourceBuilder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("SourceBuilder").field("settings", &self.settings).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,44 @@
+//! The backend that discards its sound.
+
+use aloud_core::{Backend, BackendError, Format, Pacing, Renderer};
+
+use crate::{Stepper, drive::Drive, sink::Destination};
+
+/// Plays to nowhere. Sources still advance and end.
+#[derive(Debug)]
+pub struct NullBackend(Drive);
+
+impl NullBackend {
+    /// Runs in real time.
+    pub fn paced(format: Format) -> Self {
+        Self(Drive::paced(format, Destination::Nowhere))
+    }
+
+    /// Runs as the [`Stepper`] says.
+    pub fn stepped(format: Format) -> (Self, Stepper) {
+        let (drive, stepper) = Drive::stepped(format, Destination::Nowhere);
+        (Self(drive), stepper)
+    }
+}
+
+impl Backend for NullBackend {
+    fn name(&self) -> String {
+        "No output".to_owned()
+    }
+
+    fn open(&mut self) -> Result<Format, BackendError> {
+        Ok(self.0.format)
+    }
+
+    fn start(&mut self, renderer: Renderer) -> Result<(), BackendError> {
+        self.0.start(renderer)
+    }
+
+    fn stop(&mut self) {
+        self.0.stop();
+    }
+
+    fn pacing(&self) -> Pacing {
+        self.0.pacing()
+    }
+}

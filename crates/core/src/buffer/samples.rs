@@ -1,0 +1,169 @@
+//! Decoded samples, stored the way the kernels read them.
+
+use std::ops::Range;
+
+use aloud_dsp::{Input, codec};
+use dasp::Sample;
+
+use super::{Content, Encoding, Spec};
+use crate::{Error, Result, error::within_limit, limits::MAX_BUFFER_FRAMES};
+
+/// Floats are held within this, so that no sum of voices overflows.
+const LOUDEST: f32 = 65_536.0;
+/// Floats below this become 0, so that no product with a gain is denormal.
+const FAINTEST: f32 = 1e-15;
+
+/// The immutable sound in a buffer.
+pub struct Samples {
+    spec: Spec,
+    planes: Planes,
+}
+
+impl Content {
+    /// Copies and decodes interleaved data.
+    pub fn decode(spec: Spec, bytes: &[u8]) -> Result<Self> {
+        let unit = spec.checked()?.block_bytes();
+        if !bytes.len().is_multiple_of(unit) {
+            return Err(Error::PartialFrame { size: bytes.len(), unit });
+        }
+        if bytes.is_empty() {
+            return Ok(Self::Empty);
+        }
+        let frames = bytes.len() / unit * spec.block_frames();
+        within_limit("frames in a buffer", frames as u64, MAX_BUFFER_FRAMES as u64)?;
+        let mut planes = Planes::new(spec, frames)?;
+        planes.decode(spec, bytes, 0);
+        Ok(Self::Samples(Samples { spec, planes }.into()))
+    }
+}
+
+impl Samples {
+    /// The format that the samples were given in.
+    pub fn spec(&self) -> Spec {
+        self.spec
+    }
+
+    /// The length.
+    pub fn frames(&self) -> u32 {
+        self.planes.frames as u32
+    }
+
+    /// Some frames of one channel.
+    #[inline]
+    pub fn channel(&self, channel: usize, frames: Range<usize>) -> Input<'_> {
+        self.planes.channel(channel, frames)
+    }
+}
+
+/// One run of samples for each channel. Anything of up to 16 bits stays at 16, which halves the
+/// memory that mixing must read.
+pub(crate) struct Planes {
+    frames: usize,
+    data: Data,
+    /// Room for one interleaved block of compressed data.
+    block: Box<[i16]>,
+}
+
+enum Data {
+    I16(Box<[i16]>),
+    F32(Box<[f32]>),
+}
+
+impl Planes {
+    /// Silence, with room for `frames` of `spec`.
+    pub fn new(spec: Spec, frames: usize) -> Result<Self> {
+        let channels = spec.format.channels();
+        let data = match spec.encoding.is_float() {
+            true => Data::F32(zeros(frames * channels)?),
+            false => Data::I16(zeros(frames * channels)?),
+        };
+        let block = if spec.encoding.bits() == 4 { spec.block_frames() * channels } else { 0 };
+        Ok(Self { frames, data, block: zeros(block)? })
+    }
+
+    pub fn frames(&self) -> usize {
+        self.frames
+    }
+
+    #[inline]
+    pub fn channel(&self, channel: usize, frames: Range<usize>) -> Input<'_> {
+        let base = channel * self.frames;
+        let range = base + frames.start..base + frames.end;
+        match &self.data {
+            Data::I16(data) => Input::I16(&data[range]),
+            Data::F32(data) => Input::F32(&data[range]),
+        }
+    }
+
+    /// Decodes whole blocks to the frames from `at` on, without allocating.
+    pub fn decode(&mut self, spec: Spec, bytes: &[u8], at: usize) {
+        let (channels, stride) = (spec.format.channels(), self.frames);
+        let shape = Shape { channels, stride, at };
+        let decode_block =
+            match (spec.encoding, &mut self.data) {
+                (Encoding::Ima4 { .. }, _) => codec::ima4_block,
+                (Encoding::MsAdpcm { .. }, _) => codec::msadpcm_block,
+                (Encoding::F64, Data::F32(out)) => {
+                    return shape
+                        .spread(bytes.as_chunks().0, out, |b| tame(f64::from_ne_bytes(b) as _));
+                }
+                (_, Data::F32(out)) => {
+                    return shape.spread(bytes.as_chunks().0, out, |b| tame(f32::from_ne_bytes(b)));
+                }
+                (Encoding::U8, Data::I16(out)) => return shape.spread(bytes, out, u8::to_sample),
+                (Encoding::MuLaw, Data::I16(out)) => return shape.spread(bytes, out, codec::mulaw),
+                (Encoding::ALaw, Data::I16(out)) => return shape.spread(bytes, out, codec::alaw),
+                (_, Data::I16(out)) => {
+                    return shape.spread(bytes.as_chunks().0, out, i16::from_ne_bytes);
+                }
+            };
+        let Data::I16(out) = &mut self.data else { return };
+        for (index, block) in bytes.chunks_exact(spec.block_bytes()).enumerate() {
+            decode_block(block, channels, &mut self.block);
+            let at = at + index * spec.block_frames();
+            Shape { at, ..shape }.spread(&self.block, out, |sample| sample);
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Shape {
+    channels: usize,
+    stride: usize,
+    at: usize,
+}
+
+impl Shape {
+    /// Converts interleaved samples into planes. Mono and stereo have loops that vectorise.
+    fn spread<A: Copy, B>(self, from: &[A], to: &mut [B], convert: impl Fn(A) -> B) {
+        for (channel, plane) in to.chunks_exact_mut(self.stride).enumerate() {
+            let plane = plane[self.at..].iter_mut();
+            match self.channels {
+                1 => plane.zip(from).for_each(|(to, &from)| *to = convert(from)),
+                2 => plane
+                    .zip(from.as_chunks::<2>().0)
+                    .for_each(|(to, frame)| *to = convert(frame[channel & 1])),
+                channels => plane
+                    .zip(from.chunks_exact(channels))
+                    .for_each(|(to, frame)| *to = convert(frame[channel])),
+            }
+        }
+    }
+}
+
+/// NaN and infinity become silence here, once, so the kernels need not look for them.
+fn tame(sample: f32) -> f32 {
+    if (FAINTEST..=f32::MAX).contains(&sample.abs()) {
+        sample.clamp(-LOUDEST, LOUDEST)
+    } else {
+        0.0
+    }
+}
+
+fn zeros<T: Clone + Default>(count: usize) -> Result<Box<[T]>> {
+    let mut data = Vec::new();
+    data.try_reserve_exact(count)
+        .map_err(|_| Error::OutOfMemory { bytes: count as u64 * size_of::<T>() as u64 })?;
+    data.resize(count, T::default());
+    Ok(data.into_boxed_slice())
+}

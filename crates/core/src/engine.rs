@@ -1,0 +1,206 @@
+//! One device, addressed by names: the layer that both the Rust API and the C library call.
+//!
+//! There are two locks, always taken in this order. `actors` lets the caller run the actors.
+//! `front` is held briefly, and is all that setters and getters need.
+
+mod buffers;
+mod contexts;
+mod front;
+mod output;
+mod pump;
+mod sources;
+
+use std::{
+    sync::{
+        Arc, OnceLock, Weak,
+        atomic::{AtomicBool, Ordering::*},
+    },
+    thread::{self, JoinHandle},
+};
+
+use aloud_dsp::Isa;
+use parking_lot::{Condvar, Mutex};
+use rustc_hash::FxHashMap;
+
+pub use self::{
+    contexts::ContextReading,
+    front::Capacity,
+    output::{Connection, Output, Stats},
+};
+use self::{front::Front, output::Switch};
+use crate::{
+    ContextId, Error, Event, Events, Result, Subscription,
+    actor::{
+        Hosted,
+        bank::{self, Action, Bank},
+        context::{self, ContextActor},
+        mixer::{Commit, Mixer},
+        registry::Registry,
+    },
+    backend::Signals,
+    id::seats,
+};
+
+/// A device. It makes no sound until it has a backend, and must be [closed](Self::close).
+pub struct Engine {
+    front: Mutex<Front>,
+    /// Signalled when a source's state has changed in the front.
+    state_changed: Condvar,
+    actors: Mutex<Actors>,
+    signals: Arc<Signals>,
+    /// Held while backends are started and stopped, before any other lock.
+    switch: Mutex<Switch>,
+    threads: Mutex<Vec<JoinHandle<()>>>,
+    step_hook: OnceLock<StepHook>,
+    closed: AtomicBool,
+    me: Weak<Engine>,
+}
+
+type StepHook = Box<dyn Fn(&Engine) + Send + Sync>;
+
+struct Actors {
+    registry: Hosted<Registry>,
+    mixer: Hosted<Mixer>,
+    contexts: FxHashMap<ContextId, Hosted<ContextActor>>,
+    /// By their number in the front.
+    banks: FxHashMap<usize, Hosted<Bank>>,
+}
+
+impl Engine {
+    /// A device whose kernels use `isa`.
+    pub fn new(isa: Isa) -> Arc<Self> {
+        let signals = Arc::new(Signals::new(isa));
+        let actors = Actors {
+            registry: Hosted::new(Registry::new(signals.hub.clone()), &signals.hub),
+            mixer: Hosted::new(Mixer::new(signals.clone()), &signals.hub),
+            contexts: FxHashMap::default(),
+            banks: FxHashMap::default(),
+        };
+        Arc::new_cyclic(|me| Self {
+            front: Mutex::new(Front::new(signals.clone())),
+            state_changed: Condvar::new(),
+            actors: Mutex::new(actors),
+            signals,
+            switch: Mutex::default(),
+            threads: Mutex::default(),
+            step_hook: OnceLock::new(),
+            closed: AtomicBool::new(false),
+            me: me.clone(),
+        })
+    }
+
+    /// Stops the backend and all threads, and destroys all contexts.
+    pub fn close(&self) {
+        if self.closed.swap(true, SeqCst) {
+            return;
+        }
+        self.disconnect();
+        let threads = std::mem::take(&mut *self.threads.lock());
+        threads.into_iter().for_each(|thread| join(Some(thread)));
+        let contexts: Vec<_> = self.actors.lock().contexts.keys().copied().collect();
+        contexts.into_iter().for_each(|context| self.destroy_context(context));
+        self.signals.hub.close();
+    }
+
+    /// Whether [`close`](Self::close) was called.
+    pub fn is_closed(&self) -> bool {
+        self.closed.load(SeqCst)
+    }
+
+    /// Starts to collect events.
+    pub fn events(&self) -> Events {
+        self.signals.hub.listen()
+    }
+
+    /// Calls `handler` with each event, on a thread of its own.
+    pub fn subscribe(&self, handler: impl FnMut(Event) + Send + 'static) -> Result<Subscription> {
+        self.signals.hub.subscribe(handler)
+    }
+
+    /// Notes a failure that has no caller to go to.
+    pub fn report_fault(&self, fault: Error) {
+        self.signals.hub.report_fault(fault);
+    }
+
+    /// The latest such failure, once.
+    pub fn take_fault(&self) -> Option<Error> {
+        self.signals.hub.take_fault()
+    }
+
+    /// Has `hook` called before each block of a stepped backend. Only the first hook is kept.
+    pub fn set_step_hook(&self, hook: impl Fn(&Engine) + Send + Sync + 'static) {
+        self.step_hook.get_or_init(|| Box::new(hook));
+    }
+
+    /// Delivers all unsent changes and publishes them as one scene. Returns whether old scenes
+    /// are still to be freed.
+    pub fn flush(&self) -> bool {
+        self.flush_with(&mut self.actors.lock())
+    }
+
+    fn flush_with(&self, actors: &mut Actors) -> bool {
+        // The mail is taken under one lock, so a scene reflects a prefix of the calls.
+        let mail = self.front.lock().take_mail();
+        for (id, listener) in mail.listeners {
+            if let Some(context) = actors.contexts.get_mut(&id) {
+                context.tell(context::Publish { listener });
+                context.run();
+            }
+        }
+        for (number, changes) in mail.banks {
+            if let Some(bank) = actors.banks.get_mut(&number) {
+                if !changes.is_empty() {
+                    bank.tell(bank::Deliver { changes });
+                }
+                bank.tell(bank::Publish);
+                bank.run();
+            }
+        }
+        actors.mixer.ask(Commit).unwrap_or_else(|fault| {
+            self.report_fault(fault);
+            false
+        })
+    }
+
+    pub(crate) fn before_step(&self) {
+        if let Some(hook) = self.step_hook.get() {
+            hook(self);
+        }
+        if self.front.lock().has_mail() {
+            self.flush();
+        }
+    }
+
+    /// Has the actors catch up with the sources that the renderer has news of.
+    pub(crate) fn hear_news(&self) {
+        if !(self.signals.news.load(Relaxed) && self.signals.news.swap(false, Acquire)) {
+            return;
+        }
+        let mut actors = self.actors.lock();
+        let news = self.front.lock().take_news();
+        for (bank, news) in news {
+            let mut front = self.front.lock();
+            for seat in seats(news) {
+                if let Some(id) = front.tenant(bank, seat) {
+                    let _ = self.act(&mut actors, &mut front, id, Action::Settle);
+                }
+            }
+        }
+    }
+}
+
+/// Starts a named thread.
+pub fn spawn(name: &str, body: impl FnOnce() + Send + 'static) -> Result<JoinHandle<()>> {
+    thread::Builder::new().name(name.to_owned()).spawn(body).map_err(|error| Error::Backend {
+        backend: name.to_owned(),
+        cause: format!("cannot start a thread: {error}"),
+    })
+}
+
+/// Wakes a thread that was told to end, and waits for it unless it is the caller.
+pub fn join(thread: Option<JoinHandle<()>>) {
+    if let Some(handle) = thread.filter(|it| it.thread().id() != thread::current().id()) {
+        handle.thread().unpark();
+        let _ = handle.join();
+    }
+}

@@ -1,0 +1,136 @@
+//! The calls on contexts, their listeners and their effect slots.
+
+use std::sync::Arc;
+
+use super::{Actors, Engine, front::ContextView, front::Front};
+use crate::{
+    ContextId, DistanceModel, Error, Result, SlotId,
+    actor::{
+        Hosted,
+        context::{Change, ContextActor},
+        mixer::RemoveContext,
+    },
+    context::{Acoustics, ContextSetting, Listener, ListenerSetting},
+    error::within_limit,
+    limits::MAX_CONTEXTS,
+    snapshot::ContextSnapshot,
+};
+
+/// A context as a caller sees it, with the effect of every call so far.
+#[derive(Clone, Copy)]
+pub struct ContextReading<'a> {
+    /// Its listener.
+    pub listener: &'a Listener,
+    /// Its other settings.
+    pub acoustics: &'a Acoustics,
+    /// Whether changes are being held back.
+    pub deferred: bool,
+}
+
+impl Engine {
+    /// Makes a context.
+    pub fn create_context(&self) -> Result<ContextId> {
+        let (mut actors, hub) = (self.actors.lock(), &self.signals.hub);
+        within_limit("contexts", actors.contexts.len() as u64 + 1, MAX_CONTEXTS as u64)?;
+        let (mut front, view) = (self.front.lock(), ContextView::default());
+        front.serial += 1;
+        let id = ContextId(front.serial as u32);
+        let state =
+            ContextSnapshot { id, listener: view.listener, acoustics: view.acoustics.clone() };
+        let actor = ContextActor { hub: hub.clone(), mixer: actors.mixer.address(), state };
+        actors.contexts.insert(id, Hosted::new(actor, hub));
+        front.contexts.insert(id, view);
+        front.touch_context(id);
+        Ok(id)
+    }
+
+    /// Destroys a context with its sources and slots. No callback of theirs is called afterwards.
+    pub fn destroy_context(&self, id: ContextId) {
+        let mut actors = self.actors.lock();
+        let banks = self.front.lock().remove_context(id);
+        let sources: Vec<_> = banks.iter().map(|bank| actors.banks.remove(bank)).collect();
+        actors.contexts.remove(&id);
+        actors.mixer.tell(RemoveContext { id });
+        drop(sources);
+        self.flush_with(&mut actors);
+        drop(actors);
+        self.state_changed.notify_all();
+        self.signals.turnstile.wait_out_block();
+    }
+
+    /// Reads a context.
+    pub fn read_context<T>(
+        &self,
+        context: ContextId,
+        read: impl FnOnce(ContextReading) -> T,
+    ) -> Result<T> {
+        let mut front = self.front.lock();
+        let ContextView { listener, acoustics, deferred, .. } = front.context(context)?;
+        Ok(read(ContextReading { listener, acoustics, deferred: *deferred }))
+    }
+
+    /// Sets one property of a listener.
+    pub fn set_listener(&self, context: ContextId, setting: ListenerSetting) -> Result<()> {
+        let mut front = self.front.lock();
+        front.context(context)?.listener.apply(setting)?;
+        front.touch_context(context);
+        Ok(())
+    }
+
+    /// Changes a context, and returns what it is then. Taking away a table or a slot is refused
+    /// while a source uses it.
+    pub fn set_context(
+        &self,
+        context: ContextId,
+        setting: ContextSetting,
+    ) -> Result<Arc<Acoustics>> {
+        let (mut actors, mut front) = (self.actors.lock(), self.front.lock());
+        let mut sources = front.readings().filter(|it| it.0 == context).map(|it| it.2.params);
+        match &setting {
+            ContextSetting::Table(None)
+                if sources.any(|source| source.distance_model == DistanceModel::Table) =>
+            {
+                return Err(Error::TableInUse);
+            }
+            ContextSetting::RemoveSlots(slots) => {
+                let mut sends = sources.by_ref().flat_map(|source| source.extras().sends).flatten();
+                let alive = |slot| front.contexts[&context].acoustics.slot(slot).is_ok();
+                if let Some(send) = sends.find(|it| slots.contains(&it.slot) && alive(it.slot)) {
+                    return Err(Error::SlotInUse { slot: send.slot });
+                }
+            }
+            _ => {}
+        }
+        drop(sources);
+        change(&mut actors, &mut front, context, setting)
+    }
+
+    /// Removes a slot whoever sends to it. Their sends then lead nowhere.
+    pub fn release_slot(&self, context: ContextId, slot: SlotId) -> Result<()> {
+        let (mut actors, mut front) = (self.actors.lock(), self.front.lock());
+        change(&mut actors, &mut front, context, ContextSetting::RemoveSlots(vec![slot])).map(drop)
+    }
+
+    /// Holds back a context's changes from now on, or lets them all take effect on one frame.
+    pub fn set_deferred(&self, context: ContextId, deferred: bool) -> Result<()> {
+        let mut actors = self.actors.lock();
+        // What came before must not be held back, nor a release be undone by the next deferral.
+        self.front.lock().context(context)?.deferred &= deferred;
+        self.flush_with(&mut actors);
+        self.front.lock().context(context)?.deferred = deferred;
+        Ok(())
+    }
+}
+
+fn change(
+    actors: &mut Actors,
+    front: &mut Front,
+    context: ContextId,
+    setting: ContextSetting,
+) -> Result<Arc<Acoustics>> {
+    let actor = actors.contexts.get_mut(&context).ok_or(Error::NoSuchContext { context })?;
+    let acoustics = actor.ask(Change { setting })?;
+    front.context(context)?.acoustics = acoustics.clone();
+    front.touch_context(context);
+    Ok(acoustics)
+}

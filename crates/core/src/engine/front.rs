@@ -1,0 +1,280 @@
+//! The callers' side of the actors: names, the last answers, and changes not yet sent.
+//!
+//! A setter checks its value, writes it into the draft of the object's next message and returns.
+//! A getter reads that draft, so a caller always sees its own writes.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::output::Route;
+use crate::{
+    ContextId, Error, Pacing, Result, SourceId,
+    backend::Signals,
+    context::{Acoustics, Listener},
+    handoff::BankProgress,
+    id::{BANK, seats},
+    limits::{DEFAULT_SENDS, DEFAULT_SOURCES},
+    source::{Params, Playback, Reading},
+};
+
+/// How much a device offers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Capacity {
+    /// Sources, over all contexts.
+    pub sources: usize,
+    /// Sends on each source.
+    pub sends: usize,
+}
+
+impl Default for Capacity {
+    fn default() -> Self {
+        Self { sources: DEFAULT_SOURCES, sends: DEFAULT_SENDS }
+    }
+}
+
+pub(super) struct Front {
+    banks: Vec<Option<BankView>>,
+    pub contexts: FxHashMap<ContextId, ContextView>,
+    pub capacity: Capacity,
+    pub sources: usize,
+    pub route: Option<Route>,
+    /// Counts contexts and banks, whose identities are never reused.
+    pub serial: u64,
+    has_mail: bool,
+    signals: Arc<Signals>,
+}
+
+#[derive(Default)]
+pub(super) struct ContextView {
+    pub listener: Listener,
+    pub acoustics: Arc<Acoustics>,
+    pub deferred: bool,
+    pub banks: Vec<usize>,
+    /// The banks that have a free seat.
+    pub roomy: Vec<usize>,
+    /// What is to be published at the next flush.
+    touched: bool,
+    touched_banks: Vec<usize>,
+}
+
+struct BankView {
+    context: ContextId,
+    progress: Arc<BankProgress>,
+    seats: Box<[SeatView; BANK]>,
+    taken: u64,
+    unsent: u64,
+    touched: bool,
+}
+
+#[derive(Default)]
+pub(super) struct SeatView {
+    /// The source's name, or 0 while the seat is free.
+    name: u32,
+    reuses: u32,
+    pub params: Params,
+    pub playback: Playback,
+}
+
+impl SeatView {
+    fn take_params(&mut self) -> Params {
+        let params = self.params.clone();
+        self.params.overridden = [false; 2];
+        params
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Mail {
+    pub listeners: Vec<(ContextId, Listener)>,
+    pub banks: Vec<(usize, Vec<(usize, Params)>)>,
+}
+
+impl Front {
+    pub fn new(signals: Arc<Signals>) -> Self {
+        let (banks, contexts, capacity, route) = Default::default();
+        Self { banks, contexts, capacity, sources: 0, route, serial: 0, has_mail: false, signals }
+    }
+
+    #[inline]
+    pub fn context(&mut self, context: ContextId) -> Result<&mut ContextView> {
+        self.contexts.get_mut(&context).ok_or(Error::NoSuchContext { context })
+    }
+
+    #[inline]
+    fn bank_of(&mut self, context: ContextId, id: SourceId) -> Result<&mut BankView> {
+        match self.banks.get_mut(id.bank()) {
+            Some(Some(bank)) if bank.context == context && bank.seats[id.seat()].name == id.0 => {
+                Ok(bank)
+            }
+            _ => Err(Error::NoSuchSource { id }),
+        }
+    }
+
+    #[inline]
+    pub fn read(&mut self, context: ContextId, id: SourceId) -> Result<Reading<'_>> {
+        Ok(self.bank_of(context, id)?.reading(id.seat()))
+    }
+
+    /// Changes a source's draft.
+    #[inline(always)]
+    pub fn edit(
+        &mut self,
+        context: ContextId,
+        id: SourceId,
+        change: impl FnOnce(&mut Params) -> Result<()>,
+    ) -> Result<()> {
+        let bank = self.bank_of(context, id)?;
+        change(&mut bank.seats[id.seat()].params)?;
+        bank.unsent |= 1 << id.seat();
+        if !bank.touched {
+            self.touch_bank(id.bank());
+        }
+        Ok(())
+    }
+
+    /// The draft of a source that is known to exist, if it has changes. They count as sent.
+    pub fn take_draft(&mut self, id: SourceId) -> Option<Params> {
+        let (bank, bit) = (self.banks[id.bank()].as_mut()?, 1 << id.seat());
+        let unsent = bank.unsent & bit != 0;
+        bank.unsent &= !bit;
+        unsent.then(|| bank.seats[id.seat()].take_params())
+    }
+
+    /// Stores an actor's answer, and returns the one before. With none, the source is deleted.
+    pub fn store(&mut self, id: SourceId, playback: Option<Playback>) -> Option<Playback> {
+        let bank = self.banks[id.bank()].as_mut()?;
+        let seat = &mut bank.seats[id.seat()];
+        if let Some(playback) = playback {
+            return Some(std::mem::replace(&mut seat.playback, playback));
+        }
+        let vacant = SeatView { reuses: seat.reuses.wrapping_add(1), ..SeatView::default() };
+        let old = std::mem::replace(seat, vacant);
+        if bank.taken == u64::MAX {
+            self.contexts.get_mut(&bank.context)?.roomy.push(id.bank());
+        }
+        bank.taken &= !(1 << id.seat());
+        self.sources -= 1;
+        Some(old.playback)
+    }
+
+    /// Gives a free seat of the context a name. A new source is a seat in its default state.
+    pub fn seat_source(&mut self, context: ContextId) -> Option<SourceId> {
+        let roomy = &mut self.contexts.get_mut(&context)?.roomy;
+        let number = *roomy.last()?;
+        let bank = self.banks[number].as_mut()?;
+        let seat = bank.taken.trailing_ones() as usize;
+        bank.taken |= 1 << seat;
+        if bank.taken == u64::MAX {
+            roomy.pop();
+        }
+        let id = SourceId::new(number, seat, bank.seats[seat].reuses);
+        bank.seats[seat].name = id.0;
+        self.sources += 1;
+        Some(id)
+    }
+
+    /// The lowest number that no bank has.
+    pub fn free_bank_number(&self) -> usize {
+        self.banks.iter().position(Option::is_none).unwrap_or(self.banks.len())
+    }
+
+    pub fn add_bank(&mut self, number: usize, context: ContextId, progress: Arc<BankProgress>) {
+        let seats = Box::new(std::array::from_fn(|_| SeatView::default()));
+        self.banks.resize_with(self.banks.len().max(number + 1), || None);
+        self.banks[number] =
+            Some(BankView { context, progress, seats, taken: 0, unsent: 0, touched: false });
+        if let Some(view) = self.contexts.get_mut(&context) {
+            view.banks.push(number);
+            view.roomy.push(number);
+        }
+    }
+
+    /// Forgets a context, and returns the numbers of its banks.
+    pub fn remove_context(&mut self, context: ContextId) -> Vec<usize> {
+        let numbers = self.contexts.remove(&context).map_or_else(Vec::new, |view| view.banks);
+        for bank in numbers.iter().filter_map(|&number| self.banks[number].take()) {
+            self.sources -= bank.taken.count_ones() as usize;
+        }
+        numbers
+    }
+
+    pub fn tenant(&self, bank: usize, seat: usize) -> Option<SourceId> {
+        let name = self.banks.get(bank)?.as_ref()?.seats[seat].name;
+        (name != 0).then_some(SourceId(name))
+    }
+
+    /// Every source, with its context.
+    pub fn readings(&self) -> impl Iterator<Item = (ContextId, SourceId, Reading<'_>)> {
+        self.banks.iter().flatten().flat_map(|bank| {
+            let name = |seat: usize| SourceId(bank.seats[seat].name);
+            seats(bank.taken).map(move |seat| (bank.context, name(seat), bank.reading(seat)))
+        })
+    }
+
+    pub fn take_news(&self) -> Vec<(usize, u64)> {
+        let banks = self.banks.iter().enumerate();
+        let news =
+            banks.filter_map(|(number, it)| Some((number, it.as_ref()?.progress.take_news())));
+        news.filter(|&(_, seats)| seats != 0).collect()
+    }
+
+    pub fn touch_bank(&mut self, number: usize) {
+        if let Some(bank) = self.banks[number].as_mut().filter(|bank| !bank.touched)
+            && let Some(context) = self.contexts.get_mut(&bank.context)
+        {
+            bank.touched = true;
+            context.touched_banks.push(number);
+            self.post();
+        }
+    }
+
+    pub fn touch_context(&mut self, context: ContextId) {
+        if let Some(view) = self.contexts.get_mut(&context) {
+            view.touched = true;
+            self.post();
+        }
+    }
+
+    /// Notes that a flush is due. The first change after a flush wakes the pump.
+    pub fn post(&mut self) {
+        if !std::mem::replace(&mut self.has_mail, true) && self.is_real_time() {
+            self.signals.wake_pump();
+        }
+    }
+
+    pub fn is_real_time(&self) -> bool {
+        self.route.as_ref().is_some_and(|route| route.line.pacing == Pacing::RealTime)
+    }
+
+    pub fn has_mail(&self) -> bool {
+        self.has_mail
+    }
+
+    /// All that is to be sent, apart from that of contexts which defer their updates.
+    pub fn take_mail(&mut self) -> Mail {
+        let mut mail = Mail::default();
+        self.has_mail = false;
+        for (&id, context) in self.contexts.iter_mut().filter(|(_, context)| !context.deferred) {
+            if std::mem::take(&mut context.touched) {
+                mail.listeners.push((id, context.listener));
+            }
+            for number in context.touched_banks.drain(..) {
+                let Some(bank) = &mut self.banks[number] else { continue };
+                let mut changes = Vec::with_capacity(bank.unsent.count_ones() as usize);
+                changes.extend(seats(bank.unsent).map(|at| (at, bank.seats[at].take_params())));
+                (bank.unsent, bank.touched) = (0, false);
+                mail.banks.push((number, changes));
+            }
+        }
+        mail
+    }
+}
+
+impl BankView {
+    #[inline]
+    fn reading(&self, seat: usize) -> Reading<'_> {
+        let SeatView { params, playback, .. } = &self.seats[seat];
+        Reading { params, playback, progress: &self.progress.seats[seat] }
+    }
+}

@@ -1,0 +1,314 @@
+//! Starting, swapping, losing and reopening backends.
+
+use std::{
+    sync::{Arc, atomic::Ordering::*},
+    thread,
+    time::{Duration, Instant},
+};
+
+use super::{Engine, spawn};
+use crate::{
+    Backend, BackendError, Error, Event, Format, Layout, Pacing, Recovery, Renderer, Result,
+    actor::{
+        bank::Action,
+        mixer::{self, Configure, Describe, MixInfo, MixSetting, SwapBackend},
+    },
+    backend::{Line, Pacer},
+    error::contain,
+    limits::OUTPUT_RATES,
+    source::Command,
+};
+
+/// The shortest and longest pause between attempts to reopen a backend.
+const FIRST_RETRY: Duration = Duration::from_millis(10);
+const LAST_RETRY: Duration = Duration::from_millis(250);
+/// A stream that lasted this long was a success, and the next loss starts with a short pause.
+const HEALTHY: Duration = Duration::from_secs(2);
+
+/// Whether a device's sound is going anywhere.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Connection {
+    /// The backend is running.
+    Connected,
+    /// The output was lost and is being reopened. Time runs on silently.
+    Reopening,
+    /// The output was lost, and only a new backend brings it back. Sources stop at once.
+    Lost,
+}
+
+/// Where a device's sound goes.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Output {
+    /// What the backend calls it.
+    pub name: String,
+    /// Its layout and rate.
+    pub format: Format,
+    /// What makes time pass.
+    pub pacing: Pacing,
+    /// Whether it is there.
+    pub connection: Connection,
+}
+
+/// How a device is doing.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Stats {
+    /// The time from rendering a frame to hearing it, as far as the backend knows.
+    pub latency: Duration,
+    /// How often the output has run dry.
+    pub underruns: u64,
+    /// The sources that played in the last block.
+    pub playing_voices: usize,
+    /// Those among them that were mixed, being audible and within the voice budget.
+    pub mixed_voices: usize,
+    /// The time spent rendering as a share of the time rendered, over the last quarter second.
+    pub load: f32,
+}
+
+pub(super) struct Route {
+    pub line: Arc<Line>,
+    pub connection: Connection,
+    name: String,
+    since: Instant,
+    /// Whether a thread has been sent to deal with this line's loss.
+    attended: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Switch {
+    tokens: u64,
+    /// Keeps time while there is no backend.
+    standby: Option<Pacer>,
+    retry: Duration,
+}
+
+impl Engine {
+    /// Moves the sound to `backend`. If that fails to start, the old one plays on.
+    pub fn set_backend(&self, mut backend: Box<dyn Backend>) -> Result<()> {
+        let mut switch = self.switch.lock();
+        let started = self.connect(&mut switch, &mut *backend);
+        let unwanted = if started.is_ok() { self.keep(Some(backend)) } else { Some(backend) };
+        self.dismiss(unwanted, started.is_ok());
+        started
+    }
+
+    /// Where the sound goes, once there is a backend.
+    pub fn output(&self) -> Option<Output> {
+        let front = self.front.lock();
+        let Route { line, connection, name, .. } = front.route.as_ref()?;
+        let (format, pacing) = (line.format, line.pacing);
+        Some(Output { name: name.clone(), format, pacing, connection: *connection })
+    }
+
+    /// Changes how the device mixes.
+    pub fn configure(&self, setting: MixSetting) {
+        let mut actors = self.actors.lock();
+        actors.mixer.tell(Configure { setting });
+        self.flush_with(&mut actors);
+    }
+
+    /// How the device mixes.
+    pub fn mix_info(&self) -> Result<MixInfo> {
+        self.actors.lock().mixer.ask(Describe)
+    }
+
+    /// Stops time and silences the output, or lets both go on.
+    pub fn set_paused(&self, paused: bool) {
+        self.flush();
+        self.signals.paused.store(paused, Relaxed);
+        self.signals.turnstile.wait_out_block();
+    }
+
+    /// How much sound has been rendered.
+    pub fn clock(&self) -> Duration {
+        Duration::from_nanos(self.signals.clock_nanos.load(Relaxed))
+    }
+
+    /// Calls `read`, maybe again, so that the clock and offsets it sees belong to the same frame.
+    pub fn between_blocks<T>(&self, read: impl FnMut() -> T) -> T {
+        self.signals.turnstile.between_blocks(read)
+    }
+
+    /// How the device is doing.
+    pub fn stats(&self) -> Stats {
+        let latency =
+            self.front.lock().route.as_ref().map(|it| it.line.latency_nanos.load(Relaxed));
+        Stats {
+            latency: Duration::from_nanos(latency.unwrap_or(0)),
+            underruns: self.signals.underruns.load(Relaxed),
+            playing_voices: self.signals.playing.load(Relaxed) as usize,
+            mixed_voices: self.signals.mixed.load(Relaxed) as usize,
+            load: f32::from_bits(self.signals.load.load(Relaxed)),
+        }
+    }
+
+    /// Opens and starts `backend`, and only then gives it the sound.
+    fn connect(&self, switch: &mut Switch, backend: &mut dyn Backend) -> Result<()> {
+        let attempt = || -> Result<_, BackendError> {
+            if self.is_closed() {
+                return Err("the device is closed".into());
+            }
+            let (format, pacing) = (backend.open()?, backend.pacing());
+            if !OUTPUT_RATES.contains(&format.rate) || format.layout == Layout::Rear {
+                let choices = "mono, stereo, quad, 5.1, 6.1 or 7.1 at 8000 to 384000 Hz";
+                return Err(format!("the output is {format}, but must be {choices}").into());
+            }
+            if pacing == Pacing::RealTime && self.signals.pump.get().is_none() {
+                let pump = self.detach("aloud-pump", Self::pump)?;
+                self.signals.pump.get_or_init(|| pump);
+            }
+            let (line, renderer) = self.new_line(switch, format, pacing);
+            backend.start(renderer)?;
+            Ok((line, backend.name()))
+        };
+        let failure = match contain("the backend", attempt) {
+            Ok(Ok((line, name))) => {
+                self.route(line, name, Connection::Connected);
+                switch.standby = None;
+                return Ok(());
+            }
+            Ok(Err(cause)) => contain("the backend", || backend.name()).map_or_else(
+                |it| it,
+                |backend| Error::Backend { backend, cause: cause.to_string() },
+            ),
+            Err(panic) => panic,
+        };
+        let _ = contain("the backend", || backend.stop());
+        Err(failure)
+    }
+
+    fn new_line(
+        &self,
+        switch: &mut Switch,
+        format: Format,
+        pacing: Pacing,
+    ) -> (Arc<Line>, Renderer) {
+        switch.tokens += 1;
+        let line = Line::new(switch.tokens, format, pacing);
+        (line.clone(), Renderer::new(self.signals.clone(), line, self.me.clone()))
+    }
+
+    fn route(&self, line: Arc<Line>, name: String, connection: Connection) {
+        let (mut actors, token) = (self.actors.lock(), line.token);
+        actors.mixer.tell(mixer::Route { line: line.clone() });
+        let route = Route { line, connection, name, since: Instant::now(), attended: false };
+        self.front.lock().route = Some(route);
+        self.flush_with(&mut actors);
+        self.signals.output.store(token, Release);
+        drop(actors);
+        // The old backend may be within a block, and a stepped one must find the mixer free.
+        self.signals.turnstile.wait_out_block();
+        self.signals.wake_pump();
+        self.state_changed.notify_all();
+    }
+
+    /// Gives the mixer actor a backend to keep, and returns the one it had.
+    fn keep(&self, new: Option<Box<dyn Backend>>) -> Option<Box<dyn Backend>> {
+        self.actors.lock().mixer.ask(SwapBackend { new }).ok().flatten()
+    }
+
+    fn dismiss(&self, backend: Option<Box<dyn Backend>>, running: bool) {
+        let Some(mut backend) = backend else { return };
+        let stopped = contain("the backend", || running.then(|| backend.stop())).map(drop);
+        if let Err(fault) = stopped.and(contain("the backend", || drop(backend))) {
+            self.report_fault(fault);
+        }
+    }
+
+    fn detach(
+        &self,
+        name: &str,
+        body: impl FnOnce(&Self) + Send + 'static,
+    ) -> Result<thread::Thread> {
+        let (engine, mut threads) = (self.me.upgrade(), self.threads.lock());
+        let handle = spawn(name, move || engine.as_deref().map_or((), body))?;
+        let thread = handle.thread().clone();
+        threads.retain(|it| !it.is_finished());
+        threads.push(handle);
+        Ok(thread)
+    }
+
+    pub(super) fn disconnect(&self) {
+        let mut switch = self.switch.lock();
+        let route = self.front.lock().route.take();
+        let running = route.is_some_and(|it| it.connection == Connection::Connected);
+        self.dismiss(self.keep(None), running);
+        self.signals.output.store(0, Release);
+        switch.standby = None;
+    }
+
+    /// Hands a lost output to a thread of its own, as opening a backend can take long.
+    pub(super) fn watch_output(&self) {
+        let mut front = self.front.lock();
+        let Some(route) = front.route.as_mut().filter(|it| it.line.loss.get().is_some()) else {
+            return;
+        };
+        if route.connection == Connection::Connected
+            && !std::mem::replace(&mut route.attended, true)
+        {
+            let (line, name, lasted) =
+                (route.line.clone(), route.name.clone(), route.since.elapsed());
+            drop(front);
+            let recovery = self.detach("aloud-recovery", move |it| it.recover(&line, name, lasted));
+            recovery.map_or_else(|fault| self.report_fault(fault), drop);
+        }
+    }
+
+    fn is_routed(&self, line: &Line) -> bool {
+        !self.is_closed() && self.signals.output.load(Acquire) == line.token
+    }
+
+    fn recover(&self, lost: &Line, name: String, lasted: Duration) {
+        let mut switch = self.switch.lock();
+        let Some(mut backend) = self.is_routed(lost).then(|| self.keep(None)).flatten() else {
+            return;
+        };
+        let cause = lost.loss.get().map(|cause| cause.to_string()).unwrap_or_default();
+        let reopens =
+            contain("the backend", || backend.recovery()).is_ok_and(|it| it == Recovery::Reopen);
+        let (standby, renderer) = self.new_line(&mut switch, lost.format, Pacing::RealTime);
+        switch.standby = Pacer::start(renderer, |_| {}).map_err(|it| self.report_fault(it)).ok();
+        self.route(
+            standby.clone(),
+            name,
+            if reopens { Connection::Reopening } else { Connection::Lost },
+        );
+        if !reopens {
+            self.dismiss(Some(backend), true);
+            self.stop_all_sources();
+            return self.signals.hub.send(|| Event::Disconnected { cause });
+        }
+        contain("the backend", || backend.stop()).unwrap_or_else(|fault| self.report_fault(fault));
+        self.signals.hub.send(|| Event::Interrupted { cause });
+        if lasted > HEALTHY {
+            switch.retry = Duration::ZERO;
+        }
+        loop {
+            let pause = (2 * switch.retry).clamp(FIRST_RETRY, LAST_RETRY);
+            switch.retry = pause;
+            parking_lot::MutexGuard::unlocked(&mut switch, || thread::park_timeout(pause));
+            if !self.is_routed(&standby) {
+                return self.dismiss(Some(backend), false);
+            }
+            if self.connect(&mut switch, &mut *backend).is_ok() {
+                self.keep(Some(backend));
+                let name = self.output().map(|output| output.name).unwrap_or_default();
+                return self.signals.hub.send(|| Event::Reconnected { name });
+            }
+        }
+    }
+
+    fn stop_all_sources(&self) {
+        let (mut actors, mut front) = (self.actors.lock(), self.front.lock());
+        let active = front.readings().filter(|(.., source)| source.playback.is_active());
+        for id in active.map(|(_, id, _)| id).collect::<Vec<_>>() {
+            let _ = self.act(&mut actors, &mut front, id, Action::Command(Command::Stop));
+        }
+        drop(front);
+        self.flush_with(&mut actors);
+        drop(actors);
+        self.signals.turnstile.wait_out_block();
+    }
+}

@@ -1,0 +1,70 @@
+//! The names of a device's objects, as the C API hands them out.
+
+use std::fmt;
+
+/// Sources in one bank: as many as a `u64` mask has bits.
+pub(crate) const BANK: usize = 64;
+
+/// Identifies a buffer within its device.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct BufferId(#[doc(hidden)] pub u32);
+
+/// Identifies a source within its device.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct SourceId(#[doc(hidden)] pub u32);
+
+/// Identifies a context within its device.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ContextId(#[doc(hidden)] pub u32);
+
+/// Identifies an effect slot within its context.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct SlotId(#[doc(hidden)] pub u32);
+
+/// A source's name is its address plus one, under a count of how often that address was reused.
+/// So a lookup needs no search, and a stale name does not find the next tenant.
+impl SourceId {
+    const ADDRESS_BITS: u32 = 20;
+    pub(crate) const BANKS: usize = (1 << Self::ADDRESS_BITS) / BANK - 1;
+
+    pub(crate) fn new(bank: usize, seat: usize, reuses: u32) -> Self {
+        // Programs pass names through signed integers.
+        Self(((reuses << Self::ADDRESS_BITS) & i32::MAX as u32) | (bank * BANK + seat + 1) as u32)
+    }
+
+    #[inline]
+    fn address(self) -> usize {
+        (self.0.wrapping_sub(1) & ((1 << Self::ADDRESS_BITS) - 1)) as usize
+    }
+
+    #[inline]
+    pub(crate) fn bank(self) -> usize {
+        self.address() / BANK
+    }
+
+    #[inline]
+    pub(crate) fn seat(self) -> usize {
+        self.address() % BANK
+    }
+}
+
+/// The numbers of the bits that are set, lowest first.
+#[inline]
+pub(crate) fn seats(mut mask: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let seat = (mask != 0).then(|| mask.trailing_zeros() as usize);
+        mask &= mask.wrapping_sub(1);
+        seat
+    })
+}
+
+macro_rules! display_as_number {
+    ($($name:ty),*) => {$(
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                self.0.fmt(f)
+            }
+        }
+    )*};
+}
+display_as_number!(BufferId, SourceId, ContextId, SlotId);

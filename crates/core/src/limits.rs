@@ -1,0 +1,32 @@
+//! The limits of one device. A request beyond one is refused before any work is done.
+
+use std::ops::RangeInclusive;
+
+/// Sources that a device offers unless it is asked for another number.
+pub const DEFAULT_SOURCES: usize = 4_096;
+/// The most sources that a device can be asked for.
+pub const MAX_SOURCES: usize = 65_536;
+/// Buffers alive at once.
+pub const MAX_BUFFERS: usize = 1 << 22;
+/// Frames in one buffer.
+pub const MAX_BUFFER_FRAMES: usize = i32::MAX as usize;
+/// Entries in one source's queue.
+pub const MAX_QUEUE: usize = 1 << 20;
+/// Frames in one source's queue, over all its entries.
+pub const MAX_QUEUE_FRAMES: u64 = 1 << 37;
+/// Entries in an attenuation table.
+pub const MAX_TABLE: usize = 1 << 20;
+/// Contexts alive at once.
+pub const MAX_CONTEXTS: usize = 1_024;
+/// Effect slots in one context.
+pub const MAX_SLOTS: usize = 64;
+/// Sends that each source has unless the device is asked for another number.
+pub const DEFAULT_SENDS: usize = 2;
+/// The most sends that a source can have.
+pub const MAX_SENDS: usize = 4;
+/// The most that a source is amplified, whatever its gains multiply to.
+pub const MAX_GAIN: f32 = 1_000.0;
+/// Sample rates of buffers, in Hz.
+pub const BUFFER_RATES: RangeInclusive<u32> = 1..=768_000;
+/// Sample rates of the output, in Hz.
+pub const OUTPUT_RATES: RangeInclusive<u32> = 8_000..=384_000;

@@ -1,0 +1,223 @@
+//! The step from one scene to the next: what ends fades out, and what is new starts.
+//!
+//! Any number of scenes may have been skipped in between, so only the two at hand are compared.
+
+use std::sync::Arc;
+
+use super::{
+    KitShape,
+    mix::Mix,
+    track::{Cursor, Loop},
+    voice::{Onset, Part, Voice},
+};
+use crate::{
+    id::seats,
+    limits::MAX_SENDS,
+    scene::{Scene, SceneBank, SceneContext},
+    source::{SourceState, SourceType},
+};
+
+/// One bank within one scene.
+#[derive(Clone, Copy)]
+struct View<'a> {
+    scene: &'a Scene,
+    context: &'a Arc<SceneContext>,
+    bank: &'a Arc<SceneBank>,
+}
+
+impl<'a> View<'a> {
+    fn of(scene: &'a Scene, bank: &'a Arc<SceneBank>) -> Option<Self> {
+        Some(Self { scene, context: scene.context(bank.snapshot.context)?, bank })
+    }
+
+    /// The same voices in another scene.
+    fn within(self, other: &'a Scene) -> Option<Self> {
+        let bank = other.bank(self.bank.snapshot.serial)?;
+        Self::of(other, bank).filter(|_| Arc::ptr_eq(&bank.voices, &self.bank.voices))
+    }
+
+    fn same_surroundings(self, other: Self) -> bool {
+        let generations =
+            |it: Self| (it.scene.setup.format_generation, it.scene.setup.hrtf_generation);
+        Arc::ptr_eq(self.context, other.context) && generations(self) == generations(other)
+    }
+
+    fn same_as(self, other: Self) -> bool {
+        Arc::ptr_eq(self.bank, other.bank) && self.same_surroundings(other)
+    }
+
+    #[inline]
+    fn part(self, seat: usize) -> Option<Part<'a>> {
+        Part::of(self.scene, self.context, self.bank, seat)
+    }
+
+    #[inline]
+    fn shape(self, seat: usize) -> KitShape {
+        self.bank.kit(seat).map_or(KitShape::PLAIN, |(shape, _)| *shape)
+    }
+
+    /// Whether the voice in `seat` plays on into `next` along the same signal path. One whose
+    /// path changes is cross-faded with itself.
+    #[inline]
+    fn flows_into(self, next: Self, seat: usize) -> bool {
+        let (Some(old), Some(new)) = (self.part(seat), next.part(seat)) else { return false };
+        let room = |part: &Part, send| part.room(send).map(|(slot, _)| (slot.id, slot.generation));
+        let (was, is) = (&old.source.playback, &new.source.playback);
+        (was.state, is.state, was.epoch) == (SourceState::Playing, SourceState::Playing, is.epoch)
+            && old.scene.setup.format_generation == new.scene.setup.format_generation
+            && ((old.kit.is_none() && new.kit.is_none())
+                || (self.shape(seat) == next.shape(seat)
+                    && (0..MAX_SENDS).all(|send| room(&old, send) == room(&new, send))))
+    }
+}
+
+impl Mix {
+    pub(super) fn adopt(&mut self, old: Option<&Scene>, new: &Scene) {
+        match old {
+            Some(old) if old.setup.format_generation == new.setup.format_generation => {
+                self.fade_out_what_ends(old, new);
+            }
+            _ => self.reformat(new.setup.format),
+        }
+        for (slot, room) in new.contexts.iter().flat_map(|context| &context.rooms) {
+            if let Some(mut room) = room.borrow() {
+                room.follow(slot);
+            }
+        }
+        let mut contested = old.is_none_or(|old| old.setup.voice_budget != new.setup.voice_budget);
+        for view in new.banks.iter().filter_map(|bank| View::of(new, bank)) {
+            let before = old.and_then(|old| view.within(old));
+            if !before.is_some_and(|before| before.same_as(view)) {
+                contested |= self.follow_bank(before, view) && new.setup.voice_budget.is_some();
+            }
+        }
+        if contested {
+            super::budget::enforce(new, self.desk.isa);
+        }
+    }
+
+    fn fade_out_what_ends(&mut self, old: &Scene, new: &Scene) {
+        for view in old.banks.iter().filter_map(|bank| View::of(old, bank)) {
+            let next = view.within(new);
+            if next.is_some_and(|next| next.same_as(view)) {
+                continue;
+            }
+            let Some(mut voices) = view.bank.voices.borrow() else { continue };
+            for seat in seats(voices.running) {
+                if !next.is_some_and(|next| view.flows_into(next, seat))
+                    && let Some(part) = view.part(seat)
+                {
+                    voices.seats[seat].fade_out(&part, &mut self.desk, &mut self.splice);
+                    voices.running &= !(1 << seat);
+                    self.rank_again = true;
+                }
+            }
+        }
+        for context in &old.contexts {
+            let next = new.context(context.snapshot.id);
+            for (slot, room) in &context.rooms {
+                let stays = next.and_then(|next| next.room(slot.id));
+                if !stays.is_some_and(|(_, next)| Arc::ptr_eq(next, room))
+                    && let Some(mut room) = room.borrow()
+                {
+                    room.fade_out(&old.speakers, &mut self.corners, &mut self.desk);
+                }
+            }
+        }
+    }
+
+    /// Updates a bank's voices, and tells whether any claim on the budget changed.
+    fn follow_bank(&mut self, before: Option<View>, view: View) -> bool {
+        let Some(mut voices) = view.bank.voices.borrow() else { return false };
+        let (format, isa) = (view.scene.setup.format, self.desk.isa);
+        let unmoved = before.is_some_and(|before| before.same_surroundings(view));
+        let reformatted = before.is_some_and(|it| {
+            it.scene.setup.format_generation != view.scene.setup.format_generation
+        });
+        let flowing = if reformatted { 0 } else { voices.running };
+        let (mut running, mut contested) = (0, false);
+        for source in &view.bank.snapshot.voices {
+            let (seat, playback) = (source.id.seat(), &source.playback);
+            let (Some(part), old) = (view.part(seat), before.and_then(|it| it.part(seat))) else {
+                continue;
+            };
+            let (voice, progress) =
+                (&mut voices.seats[seat], &view.bank.snapshot.progress.seats[seat]);
+            let flows = flowing & (1 << seat) != 0;
+            let mut kit = part.kit.and_then(|kit| kit.borrow());
+            let mut new_fades = old.is_some_and(|old| old.source.fades.is_some()) && kit.is_none();
+            if let Some(kit) = &mut kit {
+                match old.and_then(|old| old.kit).map(|kit| kit.borrow()) {
+                    Some(Some(mut old)) if flows => std::mem::swap(&mut **kit, &mut *old),
+                    Some(Some(old)) => kit.glides = old.glides,
+                    Some(None) => {}
+                    None => kit.glides = Default::default(),
+                }
+                if let Some(old) = old.filter(|_| reformatted) {
+                    kit.glides.change_rate(old.scene.setup.format, format);
+                }
+                new_fades = kit.glides.follow(source.fades.as_deref(), format);
+            }
+
+            let starts = old.is_none_or(|old| old.source.playback.epoch != playback.epoch);
+            if starts {
+                let onset = if playback.attack { Onset::Attack } else { Onset::FadeIn };
+                let (cursor, epoch) = (Cursor::at(playback.start), playback.epoch);
+                *voice = Voice { cursor, epoch, onset, ..Voice::default() };
+            } else if progress.has_ended(playback.epoch) {
+                continue;
+            } else if !flows && voice.onset == Onset::Running {
+                voice.onset = Onset::FadeIn;
+            }
+            voice.benched &= flows;
+            voice.follow_loop(&part);
+            if playback.state != SourceState::Playing {
+                continue;
+            }
+            running |= 1 << seat;
+            // A fade's own updates, which are never far off, pick up any other change.
+            let revised = !unmoved || old.is_some_and(|old| old.source.revision != source.revision);
+            if !flows || new_fades || (revised && voice.stride == 0) {
+                let claim = (voice.loudness, voice.priority);
+                voice.steer(&part, kit.as_deref_mut(), isa);
+                contested |= !flows || claim != (voice.loudness, voice.priority);
+            }
+            if starts && let Some(time) = playback.start_at {
+                voice.schedule(self.frames_until(time), &part);
+            }
+            voice.look_ahead(source);
+        }
+        voices.running = running;
+        contested
+    }
+}
+
+impl Voice {
+    #[inline]
+    fn follow_loop(&mut self, part: &Part) {
+        let playback = &part.source.playback;
+        let range = playback.loop_range();
+        let frame = self.repeat.wrap(self.cursor.frame);
+        // A static source that is already past its loop points plays to its end.
+        let repeats = part.source.params.looping
+            && (frame < range.end || playback.kind != SourceType::Static);
+        let repeat = if repeats { Loop(range) } else { Loop::default() };
+        if repeat != self.repeat {
+            (self.cursor.frame, self.repeat) = (frame, repeat);
+        }
+        // The loop may have come round into entries that were unqueued meanwhile.
+        if playback.queue.frames.start > playback.floor {
+            self.cursor.frame = self.cursor.frame.max(playback.queue.frames.start);
+        }
+    }
+
+    /// Delays the start by `frames`, or skips what should already have been played.
+    fn schedule(&mut self, frames: i64, part: &Part) {
+        self.delay = frames.max(0) as u64;
+        if frames < 0 && part.source.playback.feed.is_none() {
+            let late = u128::from(frames.unsigned_abs()) * u128::from(self.cursor.step);
+            let skipped = (late >> aloud_dsp::FRAC_BITS).min(1 << 37) as i64;
+            self.cursor.frame = self.repeat.fold(self.cursor.frame + skipped);
+        }
+    }
+}

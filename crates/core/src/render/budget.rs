@@ -1,0 +1,68 @@
+//! The voice budget: which voices are mixed when there are too many.
+
+use std::cmp::Reverse;
+
+use aloud_dsp::Isa;
+
+use super::voice::{Onset, Part, Voice};
+use crate::{
+    id::{BANK, seats},
+    scene::Scene,
+};
+
+/// Frames between the moments at which a seat that fell free is given away.
+pub(super) const ROUND: u64 = 512;
+
+/// A voice must be this much louder than a mixed one to take its place, or two that are about as
+/// loud would take turns.
+const INCUMBENCY: f32 = 1.5;
+
+/// Priority first, then loudness, then the order of mixing. The least is the most important.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Rank(Reverse<i32>, Reverse<u32>, u32);
+
+impl Rank {
+    fn of(voice: &Voice, bank: usize, seat: usize) -> Option<Self> {
+        let incumbent = !voice.benched && voice.onset == Onset::Running;
+        let loudness = voice.loudness * if incumbent { INCUMBENCY } else { 1.0 };
+        let place = (bank * BANK + seat) as u32;
+        (loudness > 0.0).then_some(Self(
+            Reverse(voice.priority),
+            Reverse(loudness.to_bits()),
+            place,
+        ))
+    }
+}
+
+/// Benches the voices beyond the budget and brings back those within it.
+pub(super) fn enforce(scene: &Scene, isa: Isa) {
+    let first_out = scene.setup.voice_budget.and_then(|budget| {
+        let mut ranks = scene.ranking.as_ref()?.borrow()?;
+        ranks.clear();
+        for (index, bank) in scene.banks.iter().enumerate() {
+            let voices = bank.voices.borrow()?;
+            let running = seats(voices.running);
+            ranks.extend(running.filter_map(|seat| Rank::of(&voices.seats[seat], index, seat)));
+        }
+        (ranks.len() > budget).then(|| *ranks.select_nth_unstable(budget).1)
+    });
+    for (index, bank) in scene.banks.iter().enumerate() {
+        let (Some(mut voices), Some(context)) =
+            (bank.voices.borrow(), scene.context(bank.snapshot.context))
+        else {
+            continue;
+        };
+        for seat in seats(voices.running) {
+            let voice = &mut voices.seats[seat];
+            // A silent voice waits on the bench, so that it gains nothing by turning up later.
+            let benched = first_out
+                .is_some_and(|limit| Rank::of(voice, index, seat).is_none_or(|it| it >= limit));
+            if benched != voice.benched
+                && let Some(part) = Part::of(scene, context, bank, seat)
+            {
+                voice.benched = benched;
+                voice.steer(&part, part.kit.and_then(|kit| kit.borrow()).as_deref_mut(), isa);
+            }
+        }
+    }
+}

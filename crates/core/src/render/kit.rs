@@ -1,0 +1,86 @@
+//! The memory that only some voices need: more channels, filters, sends, HRTF and fades.
+
+use aloud_dsp::{Ears, HrtfTable, Tone};
+
+use super::{
+    glide::Glides,
+    lane::{Chain, Lane, SendLane},
+};
+use crate::{
+    Layout,
+    limits::MAX_SENDS,
+    snapshot::{Setup, VoiceSnapshot},
+    source::Routing,
+};
+
+/// The parts that a voice's signal passes through. It follows from the snapshots alone.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct KitShape {
+    layout: Layout,
+    filtered: bool,
+    sends: [bool; MAX_SENDS],
+    /// The generations of the format and the HRTF set, if the voice goes through HRTF.
+    binaural: Option<(u32, u32)>,
+}
+
+impl KitShape {
+    /// Mono, straight to the speakers.
+    pub(super) const PLAIN: Self =
+        Self { layout: Layout::Mono, filtered: false, sends: [false; MAX_SENDS], binaural: None };
+
+    #[inline]
+    pub fn needed_by(voice: &VoiceSnapshot, setup: &Setup) -> Option<Self> {
+        let mut shape = Self { layout: voice.layout(), ..Self::PLAIN };
+        let mut around_the_head = voice.params.routing == Routing::Virtual;
+        if let Some(extras) = &voice.params.extras {
+            shape.filtered = !extras.direct_filter.is_flat()
+                || extras.air_absorption > 0.0
+                || extras.cone_outer_gain_hf < 1.0;
+            shape.sends = extras.sends.map(|send| send.is_some());
+            around_the_head &= extras.pan.is_none();
+        }
+        if around_the_head && setup.hrtf.is_some() {
+            shape.binaural = Some((setup.format_generation, setup.hrtf_generation));
+        }
+        (shape != Self::PLAIN || voice.fades.is_some()).then_some(shape)
+    }
+}
+
+impl VoiceSnapshot {
+    #[inline]
+    pub(super) fn layout(&self) -> Layout {
+        self.playback.queue.spec.map_or(Layout::Mono, |spec| spec.format.layout)
+    }
+}
+
+pub(crate) struct Kit {
+    pub(super) glides: Glides,
+    /// One for each channel, or none if the voice's own lane is enough.
+    pub(super) lanes: Box<[Lane]>,
+    /// Frames for which the lanes go on sounding after their input ends.
+    pub(super) ring: u32,
+}
+
+impl Kit {
+    /// Enough for the shelving filters to die away.
+    const FILTER_RING: usize = 128;
+
+    pub fn new(shape: KitShape, hrtf: Option<&HrtfTable>) -> Self {
+        let hrtf = hrtf.filter(|_| shape.binaural.is_some());
+        let sends = (0..MAX_SENDS).filter(|&index| shape.sends[index]);
+        let chained = shape.filtered || hrtf.is_some() || shape.sends.contains(&true);
+        let chain = || Chain {
+            tone: shape.filtered.then(|| Box::new(Tone::new())),
+            ears: hrtf.map(Ears::new),
+            sends: sends.clone().map(SendLane::new).collect(),
+        };
+        let lane = |_| Lane::new(chained.then(|| Box::new(chain())));
+        let channels = if shape == KitShape::PLAIN { 0 } else { shape.layout.count() };
+        let ring = hrtf.map_or(0, HrtfTable::ring).max(usize::from(chained) * Self::FILTER_RING);
+        Self {
+            glides: Glides::default(),
+            lanes: (0..channels).map(lane).collect(),
+            ring: ring as _,
+        }
+    }
+}

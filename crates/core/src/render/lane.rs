@@ -1,0 +1,140 @@
+//! The way from one channel of a source to the buses: resampler, filters, HRTF and gains.
+
+use aloud_dsp::{self as dsp, Ears, Isa, Ramp, Read, Tone};
+
+use super::{
+    CHANNELS,
+    bus::{Bus, Plane},
+    voice::Part,
+};
+
+#[derive(Default)]
+pub(super) struct Lane {
+    /// One for each speaker. With HRTF the first is the gain of both ears.
+    pub gains: [Ramp; CHANNELS],
+    pub chain: Option<Box<Chain>>,
+}
+
+/// The parts of a lane that remember the signal.
+pub(super) struct Chain {
+    pub tone: Option<Box<Tone>>,
+    pub ears: Option<Ears>,
+    pub sends: Box<[SendLane]>,
+}
+
+pub(super) struct SendLane {
+    /// Which of the source's sends this is.
+    pub index: usize,
+    pub gains: [Ramp; 2],
+    pub tone: Tone,
+}
+
+impl SendLane {
+    pub fn new(index: usize) -> Self {
+        Self { index, gains: Default::default(), tone: Tone::new() }
+    }
+}
+
+/// What lanes mix into and work in.
+pub(super) struct Desk {
+    pub isa: Isa,
+    pub bus: Bus<CHANNELS>,
+    signal: Plane,
+    spare: Plane,
+}
+
+impl Desk {
+    pub fn new(isa: Isa) -> Self {
+        Self { isa, bus: Bus::new(), signal: Plane::SILENT, spare: Plane::SILENT }
+    }
+}
+
+/// A stretch of the buses, and how long the gain ramps have left when it starts.
+#[derive(Clone, Copy)]
+pub(super) struct Span {
+    pub at: usize,
+    pub frames: usize,
+    pub remaining: u32,
+}
+
+impl Span {
+    /// Adds `signal` to each of the first `gains.len()` planes of `bus` that it is heard on.
+    pub fn spread(self, isa: Isa, signal: &[f32], gains: &[Ramp], bus: &mut Bus<CHANNELS>) {
+        if let &[left, right] = gains {
+            let out = bus.pair(self.at, self.frames);
+            return dsp::mix_pair(isa, signal, [left, right], self.remaining, out);
+        }
+        for (speaker, &gain) in gains.iter().enumerate() {
+            if gain.target != 0.0 || (gain.slope != 0.0 && self.remaining > 0) {
+                let out = bus.plane(speaker, self.at, self.frames);
+                dsp::mix(isa, signal, gain, self.remaining, out);
+            }
+        }
+    }
+}
+
+/// Turns a ramp with `remaining` frames left towards `target`, to arrive in `frames`.
+#[inline]
+pub(super) fn redirect(ramp: &mut Ramp, remaining: u32, target: f32, frames: u32) {
+    let now = ramp.target + ramp.slope * remaining as f32;
+    *ramp = Ramp { target, slope: if frames == 0 { 0.0 } else { (now - target) / frames as f32 } };
+}
+
+impl Lane {
+    pub fn new(chain: Option<Box<Chain>>) -> Self {
+        Self { gains: Default::default(), chain }
+    }
+
+    /// Every gain, those of the sends last.
+    #[inline]
+    pub fn ramps(&mut self, speakers: usize) -> impl Iterator<Item = &mut Ramp> {
+        let sends = self.chain.iter_mut().flat_map(|chain| &mut chain.sends);
+        self.gains[..speakers].iter_mut().chain(sends.flat_map(|send| &mut send.gains))
+    }
+
+    /// Mixes what `read` gives, or lets the chain ring out on silence.
+    #[inline]
+    pub fn mix(&mut self, read: Option<Read>, span: Span, part: &Part, desk: &mut Desk) {
+        match (read, &self.chain) {
+            (Some(read), None) if part.speakers == 2 => {
+                let (gains, out) =
+                    ([self.gains[0], self.gains[1]], desk.bus.pair(span.at, span.frames));
+                dsp::resample_mix(desk.isa, read, gains, span.remaining, out);
+            }
+            (None, None) => {}
+            _ => self.mix_in_stages(read, span, part, desk),
+        }
+    }
+
+    fn mix_in_stages(&mut self, read: Option<Read>, span: Span, part: &Part, desk: &mut Desk) {
+        let Span { at, frames, remaining } = span;
+        let (isa, signal) = (desk.isa, &mut desk.signal.0[..frames]);
+        match read {
+            Some(read) => dsp::resample(isa, read, signal),
+            None => signal.fill(0.0),
+        }
+        if let Some(chain) = &mut self.chain {
+            for send in &mut chain.sends {
+                let Some(mut room) = part.room(send.index).and_then(|(_, it)| it.borrow()) else {
+                    continue;
+                };
+                let mut wet = &*signal;
+                if !send.tone.is_transparent() {
+                    let spare = &mut desk.spare.0[..frames];
+                    spare.copy_from_slice(signal);
+                    send.tone.process(isa, spare);
+                    wet = spare;
+                }
+                dsp::mix_pair(isa, wet, send.gains, remaining, room.input.pair(at, frames));
+            }
+            if let Some(tone) = &mut chain.tone {
+                tone.process(isa, signal);
+            }
+            if let Some(ears) = &mut chain.ears {
+                dsp::scale(isa, signal, self.gains[0], remaining);
+                return ears.process(isa, signal, desk.bus.pair(at, frames));
+            }
+        }
+        span.spread(isa, signal, &self.gains[..part.speakers], &mut desk.bus);
+    }
+}

@@ -1,0 +1,185 @@
+//! One block of output: every voice, then every effect, then the limiter.
+
+use std::{sync::Arc, time::Duration};
+
+use aloud_dsp::{BLOCK, Isa, Limiter, interleave};
+
+use super::{
+    budget::{self, ROUND},
+    bus::Plane,
+    lane::Desk,
+    room::Corners,
+    track::Splice,
+    voice::Part,
+};
+use crate::{
+    Format,
+    id::seats,
+    scene::{Scene, SceneBank},
+    source::{Position, SourceType},
+};
+
+/// The renderer's own state, which outlives scenes and backends.
+pub(crate) struct Mix {
+    scene: Option<Arc<Scene>>,
+    pub(super) desk: Desk,
+    pub(super) splice: Splice,
+    pub(super) corners: Corners,
+    pub(super) rank_again: bool,
+    limiter: Limiter,
+    format: Format,
+    /// The clock's reading when the format last changed, and the frames since.
+    epoch: Duration,
+    frames: u64,
+}
+
+/// What happened in a block.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Report {
+    pub playing: u32,
+    pub mixed: u32,
+    /// Whether a source's actor should look at its progress.
+    pub news: bool,
+}
+
+impl Mix {
+    pub fn new(isa: Isa) -> Self {
+        let format = Format::default();
+        Self {
+            scene: None,
+            desk: Desk::new(isa),
+            splice: Splice::new(),
+            corners: [Plane::SILENT; 4],
+            rank_again: false,
+            limiter: Limiter::new(format.rate),
+            format,
+            epoch: Duration::ZERO,
+            frames: 0,
+        }
+    }
+
+    pub fn scene(&self) -> Option<&Scene> {
+        self.scene.as_deref()
+    }
+
+    /// Goes on with `scene` from the next frame. The caller keeps the old one alive.
+    pub fn set_scene(&mut self, scene: Arc<Scene>) {
+        let old = self.scene.take();
+        self.adopt(old.as_deref(), &scene);
+        self.scene = Some(scene);
+    }
+
+    /// How much has been rendered.
+    pub fn clock(&self) -> Duration {
+        self.epoch + self.format.duration_of(self.frames)
+    }
+
+    pub(super) fn frames_until(&self, time: Duration) -> i64 {
+        let frames = self.format.frames_in(time.abs_diff(self.epoch)).min(1 << 60) as i64;
+        (if time < self.epoch { -frames } else { frames }) - self.frames as i64
+    }
+
+    pub(super) fn reformat(&mut self, format: Format) {
+        (self.epoch, self.frames, self.format) = (self.clock(), 0, format);
+        self.limiter = Limiter::new(format.rate);
+        self.desk.bus.clear();
+    }
+
+    /// The most frames that the next [`render`](Self::render) may be given.
+    pub fn room(&self) -> usize {
+        match self.scene().and_then(|scene| scene.setup.voice_budget) {
+            Some(_) => BLOCK.min((ROUND - self.frames % ROUND) as usize),
+            None => BLOCK,
+        }
+    }
+
+    /// Fills `out` with interleaved frames. With `watch_queues`, a finished entry is news.
+    pub fn render(&mut self, out: &mut [f32], watch_queues: bool) -> Report {
+        let mut report = Report::default();
+        let Some(scene) = self.scene.clone() else {
+            out.fill(0.0);
+            return report;
+        };
+        let channels = self.format.channels();
+        let frames = out.len() / channels;
+        if self.frames.is_multiple_of(ROUND)
+            && std::mem::take(&mut self.rank_again)
+            && scene.setup.voice_budget.is_some()
+        {
+            budget::enforce(&scene, self.desk.isa);
+        }
+        for bank in &scene.banks {
+            self.render_bank(&scene, bank, frames, watch_queues, &mut report);
+        }
+        for (_, room) in scene.contexts.iter().flat_map(|context| &context.rooms) {
+            if let Some(mut room) = room.borrow() {
+                room.run(frames, &scene.speakers, &mut self.corners, &mut self.desk);
+            }
+        }
+        interleave(self.desk.isa, &self.desk.bus.front(frames)[..channels], out);
+        self.desk.bus.advance(channels, frames);
+        if scene.setup.limiter {
+            self.limiter.process(self.desk.isa, channels, out);
+        }
+        self.frames += frames as u64;
+        report
+    }
+
+    fn render_bank(
+        &mut self,
+        scene: &Scene,
+        bank: &SceneBank,
+        frames: usize,
+        watch_queues: bool,
+        report: &mut Report,
+    ) {
+        let (Some(mut voices), Some(context)) =
+            (bank.voices.borrow(), scene.context(bank.snapshot.context))
+        else {
+            return;
+        };
+        let (voices, progress) = (&mut *voices, &*bank.snapshot.progress);
+        report.playing += voices.running.count_ones();
+        let mut busy = 0u64;
+        for seat in seats(voices.running) {
+            let voice = &mut voices.seats[seat];
+            if voice.coast(frames) {
+                progress.seats[seat].report(voice.epoch, voice.cursor.position());
+            } else {
+                busy |= 1 << seat;
+            }
+        }
+        let mut news = 0;
+        for seat in seats(busy) {
+            if let Some(next) = seats(busy >> seat >> 1).next().map(|gap| seat + 1 + gap)
+                && voices.seats[next].audible_for > 0
+                && let Some(source) = bank.voice(next)
+            {
+                voices.seats[next].prefetch(source, frames);
+            }
+            let Some(part) = Part::of(scene, context, bank, seat) else { continue };
+            let (voice, playback) = (&mut voices.seats[seat], &part.source.playback);
+            let before = voice.repeat.wrap(voice.cursor.frame);
+            report.mixed += u32::from(voice.audible_for > 0);
+            // A fade changes a voice's loudness, and with it who deserves a seat.
+            self.rank_again |= voice.stride > 0;
+            let goes_on = voice.run(&part, frames, &mut self.desk, &mut self.splice);
+            let frame = voice.repeat.wrap(voice.cursor.frame);
+            progress.seats[seat].report(voice.epoch, Position { frame, ..voice.cursor.position() });
+            if !goes_on {
+                progress.seats[seat].report_end();
+                voices.running &= !(1 << seat);
+                self.rank_again = true;
+            }
+            let queue = &playback.queue;
+            let watched = watch_queues && playback.kind == SourceType::Streaming;
+            if !goes_on || (watched && queue.count_before(before) != queue.count_before(frame)) {
+                news |= 1 << seat;
+            }
+        }
+        if news != 0 {
+            progress.announce(news);
+            report.news = true;
+        }
+    }
+}

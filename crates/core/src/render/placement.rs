@@ -1,0 +1,213 @@
+//! What the listener hears of a source from where they are: level, direction, treble and pitch.
+
+use super::speakers::{Aim, azimuth};
+use crate::{
+    Channel, DistanceModel, Filter, Layout,
+    context::Slot,
+    distance::Curve,
+    limits::MAX_GAIN,
+    scene::SceneContext,
+    source::{Params, Routing, Spatialize},
+    vector::Vector,
+};
+
+/// The treble that a metre of air lets through at absorption factor 1: 0.05 dB less.
+const AIR_GAIN_HF: f64 = 0.994_26;
+/// A gain below this, 100 dB down, is silence.
+const INAUDIBLE: f64 = 1e-5;
+
+/// A source's place relative to the listener.
+pub(super) struct Placement<'a> {
+    params: &'a Params,
+    context: &'a SceneContext,
+    /// Absent for a source that is not placed in 3D.
+    curve: Option<Curve<'a>>,
+    distance: f64,
+    /// A unit vector in the listener's axes, or zeros.
+    direction: [f32; 3],
+    /// From 0 within the inner cone to 1 beyond the outer.
+    off_axis: f64,
+    /// The factor on the pitch.
+    pub doppler: f64,
+}
+
+impl<'a> Placement<'a> {
+    #[inline]
+    pub fn of(params: &'a Params, layout: Layout, context: &'a SceneContext) -> Self {
+        let (distance, direction, off_axis, doppler) = (0.0, [0.0; 3], 0.0, 1.0);
+        let unplaced =
+            Self { params, context, curve: None, distance, direction, off_axis, doppler };
+        let placed = match params.spatialize {
+            Spatialize::Auto => layout == Layout::Mono,
+            choice => choice == Spatialize::Always,
+        };
+        if !placed || params.extras().pan.is_some() {
+            return unplaced;
+        }
+        let (listener, acoustics) = (&context.snapshot.listener, &*context.snapshot.acoustics);
+        let (model, table) = match &params.extras().table {
+            Some(own) => (DistanceModel::Table, Some(own)),
+            None if acoustics.source_distance_models => {
+                (params.distance_model, acoustics.table.as_ref())
+            }
+            None => (acoustics.distance_model, acoustics.table.as_ref()),
+        };
+        let (reference, max) = (params.reference_distance.into(), params.max_distance.into());
+        let curve = Some(Curve { model, table, reference, max });
+
+        // The work is done in the source's own axes: turning first would round whole distances.
+        let mut offset = Vector::from(params.position);
+        let (mut source_velocity, mut listener_velocity) =
+            (Vector::from(params.velocity), Vector::from(listener.velocity));
+        if params.relative {
+            listener_velocity = context.head.sees(listener_velocity);
+            source_velocity = source_velocity + listener_velocity;
+        } else {
+            offset = offset - listener.position.into();
+        }
+        let distance = offset.length();
+        if distance == 0.0 {
+            return Self { curve, ..unplaced };
+        }
+        let towards = offset * distance.recip();
+        let speed = f64::from(acoustics.speed_of_sound) * f64::from(acoustics.doppler_velocity);
+        let receding =
+            |velocity: Vector| f64::from(acoustics.doppler_factor) * velocity.dot(towards);
+        Self {
+            curve,
+            distance,
+            direction: (if params.relative { towards } else { context.head.sees(towards) }).into(),
+            off_axis: off_axis_share(params, towards),
+            doppler: doppler_shift(speed, receding(listener_velocity), receding(source_velocity)),
+            ..unplaced
+        }
+    }
+
+    /// The direct path of a source with gain `gain`, scaled by `fade` after all limits.
+    #[inline]
+    pub fn direct(&self, gain: f32, fade: f32) -> Filter {
+        let extras = self.params.extras();
+        let gain = f64::from(gain) * self.attenuation(self.params.rolloff_factor) * self.cone();
+        let treble = match self.params.extras {
+            None => 1.0,
+            Some(_) => self.air() * if extras.auto_direct_hf { self.cone_treble() } else { 1.0 },
+        };
+        self.through(extras.direct_filter, gain, treble, fade)
+    }
+
+    /// The path to `slot`, likewise.
+    pub fn send(&self, gain: f32, fade: f32, slot: &Slot, filter: Filter) -> Filter {
+        let extras = self.params.extras();
+        let room = slot.effect.as_ref().and_then(|effect| effect.room());
+        let rolloff = extras.room_rolloff_factor + room.as_ref().map_or(0.0, |room| room.rolloff);
+        let mut gain = f64::from(gain) * self.attenuation(rolloff);
+        let mut treble = self.air();
+        if extras.auto_send_gain {
+            gain *= self.cone();
+        }
+        if extras.auto_send_hf {
+            treble *= self.cone_treble();
+        }
+        if let Some(room) = room.filter(|_| slot.auto_send && extras.auto_send_gain) {
+            let direct = self.attenuation(self.params.rolloff_factor);
+            let seconds = self.metres() / 343.3;
+            let decayed = libm::pow(0.001, seconds / f64::from(room.decay_time));
+            gain *= direct + (1.0 - direct) * decayed;
+        }
+        self.through(filter, gain, treble, fade)
+    }
+
+    #[inline]
+    fn through(&self, filter: Filter, gain: f64, treble: f64, fade: f32) -> Filter {
+        let gain = gain.max(self.params.min_gain.into()).min(self.params.max_gain.into());
+        let gain = gain * f64::from(filter.gain) * f64::from(self.context.snapshot.listener.gain);
+        let gain = gain.min(MAX_GAIN.into()) * f64::from(fade);
+        Filter {
+            gain: if gain < INAUDIBLE { 0.0 } else { gain as f32 },
+            gain_hf: filter.gain_hf * treble as f32,
+            ..filter
+        }
+    }
+
+    #[inline]
+    fn attenuation(&self, rolloff: f32) -> f64 {
+        self.curve.map_or(1.0, |curve| curve.gain(self.distance, rolloff.into()))
+    }
+
+    #[inline]
+    fn cone(&self) -> f64 {
+        1.0 + self.off_axis * (f64::from(self.params.cone_outer_gain) - 1.0)
+    }
+
+    fn cone_treble(&self) -> f64 {
+        1.0 + self.off_axis * (f64::from(self.params.extras().cone_outer_gain_hf) - 1.0)
+    }
+
+    /// The air between the reference distance and the listener.
+    fn metres(&self) -> f64 {
+        let units = (self.distance - f64::from(self.params.reference_distance)).max(0.0);
+        let scale = self.context.snapshot.listener.metres_per_unit;
+        units * f64::from(self.params.rolloff_factor) * f64::from(scale)
+    }
+
+    fn air(&self) -> f64 {
+        match self.params.extras().air_absorption {
+            0.0 => 1.0,
+            factor => libm::pow(AIR_GAIN_HF, self.metres() * f64::from(factor)),
+        }
+    }
+
+    /// Where channel number `index` is heard from, and its share of the gain.
+    #[inline]
+    pub fn aim(&self, layout: Layout, index: usize) -> (Aim, f32) {
+        let extras = self.params.extras();
+        if layout == Layout::Mono {
+            return (extras.pan.map_or(Aim::Point(self.direction), Aim::Pan), 1.0);
+        }
+        let channel = layout.channels()[index];
+        let home = azimuth(layout, channel);
+        let aim = match self.params.routing {
+            Routing::DirectOnly => Aim::Speaker(channel, None),
+            Routing::Direct => Aim::Speaker(channel, home),
+            _ if channel == Channel::Lfe => Aim::Speaker(channel, None),
+            _ if self.distance > 0.0 => Aim::Point(self.direction),
+            _ if layout == Layout::Stereo && home != Some(-extras.stereo_angles[index]) => {
+                Aim::Azimuth(-extras.stereo_angles[index])
+            }
+            _ => Aim::Speaker(channel, home),
+        };
+        // Panning a sound that has sides of its own turns the far side down.
+        let side = match channel {
+            Channel::Centre | Channel::RearCentre => 0.0,
+            _ => home.map_or(0.0, f32::signum),
+        };
+        (aim, (1.0 + extras.pan.unwrap_or(0.0) * side).min(1.0))
+    }
+}
+
+#[inline]
+fn off_axis_share(params: &Params, towards: Vector) -> f64 {
+    let (inner, outer) = (f64::from(params.cone_inner_angle), f64::from(params.cone_outer_angle));
+    if inner >= 360.0 {
+        return 0.0;
+    }
+    let Some(axis) = Vector::from(params.direction).unit() else { return 0.0 };
+    // Rounding can take the cosine past 1, where it has no angle.
+    let width = 2.0 * libm::acos((-axis.dot(towards)).clamp(-1.0, 1.0)).to_degrees();
+    match width {
+        _ if width >= outer => 1.0,
+        _ if width <= inner => 0.0,
+        _ => (width - inner) / (outer - inner),
+    }
+}
+
+/// Both speeds are along the line from the listener to the source.
+#[inline]
+fn doppler_shift(sound: f64, listener: f64, source: f64) -> f64 {
+    match (sound + listener, sound + source) {
+        _ if listener == source || sound == 0.0 => 1.0,
+        (heard, _) if heard <= 0.0 => 0.0,
+        (_, sent) if sent <= 0.0 => f32::MAX.into(),
+        (heard, sent) => heard / sent,
+    }
+}

@@ -1,0 +1,197 @@
+//! Turns a voice's placement into its speed, gains, filters and HRTF direction.
+
+use aloud_dsp::{FRAC_BITS, Isa, MAX_STEP, Ramp, Tone};
+
+use super::{
+    CHANNELS, Kit, RAMP,
+    lane::{Lane, redirect},
+    placement::Placement,
+    speakers::{Gains, pan},
+    voice::{ALWAYS, Onset, Part, Voice, lanes},
+};
+use crate::{Filter, Layout, limits::MAX_SENDS, source::Faded};
+
+/// A speaker's gain below this is rounding, and would make faint samples denormal.
+const NEGLIGIBLE: f32 = 1e-8;
+
+/// The direct path and the sends of a voice, each as the filter that it amounts to.
+struct Paths {
+    direct: Filter,
+    sends: [Filter; MAX_SENDS],
+}
+
+const SILENT: Filter = Filter::NONE.with_gain(0.0);
+
+impl Paths {
+    #[inline]
+    fn of(part: &Part, placement: &Placement, gain: f32, fade: f32) -> Self {
+        let mut sends = [SILENT; MAX_SENDS];
+        if let Some(extras) = &part.source.params.extras {
+            for (index, (path, send)) in sends.iter_mut().zip(extras.sends).enumerate() {
+                if let (Some(send), Some((slot, _))) = (send, part.room(index)) {
+                    *path = placement.send(gain, fade, slot, send.filter);
+                }
+            }
+        }
+        Self { direct: placement.direct(gain, fade), sends }
+    }
+
+    #[inline]
+    fn loudness(&self) -> f32 {
+        self.sends.iter().fold(self.direct.gain, |loudest, send| loudest.max(send.gain))
+    }
+}
+
+impl Voice {
+    /// Brings the voice in line with its part. With nothing changed this has no effect, so the
+    /// sound does not depend on how often it is called.
+    pub(super) fn steer(&mut self, part: &Part, mut kit: Option<&mut Kit>, isa: Isa) {
+        let (params, format) = (&part.source.params, part.scene.setup.format);
+        let placement = Placement::of(params, part.source.layout(), part.context);
+        let glides = kit.as_ref().filter(|_| part.source.fades.is_some()).map(|kit| kit.glides);
+        let value =
+            |faded, later, or| glides.as_ref().and_then(|it| it.value(faded, later)).unwrap_or(or);
+        self.stride = glides.as_ref().map_or(0, |glides| glides.stride());
+        (self.priority, self.calm_until) = (params.priority, i64::MIN);
+
+        let rate = part.source.playback.queue.spec.map_or(format.rate, |spec| spec.format.rate);
+        let pitch = f64::from(value(Faded::Pitch, self.stride / 2, params.pitch));
+        let step = pitch * placement.doppler * f64::from(rate) / f64::from(format.rate);
+        self.cursor.step = ((step * (1u64 << FRAC_BITS) as f64 + 0.5) as u64).clamp(1, MAX_STEP);
+
+        let paths = |later| {
+            let gain = value(Faded::Gain, later, params.gain);
+            Paths::of(part, &placement, gain, value(Faded::Out, later, 1.0))
+        };
+        let ring = kit.as_ref().map_or(0, |kit| kit.ring);
+        let lanes = lanes(&mut self.lane, kit.take());
+        let mut ramp = Ramping { remaining: self.remaining, audible_for: self.audible_for, ring };
+        if self.onset != Onset::Running {
+            lanes
+                .iter_mut()
+                .flat_map(|it| it.ramps(CHANNELS))
+                .for_each(|it| *it = Default::default());
+            (ramp.remaining, ramp.audible_for) = (0, 0);
+            if self.onset == Onset::Attack && !self.benched {
+                ramp.towards(lanes, part, &placement, &paths(0), 0, isa);
+            }
+        }
+        let mut paths = paths(self.stride);
+        self.loudness = paths.loudness();
+        if self.benched {
+            paths = Paths { direct: SILENT, sends: [SILENT; MAX_SENDS] };
+        }
+        let frames = if self.stride > 0 { self.stride } else { RAMP as u32 };
+        ramp.towards(lanes, part, &placement, &paths, frames, isa);
+        (self.remaining, self.audible_for) = (ramp.remaining, ramp.audible_for);
+    }
+}
+
+/// The timing that all of a voice's gain ramps share.
+struct Ramping {
+    remaining: u32,
+    audible_for: u32,
+    ring: u32,
+}
+
+impl Ramping {
+    #[inline]
+    fn towards(
+        &mut self,
+        lanes: &mut [Lane],
+        part: &Part,
+        placement: &Placement,
+        paths: &Paths,
+        frames: u32,
+        isa: Isa,
+    ) {
+        if paths.loudness() == 0.0 {
+            if self.audible_for == ALWAYS {
+                let ramps = lanes.iter_mut().flat_map(|lane| lane.ramps(part.speakers));
+                ramps.for_each(|ramp| redirect(ramp, self.remaining, 0.0, frames));
+                (self.remaining, self.audible_for) = (frames, frames + self.ring);
+            }
+            return;
+        }
+        // Whatever an unmixed voice's filters remember is from long ago.
+        let stale = self.audible_for == 0;
+        // One ramp cannot restart alone, and none may restart for nothing.
+        let mut targets = [Targets::default(); CHANNELS];
+        let mut changed = false;
+        for (index, (lane, targets)) in lanes.iter_mut().zip(&mut targets).enumerate() {
+            *targets = lane.aim(index, part, placement, paths, stale, isa);
+            lane.each_ramp(part.speakers, targets, |ramp, target| changed |= ramp.target != target);
+        }
+        if changed {
+            for (lane, targets) in lanes.iter_mut().zip(&targets) {
+                lane.each_ramp(part.speakers, targets, |ramp, target| {
+                    redirect(ramp, self.remaining, target, frames);
+                });
+            }
+            self.remaining = frames;
+        }
+        self.audible_for = ALWAYS;
+    }
+}
+
+/// The gains that a lane is to reach.
+#[derive(Clone, Copy, Default)]
+struct Targets {
+    speakers: Gains,
+    sends: [[f32; 2]; MAX_SENDS],
+}
+
+impl Lane {
+    /// Sets the filters and the HRTF direction, which fade by themselves, and returns the gains.
+    #[inline]
+    fn aim(
+        &mut self,
+        index: usize,
+        part: &Part,
+        placement: &Placement,
+        paths: &Paths,
+        stale: bool,
+        isa: Isa,
+    ) -> Targets {
+        let format = part.scene.setup.format;
+        let (aim, share) = placement.aim(part.source.layout(), index);
+        let panned = |layout, path: Filter| pan(layout, aim).map(|gain| gain * share * path.gain);
+        let mut targets = Targets::default();
+        let Some(chain) = &mut self.chain else {
+            return Targets { speakers: panned(format.layout, paths.direct), ..targets };
+        };
+        let tune = |tone: &mut Tone, path: Filter| match stale {
+            true => tone.reset(format.rate, path.gain_lf, path.gain_hf),
+            false => tone.set(format.rate, path.gain_lf, path.gain_hf),
+        };
+        if let Some(tone) = &mut chain.tone {
+            tune(tone, paths.direct);
+        }
+        for send in &mut chain.sends {
+            tune(&mut send.tone, paths.sends[send.index]);
+            let [left, right, ..] = panned(Layout::Stereo, paths.sends[send.index]);
+            targets.sends[send.index] = [left, right];
+        }
+        match (&mut chain.ears, &part.scene.hrtf) {
+            (Some(ears), Some(table)) => {
+                let direction = aim.direction();
+                targets.speakers[0] = direction.map_or(0.0, |_| paths.direct.gain);
+                match stale {
+                    true => ears.reset(isa, table, direction.unwrap_or_default()),
+                    false => ears.aim(isa, table, direction.unwrap_or_default()),
+                }
+            }
+            _ => targets.speakers = panned(format.layout, paths.direct),
+        }
+        targets
+    }
+
+    #[inline]
+    fn each_ramp(&mut self, speakers: usize, to: &Targets, mut visit: impl FnMut(&mut Ramp, f32)) {
+        let mut visit = |(ramp, &gain)| visit(ramp, if gain < NEGLIGIBLE { 0.0 } else { gain });
+        self.gains[..speakers].iter_mut().zip(&to.speakers).for_each(&mut visit);
+        for send in self.chain.iter_mut().flat_map(|chain| &mut chain.sends) {
+            send.gains.iter_mut().zip(&to.sends[send.index]).for_each(&mut visit);
+        }
+    }
+}

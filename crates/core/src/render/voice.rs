@@ -1,0 +1,246 @@
+//! A playing source as the renderer keeps it, and its way through one block.
+
+use aloud_dsp::{BLOCK, MAX_REACH};
+
+use super::{
+    Kit, RAMP, Room,
+    lane::{Desk, Lane, Span, redirect},
+    track::{Cursor, Loop, Splice, Track},
+};
+use crate::{
+    context::Slot,
+    id::BANK,
+    scene::{Scene, SceneBank, SceneContext, Shared},
+    snapshot::VoiceSnapshot,
+    source::{Faded, SourceType, Underrun},
+};
+
+/// The voices of one bank, by seat.
+pub(crate) struct Voices {
+    pub(super) seats: [Voice; BANK],
+    /// The seats that are playing and have not ended.
+    pub(super) running: u64,
+}
+
+impl Voices {
+    pub fn new() -> Self {
+        Self { seats: std::array::from_fn(|_| Voice::default()), running: 0 }
+    }
+}
+
+/// What a scene says about one voice.
+#[derive(Clone, Copy)]
+pub(super) struct Part<'a> {
+    pub scene: &'a Scene,
+    pub context: &'a SceneContext,
+    pub source: &'a VoiceSnapshot,
+    pub kit: Option<&'a Shared<Kit>>,
+    pub speakers: usize,
+}
+
+impl<'a> Part<'a> {
+    #[inline]
+    pub fn of(
+        scene: &'a Scene,
+        context: &'a SceneContext,
+        bank: &'a SceneBank,
+        seat: usize,
+    ) -> Option<Self> {
+        let (kit, speakers) = (bank.kit(seat).map(|(_, kit)| kit), scene.speakers.count());
+        Some(Self { scene, context, source: bank.voice(seat)?, kit, speakers })
+    }
+
+    /// Where one of the source's sends leads.
+    pub fn room(&self, send: usize) -> Option<&'a (Slot, Shared<Room>)> {
+        self.context.room(self.source.params.extras().sends[send]?.slot)
+    }
+}
+
+/// How a voice's next gains take effect.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Onset {
+    /// At once: nothing has been heard yet, and the sound's own attack comes first.
+    Attack,
+    /// By a ramp from silence: nothing has been heard yet.
+    FadeIn,
+    /// By a ramp from the gains it has.
+    #[default]
+    Running,
+}
+
+/// The fields that an unmixed voice needs come first, within one cache line.
+#[derive(Default)]
+#[repr(C, align(64))]
+pub(super) struct Voice {
+    pub cursor: Cursor,
+    /// An unmixed voice meets no loop seam, end or other event before this frame.
+    pub calm_until: i64,
+    pub epoch: u32,
+    /// Frames left of the gain ramps.
+    pub remaining: u32,
+    /// Frames for which the voice is still mixed: all, unless its gains are heading for zero.
+    pub audible_for: u32,
+    /// Frames to the next update of a fade, or 0 with none running.
+    pub stride: u32,
+    /// The largest gain it would have with no budget.
+    pub loudness: f32,
+    /// Frames since its data ran out.
+    pub starved: u32,
+    pub priority: i32,
+    pub onset: Onset,
+    /// Whether the budget keeps it silent.
+    pub benched: bool,
+    /// Frames until it starts.
+    pub delay: u64,
+    pub repeat: Loop,
+    pub lane: Lane,
+}
+
+pub(super) const ALWAYS: u32 = u32::MAX;
+
+/// The voice's own lane, unless its kit has others.
+#[inline]
+pub(super) fn lanes<'a>(own: &'a mut Lane, kit: Option<&'a mut Kit>) -> &'a mut [Lane] {
+    match kit {
+        Some(kit) if !kit.lanes.is_empty() => &mut kit.lanes,
+        _ => std::slice::from_mut(own),
+    }
+}
+
+impl Voice {
+    /// Moves an unmixed voice on, if that is all there is to do.
+    #[inline]
+    pub fn coast(&mut self, frames: usize) -> bool {
+        let cursor = self.cursor.after(frames);
+        let calm = cursor.frame < self.calm_until;
+        if calm {
+            (self.cursor, self.onset) = (cursor, Onset::Running);
+        }
+        calm
+    }
+
+    /// Notes how far [`coast`](Self::coast) may go.
+    #[inline]
+    pub fn look_ahead(&mut self, source: &VoiceSnapshot) {
+        let playback = &source.playback;
+        let stopping = source.fades.as_ref().is_some_and(|it| it[Faded::Out as usize].is_some());
+        let busy = self.audible_for > 0 || self.stride > 0 || self.delay > 0 || self.starved > 0;
+        let entry = (!busy && !stopping).then(|| playback.queue.entry_at(self.cursor.frame));
+        let seam = if self.repeat.repeats() { self.repeat.0.end } else { i64::MAX };
+        self.calm_until = match entry {
+            Some(Some(entry)) if playback.feed.is_none() => entry.frames.end.min(seam),
+            _ => i64::MIN,
+        };
+    }
+
+    #[inline]
+    pub fn prefetch(&self, source: &VoiceSnapshot, frames: usize) {
+        let track = Track { playback: &source.playback, repeat: &self.repeat, ring: None };
+        track.prefetch(self.cursor, frames);
+    }
+
+    /// Plays one block, and tells whether the voice goes on after it.
+    #[inline]
+    pub fn run(
+        &mut self,
+        part: &Part,
+        frames: usize,
+        desk: &mut Desk,
+        splice: &mut Splice,
+    ) -> bool {
+        let VoiceSnapshot { params, playback, .. } = part.source;
+        let mut kit = part.kit.and_then(|kit| kit.borrow());
+        let mut feed = playback.feed.as_deref().and_then(|feed| Some((feed, feed.ring()?)));
+        let rings_for = kit.as_ref().map_or(0, |kit| kit.ring);
+        let waits = params.underrun == Underrun::Wait && playback.kind != SourceType::Static;
+        let mut at = self.delay.min(frames as u64) as usize;
+        self.delay -= at as u64;
+        while at < frames {
+            let mut count = frames - at;
+            for limit in [self.stride, self.audible_for] {
+                count = if limit > 0 { count.min(limit as usize) } else { count };
+            }
+            if let Some((feed, ring)) = &mut feed {
+                // Far enough ahead for a fade-out, during which the callback may be gone.
+                let horizon = self.cursor.after(count + RAMP).frame + 1 + MAX_REACH.after as i64;
+                feed.fill(ring, horizon);
+            }
+            let ring = feed.as_ref().map(|(_, ring)| &**ring);
+            let track = Track { playback, repeat: &self.repeat, ring };
+            let end = track.end();
+            let with_data = self.cursor.frames_before(end, count);
+            let ringing = rings_for.saturating_sub(self.starved) as usize;
+            count = match (with_data, ringing) {
+                (0, 0) if waits => count,
+                (0, 0) => return false,
+                (0, _) => count.min(ringing),
+                _ => with_data,
+            };
+            if self.audible_for > 0 && with_data + ringing > 0 {
+                let span = Span { at, frames: count, remaining: self.remaining };
+                let from = (self.cursor, params.resampler);
+                for (channel, lane) in
+                    lanes(&mut self.lane, kit.as_deref_mut()).iter_mut().enumerate()
+                {
+                    let read = (with_data > 0).then(|| track.read(channel, from, count, splice));
+                    lane.mix(read, span, part, desk);
+                }
+            }
+            self.pass(count, with_data > 0);
+            at += count;
+            if let Some(kit) = kit.as_mut().filter(|_| part.source.fades.is_some()) {
+                kit.glides.advance(count);
+                if kit.glides.faded_out() {
+                    return false;
+                }
+                match self.stride as usize {
+                    stride if stride == count => self.steer(part, Some(kit), desk.isa),
+                    stride => self.stride = stride.saturating_sub(count) as u32,
+                }
+            }
+            if self.cursor.frame >= end && self.starved >= rings_for && !waits {
+                return false;
+            }
+        }
+        self.look_ahead(part.source);
+        true
+    }
+
+    #[inline]
+    fn pass(&mut self, frames: usize, with_data: bool) {
+        if with_data {
+            self.cursor = self.cursor.after(frames);
+            self.cursor.frame = self.repeat.fold(self.cursor.frame);
+        }
+        self.starved = if with_data { 0 } else { self.starved.saturating_add(frames as u32) };
+        self.remaining = self.remaining.saturating_sub(frames as u32);
+        if self.audible_for != ALWAYS {
+            self.audible_for = self.audible_for.saturating_sub(frames as u32);
+        }
+        self.onset = Onset::Running;
+    }
+
+    /// Renders how the sound would have gone on, fading, ahead onto the buses. The voice keeps its
+    /// place, and nothing of the old scene is needed afterwards.
+    pub fn fade_out(&mut self, part: &Part, desk: &mut Desk, splice: &mut Splice) {
+        if self.audible_for == 0 || self.onset != Onset::Running {
+            return;
+        }
+        let VoiceSnapshot { params, playback, .. } = part.source;
+        let mut kit = part.kit.and_then(|kit| kit.borrow());
+        let ring = playback.feed.as_deref().and_then(|feed| feed.ring());
+        let track = Track { playback, repeat: &self.repeat, ring: ring.as_deref() };
+        let end = RAMP + kit.as_ref().map_or(0, |kit| kit.ring as usize);
+        for (channel, lane) in lanes(&mut self.lane, kit.as_deref_mut()).iter_mut().enumerate() {
+            for ramp in lane.ramps(part.speakers) {
+                redirect(ramp, self.remaining, 0.0, RAMP as u32);
+            }
+            let from = (self.cursor, params.resampler);
+            let read = (self.starved == 0).then(|| track.read(channel, from, RAMP, splice));
+            lane.mix(read, Span { at: 0, frames: RAMP, remaining: RAMP as u32 }, part, desk);
+            for at in (RAMP..end).step_by(BLOCK) {
+                lane.mix(None, Span { at, frames: BLOCK.min(end - at), remaining: 0 }, part, desk);
+            }
+        }
+    }
+}

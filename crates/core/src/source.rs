@@ -1,0 +1,270 @@
+//! A source's state machine, as plain code that its actor calls.
+
+mod fade;
+mod params;
+mod playback;
+mod queue;
+
+use std::{collections::VecDeque, sync::Arc, time::Duration};
+
+pub use fade::Faded;
+pub(crate) use fade::{Fade, Fades};
+pub use params::{AuxSend, Extras, Params, Routing, SourceSetting, Spatialize, Underrun};
+pub(crate) use playback::Playback;
+pub use playback::{Position, Reading, SourceState, SourceType};
+pub(crate) use queue::Queue;
+
+use crate::{
+    BufferId, Error, Result,
+    buffer::{Callback, Content, Lease, Loan},
+    error::within_limit,
+    handoff::Progress,
+    limits::{MAX_QUEUE, MAX_QUEUE_FRAMES},
+    render::Feed,
+};
+
+/// A step in the state machine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Command {
+    /// Resumes a paused source, and starts any other afresh.
+    Play,
+    /// As `Play`, when the device clock has this reading.
+    PlayAt(Duration),
+    /// Holds a playing source.
+    Pause,
+    /// Stops a source that was started.
+    Stop,
+    /// Returns to the initial state.
+    Rewind,
+}
+
+/// A place to play from, measured from the start of the queue. A negative one is a delay.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Offset {
+    /// In seconds.
+    Seconds(f64),
+    /// In frames.
+    Frames(f64),
+    /// In bytes of the data as it was given.
+    Bytes(f64),
+}
+
+#[derive(Default)]
+pub(crate) struct Source {
+    pub params: Params,
+    pub playback: Playback,
+    pub fades: Option<Arc<Fades>>,
+    /// Counts the changes that call for new gains.
+    pub revision: u32,
+    /// One for each entry of the queue.
+    leases: VecDeque<Lease>,
+    callback: Option<Callback>,
+    /// Where the next play starts.
+    cue: Option<Offset>,
+}
+
+impl Source {
+    pub fn reading<'a>(&'a self, progress: &'a Progress) -> Reading<'a> {
+        Reading { params: &self.params, playback: &self.playback, progress }
+    }
+
+    /// Makes way for the seat's next source. The counters go on, as the renderer knows them.
+    pub fn clear(&mut self) {
+        let playback = Playback { epoch: self.playback.epoch, ..Playback::default() };
+        *self = Self { playback, revision: self.revision.wrapping_add(1), ..Self::default() };
+    }
+
+    pub fn ends_by_itself(&self) -> bool {
+        let endless = self.params.looping || self.params.underrun == Underrun::Wait;
+        let stopping = self.fades.as_ref().is_some_and(|it| it[Faded::Out as usize].is_some());
+        self.playback.state == SourceState::Playing && (stopping || !endless)
+    }
+
+    pub fn set_params(&mut self, params: Params) {
+        for (index, overridden) in params.overridden.into_iter().enumerate() {
+            if let Some(fades) = self.fades.as_mut().filter(|it| overridden && it[index].is_some())
+            {
+                Arc::make_mut(fades)[index] = None;
+            }
+        }
+        self.params = params;
+        self.revision = self.revision.wrapping_add(1);
+    }
+
+    pub fn command(&mut self, command: Command) -> Result<()> {
+        use SourceState::*;
+        match (command, self.playback.state) {
+            (Command::Play | Command::PlayAt(_), Paused) => self.playback.state = Playing,
+            (Command::Play, _) => self.start(None)?,
+            (Command::PlayAt(time), _) => self.start(Some(time))?,
+            (Command::Pause, Playing) => self.playback.state = Paused,
+            (Command::Pause, _) => {}
+            (Command::Stop, Initial) | (Command::Rewind, _) => self.halt(Initial),
+            (Command::Stop, _) => self.halt(Stopped),
+        }
+        Ok(())
+    }
+
+    fn start(&mut self, start_at: Option<Duration>) -> Result<()> {
+        let feed = match (&self.callback, self.playback.queue.spec) {
+            (Some(callback), Some(spec)) => Some(Arc::new(Feed::new(spec, callback.clone())?)),
+            _ => None,
+        };
+        let frames = self.playback.queue.frames.clone();
+        if frames.is_empty() && feed.is_none() && self.params.underrun == Underrun::Stop {
+            self.halt(SourceState::Stopped);
+            return Ok(());
+        }
+        let head = Position { frame: frames.start, fraction: 0 };
+        let start = self.cue.take().and_then(|cue| self.locate(cue).ok()).unwrap_or(head);
+        if let Some(fades) = &mut self.fades {
+            Arc::make_mut(fades)[Faded::Out as usize] = None;
+        }
+        let playback = &mut self.playback;
+        playback.state = SourceState::Playing;
+        playback.epoch = playback.epoch.wrapping_add(1);
+        (playback.start, playback.start_at) = (start, start_at);
+        (playback.floor, playback.attack) = (head.frame, start.frame <= head.frame);
+        playback.feed = feed;
+        Ok(())
+    }
+
+    pub fn halt(&mut self, state: SourceState) {
+        self.playback.state = state;
+        (self.playback.feed, self.fades, self.cue) = (None, None, None);
+    }
+
+    pub fn seek(&mut self, offset: Offset, progress: &Progress) -> Result<()> {
+        let (Offset::Seconds(value) | Offset::Frames(value) | Offset::Bytes(value)) = offset;
+        if !value.is_finite() {
+            return Err(Error::out_of_range("the offset", value, "finite"));
+        }
+        if !self.playback.is_active() {
+            // More may be queued before play, so only an attached buffer's length is final.
+            if self.playback.kind == SourceType::Static && value != 0.0 {
+                self.locate(offset)?;
+            }
+            self.cue = Some(offset);
+            return Ok(());
+        }
+        let start = self.locate(offset)?;
+        let playback = &mut self.playback;
+        let unheard = progress.position(playback.epoch, 0).is_none();
+        playback.attack &= unheard && start.frame <= playback.floor;
+        playback.epoch = playback.epoch.wrapping_add(1);
+        (playback.start, playback.start_at) = (start, None);
+        Ok(())
+    }
+
+    fn locate(&self, offset: Offset) -> Result<Position> {
+        let queue = &self.playback.queue;
+        let frames = match (offset, queue.spec) {
+            (Offset::Seconds(seconds), Some(spec)) => {
+                // A whole frame given in seconds is rarely exact, and should still be that frame.
+                let frames = seconds * f64::from(spec.format.rate);
+                if (frames - frames.round()).abs() < 0.01 { frames.round() } else { frames }
+            }
+            (Offset::Bytes(bytes), Some(spec)) => spec.frames_in(bytes as i64) as f64,
+            (Offset::Frames(value) | Offset::Seconds(value) | Offset::Bytes(value), _) => value,
+        };
+        let (frame, length) = (frames.floor() as i64, queue.length());
+        if self.callback.is_some() || !(-(MAX_QUEUE_FRAMES as i64)..length as i64).contains(&frame)
+        {
+            return Err(Error::OffsetPastEnd { frame, length });
+        }
+        let fraction = ((frames - frames.floor()) * 2f64.powi(32)) as u32;
+        Ok(Position { frame: queue.frames.start + frame, fraction })
+    }
+
+    /// Begins a fade. `params` already hold the value that it ends on.
+    pub fn fade(&mut self, faded: Faded, params: Params, duration: Duration) {
+        let (from, to) = match faded {
+            Faded::Gain => (self.params.gain, params.gain),
+            Faded::Pitch => (self.params.pitch, params.pitch),
+            Faded::Out => (1.0, 0.0),
+        };
+        self.set_params(params);
+        let id = self.revision;
+        let fade = &mut Arc::make_mut(self.fades.get_or_insert_default())[faded as usize];
+        let (run, from) = fade.map_or((id, from), |earlier| (earlier.run, earlier.from));
+        *fade = Some(Fade { id, run, from, to, duration });
+    }
+
+    /// Replaces the whole queue by one buffer, or by none.
+    pub fn attach(&mut self, loan: Option<Loan>) -> Result<()> {
+        if self.playback.is_active() {
+            return Err(Error::SourceBusy);
+        }
+        (self.playback.queue, self.playback.kind) = Default::default();
+        (self.leases, self.callback) = Default::default();
+        if let Some(loan) = loan {
+            if let Content::Callback(spec, callback) = &loan.content {
+                (self.playback.queue.spec, self.callback) = (Some(*spec), Some(callback.clone()));
+            }
+            self.playback.kind = SourceType::Static;
+            self.playback.loop_points = loan.loop_points.clone();
+            self.leases.reserve_exact(1);
+            self.append(loan);
+        }
+        Ok(())
+    }
+
+    pub fn enqueue(&mut self, loans: Vec<Loan>) -> Result<()> {
+        if self.playback.kind == SourceType::Static {
+            return Err(Error::SourceIsStatic);
+        }
+        let queue = &self.playback.queue;
+        let (mut queued, mut length) = (queue.spec.filter(|_| queue.length() > 0), queue.length());
+        for Loan { id: buffer, content, .. } in &loans {
+            let samples = match content {
+                Content::Empty => continue,
+                Content::Samples(samples) => samples,
+                Content::Callback(..) => {
+                    return Err(Error::CallbackBuffer { buffer: *buffer, refused: "be queued" });
+                }
+            };
+            let (found, queued) = (samples.spec(), *queued.get_or_insert(samples.spec()));
+            if found != queued {
+                let (found, queued) = (found.to_string(), queued.to_string());
+                return Err(Error::FormatMismatch { buffer: *buffer, found, queued });
+            }
+            length += u64::from(samples.frames());
+        }
+        within_limit("queued buffers", (queue.len() + loans.len()) as u64, MAX_QUEUE as u64)?;
+        within_limit("queued frames", length, MAX_QUEUE_FRAMES)?;
+        if queued != queue.spec {
+            self.revision = self.revision.wrapping_add(1);
+        }
+        for loan in loans {
+            self.playback.kind = SourceType::Streaming;
+            self.append(loan);
+        }
+        Ok(())
+    }
+
+    fn append(&mut self, loan: Loan) {
+        let samples = match loan.content {
+            Content::Samples(samples) => Some(samples),
+            _ => None,
+        };
+        self.playback.queue.push(loan.id, samples);
+        self.leases.push_back(loan.lease);
+    }
+
+    pub fn unqueue(&mut self, wanted: usize, progress: &Progress) -> Result<Vec<BufferId>> {
+        let processed = self.reading(progress).processed();
+        if wanted > processed {
+            return Err(Error::NotProcessed { wanted, processed });
+        }
+        let active = self.playback.is_active();
+        let queue = &mut self.playback.queue;
+        let buffers = queue.entries().take(wanted).map(|entry| entry.buffer).collect();
+        self.leases.drain(..wanted).for_each(Lease::end_by_unqueueing);
+        match wanted {
+            0 => {}
+            _ if wanted == queue.len() && !active => *queue = Queue::default(),
+            _ => queue.pop(wanted),
+        }
+        Ok(buffers)
+    }
+}
