@@ -1,12 +1,11 @@
 //! A second-order filter that can change while it runs, and is fast while it does not.
 //!
-//! It is a state-variable filter, whose state keeps its meaning when the coefficients move. No
-//! multiply-add is fused here or in the effects, so every instruction set gives the same bits.
+//! It is a state-variable filter, whose state keeps its meaning when the coefficients move.
 
 mod leap;
 mod shape;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, Simd, dispatch};
 
 use crate::Isa;
 use leap::{LEAP, Leap};
@@ -18,7 +17,11 @@ pub(crate) const TINY: f32 = 1e-15;
 /// The time that the largest change of shape is spread over.
 const GLIDE_SECONDS: f32 = 0.012;
 
-/// The level to dispatch on. Unfused code needs no separate scalar form.
+/// A change of shape that needs no glide.
+const INAUDIBLE_STEP: f32 = 0.001;
+
+/// The level to dispatch on. Code that fuses no multiply-add, as the effects do not, has the same
+/// bits on every level and needs no scalar form.
 pub(crate) fn level(isa: Isa) -> Level {
     isa.level().unwrap_or(Level::baseline())
 }
@@ -42,11 +45,18 @@ impl Svf {
 
     /// Moves to `shape`: quickly if it is close, and slowly enough not to click if it is not.
     pub fn glide(&mut self, shape: Shape, rate: u32) {
+        self.glide_within(shape, GLIDE_SECONDS * rate as f32);
+    }
+
+    fn glide_within(&mut self, shape: Shape, frames: f32) {
         if shape != self.to {
             self.from = self.shape();
             self.to = shape;
-            let share = (4.0 * self.from.distance(&shape)).min(1.0);
-            self.glide_frames = ((share * GLIDE_SECONDS * rate as f32) as u16).max(8);
+            let distance = self.from.distance(&shape);
+            let frames = (4.0 * distance).min(1.0) * frames;
+            // Whole leaps, so that blocks which fitted the grid before still do.
+            let frames = (frames as u16).clamp(1, 65_000).next_multiple_of(LEAP as u16);
+            self.glide_frames = if distance < INAUDIBLE_STEP { 0 } else { frames };
             self.glide_left = self.glide_frames;
         }
     }
@@ -62,20 +72,21 @@ impl Svf {
 
     #[inline]
     pub fn tick(&mut self, sample: f32) -> f32 {
-        let step = self.shape().step();
-        self.glide_left = self.glide_left.saturating_sub(1);
-        let output = step.apply(&mut self.state, sample);
-        flush(&mut self.state);
+        let shape = self.shape();
+        if self.glide_left > 0 {
+            self.glide_left -= 1;
+            // A narrow resonance holds far more than it lets out. Drain it as it widens, or it bursts.
+            if shape.width_against(&self.to) < 1.0 {
+                let ratio = shape.width_against(&self.shape());
+                self.state[0] *= ratio * ratio;
+            }
+        }
+        let output = shape.step().apply(&mut self.state, sample);
+        if self.state[0].abs() + self.state[1].abs() < TINY {
+            std::hint::cold_path();
+            self.state = [0.0; 2];
+        }
         output
-    }
-}
-
-#[inline(always)]
-fn flush(state: &mut [f32; 2]) {
-    if state[0].abs() + state[1].abs() < TINY {
-        // A branch, unlike a select, stays off the recursion's critical path.
-        std::hint::cold_path();
-        *state = [0.0; 2];
     }
 }
 
@@ -98,6 +109,11 @@ impl Biquad {
 
     /// Moves to `shape` without a click.
     pub fn glide(&mut self, shape: Shape, rate: u32) {
+        self.glide_within(shape, GLIDE_SECONDS * rate as f32);
+    }
+
+    /// The same, with the largest change spread over `frames`.
+    pub fn glide_within(&mut self, shape: Shape, frames: f32) {
         if shape == self.svf.to {
             return;
         }
@@ -109,7 +125,7 @@ impl Biquad {
         for index in 0..usize::from(std::mem::take(&mut self.begun_len)) {
             self.svf.tick(self.begun[index]);
         }
-        self.svf.glide(shape, rate);
+        self.svf.glide_within(shape, frames);
     }
 
     pub fn is_transparent(&self) -> bool {
@@ -117,45 +133,54 @@ impl Biquad {
     }
 
     pub fn process(&mut self, isa: Isa, samples: &mut [f32]) {
+        if self.is_transparent() {
+            return;
+        }
         let gliding = samples.len().min(self.svf.glide_left.into());
         let (gliding, steady) = samples.split_at_mut(gliding);
         for sample in gliding {
             *sample = self.svf.tick(*sample);
         }
-        if !steady.is_empty() && !self.is_transparent() {
-            dispatch!(level(isa), simd => self.leap_through(simd, steady));
+        if steady.is_empty() || self.is_transparent() {
+            return;
+        }
+        match isa.level() {
+            Some(level) => dispatch!(level, simd => self.leap_through::<_, false>(simd, steady)),
+            None => {
+                dispatch!(Level::baseline(), simd => self.leap_through::<_, true>(simd, steady))
+            }
         }
     }
 
     #[inline(always)]
-    fn leap_through<S: fearless_simd::Simd>(&mut self, simd: S, samples: &mut [f32]) {
-        let leap = Leap::new(simd, &self.svf.to.step());
+    fn leap_through<S: Simd, const EMULATE: bool>(&mut self, simd: S, samples: &mut [f32]) {
+        let leap = Leap::<S, EMULATE>::new(simd, &self.svf.to.step());
         let owed = (LEAP - usize::from(self.begun_len)) % LEAP;
         let (head, rest) = samples.split_at_mut(owed.min(samples.len()));
         self.leap_partly(&leap, head);
         let (whole, tail) = rest.as_chunks_mut();
-        let mut state = self.svf.state;
-        for chunk in whole {
-            leap.apply(&mut state, chunk);
-        }
-        self.svf.state = state;
+        self.svf.state = leap.run(self.svf.state, whole);
         self.leap_partly(&leap, tail);
     }
 
     #[inline(always)]
-    fn leap_partly<S: fearless_simd::Simd>(&mut self, leap: &Leap<S>, samples: &mut [f32]) {
+    fn leap_partly<S: Simd, const EMULATE: bool>(
+        &mut self,
+        leap: &Leap<S, EMULATE>,
+        samples: &mut [f32],
+    ) {
         if samples.is_empty() {
             return;
         }
         let range = usize::from(self.begun_len)..usize::from(self.begun_len) + samples.len();
         self.begun[range.clone()].copy_from_slice(samples);
         self.begun[range.end..].fill(0.0);
-        let (mut state, mut chunk) = (self.svf.state, self.begun);
-        leap.apply(&mut state, &mut chunk);
+        let mut chunk = [self.begun];
+        let state = leap.run(self.svf.state, &mut chunk);
         self.begun_len = (range.end % LEAP) as u8;
         if self.begun_len == 0 {
             self.svf.state = state;
         }
-        samples.copy_from_slice(&chunk[range]);
+        samples.copy_from_slice(&chunk[0][range]);
     }
 }

@@ -32,6 +32,9 @@ const HUGE: f32 = 1e12;
 /// The gain in each input channel of a source straight ahead.
 const CENTRE_GAIN: f32 = 0.5957;
 
+/// For a resonant filter that can cross many octaves, which chirps if it is done quickly.
+const WIDE_GLIDE_SECONDS: f32 = 0.04;
+
 /// A running effect. Only `new` allocates, and the output has the same bits at any block size.
 pub trait Processor: Send {
     /// What can be adjusted.

@@ -11,10 +11,11 @@ pub(crate) fn warp(hz: f32, rate: u32) -> f32 {
 /// A resonator and the mix of its low-, band- and high-pass outputs.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Shape {
-    /// The resonant frequency, warped.
-    cutoff: f32,
-    /// The reciprocal of Q.
-    damping: f32,
+    /// The fourth root of the warped resonant frequency. A glide that is linear in this sweeps the
+    /// octaves fairly evenly, where one in hertz would cross the bass in a few frames and click.
+    pitch: f32,
+    /// The fourth root of the damping, which is the reciprocal of Q.
+    width: f32,
     gains: [f32; 3],
 }
 
@@ -27,7 +28,7 @@ impl Default for Shape {
 impl Shape {
     /// `gains` apply below, at and above `cutoff`, which comes from [`warp`].
     pub fn new(cutoff: f32, damping: f32, gains: [f32; 3]) -> Self {
-        Self { cutoff, damping, gains }
+        Self { pitch: cutoff.sqrt().sqrt(), width: damping.sqrt().sqrt(), gains }
     }
 
     /// Applies `gain` at `cutoff` and its square far below.
@@ -61,10 +62,17 @@ impl Shape {
         self.gains == [1.0; 3]
     }
 
+    /// This shape's damping over that of `other`.
+    #[inline]
+    pub(super) fn width_against(&self, other: &Self) -> f32 {
+        let root = self.width / other.width;
+        (root * root) * (root * root)
+    }
+
     /// Roughly, the largest relative change that going to `other` makes to a signal.
     pub(super) fn distance(&self, other: &Self) -> f32 {
         let relative = |a: f32, b: f32| (a - b).abs() / a.max(b);
-        let tuning = relative(self.cutoff, other.cutoff) + relative(self.damping, other.damping);
+        let tuning = 4.0 * (relative(self.pitch, other.pitch) + relative(self.width, other.width));
         self.gains.iter().zip(other.gains).fold(tuning, |most, (a, b)| most.max((a - b).abs()))
     }
 
@@ -72,15 +80,17 @@ impl Shape {
     pub(super) fn towards(&self, other: &Self, share: f32) -> Self {
         let mix = |from: f32, to: f32| from + (to - from) * share;
         Self {
-            cutoff: mix(self.cutoff, other.cutoff),
-            damping: mix(self.damping, other.damping),
+            pitch: mix(self.pitch, other.pitch),
+            width: mix(self.width, other.width),
             gains: std::array::from_fn(|band| mix(self.gains[band], other.gains[band])),
         }
     }
 
     #[inline(always)]
     pub fn step(&self) -> Step {
-        let Self { cutoff, damping, gains: [low, band, high] } = *self;
+        let Self { pitch, width, gains: [low, band, high] } = *self;
+        let (cutoff, damping) =
+            ((pitch * pitch) * (pitch * pitch), (width * width) * (width * width));
         let a = 1.0 / (1.0 + cutoff * (cutoff + damping));
         let (b, c) = (cutoff * a, cutoff * cutoff * a);
         let (band, low) = (damping * (band - high), low - high);

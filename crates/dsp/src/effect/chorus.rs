@@ -139,10 +139,13 @@ impl Processor for ChorusProcessor {
     fn process(&mut self, _: Isa, [left, right]: [&mut [f32]; 2], _: [&mut [f32]; 2]) {
         for (left, right) in left.iter_mut().zip(right) {
             self.taps.step();
-            let [late_left, late_right, feedback] = self.taps.blend(|taps| {
-                let right = taps.read(&self.lines[1], self.phase.wrapping_add(taps.right_lead));
-                [taps.read(&self.lines[0], self.phase), right, taps.feedback]
-            });
+            let [late_left, late_right, feedback] = self.taps.blend(
+                #[inline(always)]
+                |taps| {
+                    let right = taps.read(&self.lines[1], self.phase.wrapping_add(taps.right_lead));
+                    [taps.read(&self.lines[0], self.phase), right, taps.feedback]
+                },
+            );
             self.phase = self.phase.wrapping_add(self.pace);
             self.lines[0].push(*left + feedback * late_left);
             self.lines[1].push(*right + feedback * late_right);

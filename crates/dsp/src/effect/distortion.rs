@@ -1,7 +1,7 @@
 //! Distortion: a low-pass, a soft clipper and a band-pass, oversampled against aliasing.
 
 use super::fade::Fade;
-use super::{Processor, frames};
+use super::{Processor, WIDE_GLIDE_SECONDS, frames};
 use crate::biquad::{Biquad, Shape, warp};
 use crate::{BLOCK, Isa};
 
@@ -101,11 +101,12 @@ impl Processor for DistortionProcessor {
             lowpass(0.42 * self.rate as f32, BUTTERWORTH[0]),
             lowpass(0.42 * self.rate as f32, BUTTERWORTH[1]),
         ];
+        let glide = WIDE_GLIDE_SECONDS * fast as f32;
         for side in &mut self.sides {
-            side.before.glide(lowpass(settings.lowpass_cutoff, LOWPASS_DAMPING), fast);
+            side.before.glide_within(lowpass(settings.lowpass_cutoff, LOWPASS_DAMPING), glide);
             side.clipper.set(clipper.clone());
             for (filter, shape) in side.after.iter_mut().zip(after) {
-                filter.glide(shape, fast);
+                filter.glide_within(shape, glide);
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Equalizer: two shelves and two peaks on each side.
 
-use super::{Processor, frames};
+use super::{Processor, WIDE_GLIDE_SECONDS, frames};
 use crate::Isa;
 use crate::biquad::{Biquad, Shape, warp};
 
@@ -75,7 +75,7 @@ impl Processor for EqualizerProcessor {
         ];
         for side in &mut self.bands {
             for (band, shape) in side.iter_mut().zip(shapes) {
-                band.glide(shape, self.rate);
+                band.glide_within(shape, WIDE_GLIDE_SECONDS * self.rate as f32);
             }
         }
     }

@@ -3,8 +3,10 @@
 //! The network works on chunks of 16 frames, one vector each, on a grid of its own. The chunk of
 //! latency that this costs is taken out of the delays that the settings ask for.
 
+mod chunk;
 mod design;
 mod line;
+mod moment;
 mod network;
 mod presets;
 mod settings;
@@ -86,7 +88,7 @@ impl Processor for ReverbProcessor {
     }
 
     fn memory(&self) -> usize {
-        frames(design::LONGEST_LATE_TAP + design::LONGEST_LOOP, self.rate)
+        frames(design::LONGEST_TAP + design::LONGEST_LOOP, self.rate)
     }
 
     fn process(&mut self, isa: Isa, mut front: [&mut [f32]; 2], rear: [&mut [f32]; 2]) {

@@ -2,7 +2,7 @@
 
 use super::fade::Fade;
 use super::oscillator::{pace, sawtooth, sine};
-use super::{Processor, frames};
+use super::{Processor, WIDE_GLIDE_SECONDS, frames};
 use crate::Isa;
 use crate::biquad::{Biquad, Shape, warp};
 
@@ -44,25 +44,25 @@ impl Default for RingModulator {
 pub struct RingModulatorProcessor {
     rate: u32,
     highpass: [Biquad; 2],
-    /// `None` at 0 Hz, where the sound passes.
-    carrier: Fade<Option<Carrier>>,
+    /// The wave, which is `None` at 0 Hz where the sound passes, and its step of phase.
+    carrier: Fade<(Option<Carrier>, u32)>,
     phase: u32,
-    pace: u32,
 }
 
 impl Processor for RingModulatorProcessor {
     type Settings = RingModulator;
 
     fn new(rate: u32) -> Self {
-        Self { rate, highpass: Default::default(), carrier: Fade::new(rate, 1), phase: 0, pace: 0 }
+        Self { rate, highpass: Default::default(), carrier: Fade::new(rate, 1), phase: 0 }
     }
 
     fn update(&mut self, ring: &RingModulator) {
-        self.pace = pace(ring.frequency.min(0.47 * self.rate as f32), self.rate);
-        self.carrier.set((self.pace > 0).then_some(ring.waveform));
+        let pace = pace(ring.frequency.min(0.47 * self.rate as f32), self.rate);
+        self.carrier.set(((pace > 0).then_some(ring.waveform), pace));
         let cutoff = warp(ring.highpass_cutoff.max(5.0), self.rate);
         for filter in &mut self.highpass {
-            filter.glide(Shape::new(cutoff, HIGHPASS_DAMPING, [0.0, 0.0, 1.0]), self.rate);
+            let shape = Shape::new(cutoff, HIGHPASS_DAMPING, [0.0, 0.0, 1.0]);
+            filter.glide_within(shape, WIDE_GLIDE_SECONDS * self.rate as f32);
         }
     }
 
@@ -78,19 +78,23 @@ impl Processor for RingModulatorProcessor {
     fn process(&mut self, isa: Isa, [left, right]: [&mut [f32]; 2], _: [&mut [f32]; 2]) {
         self.highpass[0].process(isa, left);
         self.highpass[1].process(isa, right);
-        let width = sawtooth(self.pace);
         for (left, right) in left.iter_mut().zip(right) {
             self.carrier.step();
             let phase = self.phase;
-            let [gain] = self.carrier.blend(|carrier| match carrier {
-                None => [1.0],
-                Some(Carrier::Sine) => [sine(phase)],
-                Some(Carrier::Sawtooth) => [soft_sawtooth(phase, width)],
-                Some(Carrier::Square) => {
-                    [soft_sawtooth(phase, width) - soft_sawtooth(phase ^ HALF_TURN, width)]
-                }
-            });
-            self.phase = phase.wrapping_add(self.pace);
+            let [pace] = self.carrier.blend(|&(_, pace)| [pace as f32]);
+            let width = sawtooth(pace as u32);
+            let [gain] = self.carrier.blend(
+                #[inline(always)]
+                |(carrier, _)| match carrier {
+                    None => [1.0],
+                    Some(Carrier::Sine) => [sine(phase)],
+                    Some(Carrier::Sawtooth) => [soft_sawtooth(phase, width)],
+                    Some(Carrier::Square) => {
+                        [soft_sawtooth(phase, width) - soft_sawtooth(phase ^ HALF_TURN, width)]
+                    }
+                },
+            );
+            self.phase = phase.wrapping_add(pace as u32);
             *left *= gain;
             *right *= gain;
         }

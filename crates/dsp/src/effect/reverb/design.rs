@@ -15,28 +15,32 @@ const EARLY_TAPS: [f32; LINES] = [
     0.0, 0.71, 4.13, 3.31, 6.89, 7.97, 10.61, 11.83, 15.67, 14.11, 18.43, 19.91, 24.29, 22.73,
     27.17, 29.53,
 ];
-const EARLY_GAINS: [f32; LINES] =
-    [1.0, 1.0, 0.85, -0.85, -0.7, 0.7, 0.62, 0.62, 0.52, -0.52, -0.45, 0.45, 0.38, -0.38, 0.3, 0.3];
+/// These signs, and the tail's, came from a search for the flattest and most even-sided bass.
+const EARLY_GAINS: [f32; LINES] = [
+    1.0, 1.0, -0.97, -0.97, -0.7, -0.7, -0.72, 0.72, -0.52, -0.52, -0.54, 0.54, 0.38, 0.38, -0.39,
+    -0.39,
+];
 pub(super) const EARLY_ALLPASSES: [[f32; 4]; 2] =
     [[1.13, 1.37, 1.61, 0.97], [3.71, 3.19, 2.83, 4.27]];
 
 /// These thin out just as the loops' first returns come in, so the tail starts at an even level.
 const LATE_TAPS: [f32; LINES] =
     [0.0, 3.7, 11.6, 8.3, 16.4, 19.7, 27.8, 24.5, 32.3, 35.9, 45.3, 41.2, 51.1, 56.9, 74.3, 64.7];
+const LATE_SIGNS: [f32; LINES] =
+    [1.0, -1.0, 1.0, -1.0, 1.0, -1.0, -1.0, 1.0, 1.0, 1.0, 1.0, 1.0, -1.0, -1.0, 1.0, 1.0];
 pub(super) const DIFFUSERS: [[f32; LINES]; 2] = [
     [
         0.0, 5.23, 2.69, 8.11, 1.31, 6.73, 3.89, 9.47, 7.39, 0.59, 10.21, 3.37, 5.93, 1.97, 8.87,
         4.61,
     ],
-    [0.0, 1.63, 2.47, 0.79, 3.01, 0.41, 1.21, 2.09, 1.87, 2.83, 0.17, 1.43, 0.61, 2.29, 3.29, 1.03],
+    [0.0, 1.63, 2.47, 0.79, 3.01, 0.41, 1.21, 2.09, 1.87, 2.83, 0.53, 1.43, 0.67, 2.29, 3.29, 1.03],
 ];
 const LOOPS: [f32; LINES] = [
     31.3, 67.9, 48.7, 87.1, 39.1, 77.3, 58.1, 97.3, 82.7, 43.3, 92.9, 53.9, 72.1, 35.3, 62.3, 45.7,
 ];
 
 // The most seconds that the settings can ask of each kind of line.
-pub(super) const LONGEST_EARLY_TAP: f32 = 0.3 + 0.03;
-pub(super) const LONGEST_LATE_TAP: f32 = 0.3 + 0.1 + 0.075;
+pub(super) const LONGEST_TAP: f32 = 0.3 + 0.1 + 0.075;
 pub(super) const LONGEST_LOOP: f32 = 0.25 + 0.005 + 2.0 * WIDEST_SWING;
 const WIDEST_SWING: f32 = 0.004;
 
@@ -45,6 +49,11 @@ const DEEPEST_DETUNE: f32 = 0.01;
 
 /// The reflections' energy relative to the input's, as in OpenAL Soft. The tail's is 1.
 const EARLY_ENERGY: f32 = 1.6;
+
+/// How many times its loss at the edge a loop's shelf reaches far beyond. Treble goes on falling,
+/// as it does in air; a tail whose top octave lingers is heard as hiss.
+const BASS_DEPTH: f32 = 2.0;
+const TREBLE_DEPTH: f32 = 6.0;
 
 const SPEED_OF_SOUND: f32 = 343.3;
 
@@ -63,7 +72,8 @@ pub(super) struct Design {
     pub early_allpass_delays: [[usize; 4]; 2],
     pub early_allpass_gain: f32,
     pub early_levels: [f32; 4],
-    /// The bass and treble gains that undo the effect of their decay times on their levels.
+    /// The bass and treble gains that offset the effect of their decay times on their levels. They
+    /// do so only in part, which is how OpenAL Soft's tail measures.
     pub late_tone: [f32; 2],
     pub late_taps: [Tap; LINES],
     pub diffusers: [[Tap; LINES]; 2],
@@ -74,6 +84,8 @@ pub(super) struct Design {
     pub loop_turn: f32,
     /// The bass shelf, then the treble shelf with the loop's overall loss.
     pub damping: [Steps; 2],
+    /// Whether the bass shelf does anything.
+    pub damps_bass: bool,
     /// Half the range of the loops' modulation, in frames.
     pub swing: f32,
     /// Modulation phase per chunk.
@@ -94,7 +106,10 @@ impl Design {
         };
 
         let late_start = after(reverb.reflections_delay + reverb.late_reverb_delay);
-        let late_taps = LATE_TAPS.map(|ms| decaying(late_start, ms));
+        let late_taps = from_fn(|tap| {
+            let Tap { delay, gain } = decaying(late_start, LATE_TAPS[tap]);
+            Tap { delay, gain: gain * LATE_SIGNS[tap] }
+        });
         let diffusers = DIFFUSERS.map(|stage| stage.map(|ms| decaying(0, ms)));
         let loops = loop_lengths(reverb, rate, size);
         let kept = |decay: f32| mean_square(loops.map(|length| gain_after(length, decay)));
@@ -106,6 +121,8 @@ impl Design {
         let late_energy = (LINES / 2 * 4) as f32 * way_in / (1.0 - kept(decay.middle));
         let early_energy = (LINES / 2) as f32 * mean_square(EARLY_GAINS) / EARLY_ENERGY;
         let tone = |band: f32| ((1.0 - kept(band)) / (1.0 - kept(decay.middle))).sqrt();
+        // Treble that dies early takes some of the upper middle with it.
+        let make_up = libm::powf(tone(decay.high), 0.2);
         let swing = DEEPEST_DETUNE * reverb.modulation_time / std::f32::consts::TAU;
 
         Self {
@@ -120,7 +137,7 @@ impl Design {
                 reverb.reflections_pan,
                 reverb.gain * reverb.reflections_gain / early_energy.sqrt(),
             ),
-            late_tone: [decay.low, decay.high].map(|band| libm::powf(tone(band), 0.75)),
+            late_tone: [libm::powf(tone(decay.low), 0.45), libm::powf(tone(decay.high), 0.6)],
             late_taps,
             diffusers,
             diffuser_turn: libm::tanf(FRAC_PI_4 * reverb.diffusion),
@@ -128,19 +145,21 @@ impl Design {
             // The loops always mix a little, because loops on their own ring like pipes.
             loop_turn: libm::tanf(FRAC_PI_4 * (0.3 + 0.7 * reverb.diffusion)),
             damping: decay.damping(loops),
+            damps_bass: decay.low != decay.middle,
             swing: reverb.modulation_depth * swing.min(WIDEST_SWING) * rate as f32,
             pace: pace(CHUNK as f32 / reverb.modulation_time, rate),
             late_levels: pan(
                 reverb.late_reverb_pan,
-                reverb.gain * reverb.late_reverb_gain / late_energy.sqrt(),
+                reverb.gain * reverb.late_reverb_gain * make_up / late_energy.sqrt(),
             ),
         }
     }
 }
 
-/// An echo in the tail comes from giving some or all of the loops nearly the same length.
+/// An echo in the tail comes from giving some loops nearly the same length. At least two stay
+/// short, to fill the gaps between the repeats.
 fn loop_lengths(reverb: &EaxReverb, rate: u32, size: f32) -> [usize; LINES] {
-    let echoing = (reverb.echo_depth.sqrt() * LINES as f32 + 0.5) as usize;
+    let echoing = (reverb.echo_depth.sqrt() * (LINES - 2) as f32 + 0.5) as usize;
     from_fn(|line| {
         let plain = LOOPS[line] * 0.001;
         let blur = (plain - 0.062) * (0.02 + 0.1 * reverb.diffusion);
@@ -178,8 +197,8 @@ impl Decay {
 
     fn damping(&self, loops: [usize; LINES]) -> [Steps; 2] {
         let steps = loops.map(|length| {
-            let (low, low_shift) = self.shelf(length, self.low);
-            let (high, high_shift) = self.shelf(length, self.high);
+            let (low, low_shift) = self.shelf(length, self.low, BASS_DEPTH);
+            let (high, high_shift) = self.shelf(length, self.high, TREBLE_DEPTH);
             let bass = Shape::new(self.low_edge * low_shift, SQRT_2, [low * low, low, 1.0]);
             let treble = Shape::new(self.high_edge / high_shift, SQRT_2, [1.0, high, high * high]);
             [bass.step(), treble.scaled(gain_after(length, self.middle)).step()]
@@ -191,17 +210,17 @@ impl Decay {
 
     /// For a shelf that gives a loop the decay time `band` at its edge: the root of its far gain,
     /// and the factor by which its cutoff lies from the edge, towards the middle band.
-    fn shelf(&self, length: usize, band: f32) -> (f32, f32) {
+    fn shelf(&self, length: usize, band: f32, depth: f32) -> (f32, f32) {
         // Natural logarithms of the gain at the edge and far beyond it. A boost levels off early,
         // so that the far end still decays.
         let edge = (LN_60_DB * length as f32 * (1.0 / band - 1.0 / self.middle)).max(-4.0);
-        let beyond = if edge > 0.0 { 1.2 } else { 2.0 };
+        let beyond = if edge > 0.0 { 1.2 } else { depth };
         if edge.abs() < 1e-6 {
             return (1.0, 1.0);
         }
         // A Butterworth shelf has the power gain (1 + far² w⁴) / (1 + w⁴); solve for w.
         let (at_edge, far) = (libm::expm1f(2.0 * edge), libm::expm1f(2.0 * edge * beyond));
-        (libm::expf(0.5 * edge * beyond), (at_edge / (far - at_edge)).sqrt().sqrt())
+        (libm::expf(0.5 * (edge * beyond).max(-12.0)), (at_edge / (far - at_edge)).sqrt().sqrt())
     }
 }
 
