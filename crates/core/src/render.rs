@@ -6,6 +6,7 @@
 mod adopt;
 mod budget;
 mod bus;
+mod cruise;
 mod feed;
 mod glide;
 mod kit;

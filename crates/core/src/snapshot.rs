@@ -16,7 +16,7 @@ pub(crate) struct VoiceSnapshot {
     /// Changes whenever the gains may have.
     pub revision: u32,
     pub params: Params,
-    pub playback: Playback,
+    pub playback: Arc<Playback>,
     pub fades: Option<Arc<Fades>>,
 }
 

@@ -49,13 +49,14 @@ pub enum Offset {
     Bytes(f64),
 }
 
-#[derive(Default)]
 pub(crate) struct Source {
     pub params: Params,
-    pub playback: Playback,
+    pub playback: Arc<Playback>,
     pub fades: Option<Arc<Fades>>,
     /// Counts the changes that call for new gains.
     pub revision: u32,
+    /// The latest epoch of any source in this seat.
+    epochs: u32,
     /// One for each entry of the queue.
     leases: VecDeque<Lease>,
     callback: Option<Callback>,
@@ -64,14 +65,32 @@ pub(crate) struct Source {
 }
 
 impl Source {
+    pub fn new() -> Self {
+        let (params, fades, leases, callback, cue) = Default::default();
+        let playback = Playback::unused();
+        Self { params, playback, fades, revision: 0, epochs: 0, leases, callback, cue }
+    }
+
+    fn edit(&mut self) -> &mut Playback {
+        Arc::make_mut(&mut self.playback)
+    }
+
+    /// Has the renderer start afresh from `start`.
+    fn begin_epoch(&mut self, start: Position, start_at: Option<Duration>) -> &mut Playback {
+        self.epochs = self.epochs.wrapping_add(1);
+        let playback = Arc::make_mut(&mut self.playback);
+        (playback.epoch, playback.start, playback.start_at) = (self.epochs, start, start_at);
+        playback
+    }
+
     pub fn reading<'a>(&'a self, progress: &'a Progress) -> Reading<'a> {
         Reading { params: &self.params, playback: &self.playback, progress }
     }
 
     /// Makes way for the seat's next source. The counters go on, as the renderer knows them.
     pub fn clear(&mut self) {
-        let playback = Playback { epoch: self.playback.epoch, ..Playback::default() };
-        *self = Self { playback, revision: self.revision.wrapping_add(1), ..Self::default() };
+        *self =
+            Self { epochs: self.epochs, revision: self.revision.wrapping_add(1), ..Self::new() };
     }
 
     pub fn ends_by_itself(&self) -> bool {
@@ -94,10 +113,10 @@ impl Source {
     pub fn command(&mut self, command: Command) -> Result<()> {
         use SourceState::*;
         match (command, self.playback.state) {
-            (Command::Play | Command::PlayAt(_), Paused) => self.playback.state = Playing,
+            (Command::Play | Command::PlayAt(_), Paused) => self.edit().state = Playing,
             (Command::Play, _) => self.start(None)?,
             (Command::PlayAt(time), _) => self.start(Some(time))?,
-            (Command::Pause, Playing) => self.playback.state = Paused,
+            (Command::Pause, Playing) => self.edit().state = Paused,
             (Command::Pause, _) => {}
             (Command::Stop, Initial) | (Command::Rewind, _) => self.halt(Initial),
             (Command::Stop, _) => self.halt(Stopped),
@@ -120,18 +139,17 @@ impl Source {
         if let Some(fades) = &mut self.fades {
             Arc::make_mut(fades)[Faded::Out as usize] = None;
         }
-        let playback = &mut self.playback;
+        let playback = self.begin_epoch(start, start_at);
         playback.state = SourceState::Playing;
-        playback.epoch = playback.epoch.wrapping_add(1);
-        (playback.start, playback.start_at) = (start, start_at);
         (playback.floor, playback.attack) = (head.frame, start.frame <= head.frame);
         playback.feed = feed;
         Ok(())
     }
 
     pub fn halt(&mut self, state: SourceState) {
-        self.playback.state = state;
-        (self.playback.feed, self.fades, self.cue) = (None, None, None);
+        (self.fades, self.cue) = (None, None);
+        let playback = self.edit();
+        (playback.state, playback.feed) = (state, None);
     }
 
     pub fn seek(&mut self, offset: Offset, progress: &Progress) -> Result<()> {
@@ -148,11 +166,9 @@ impl Source {
             return Ok(());
         }
         let start = self.locate(offset)?;
-        let playback = &mut self.playback;
-        let unheard = progress.position(playback.epoch, 0).is_none();
+        let unheard = progress.position(self.playback.epoch, 0).is_none();
+        let playback = self.begin_epoch(start, None);
         playback.attack &= unheard && start.frame <= playback.floor;
-        playback.epoch = playback.epoch.wrapping_add(1);
-        (playback.start, playback.start_at) = (start, None);
         Ok(())
     }
 
@@ -195,14 +211,16 @@ impl Source {
         if self.playback.is_active() {
             return Err(Error::SourceBusy);
         }
-        (self.playback.queue, self.playback.kind) = Default::default();
+        let playback = self.edit();
+        (playback.queue, playback.kind) = Default::default();
         (self.leases, self.callback) = Default::default();
         if let Some(loan) = loan {
             if let Content::Callback(spec, callback) = &loan.content {
-                (self.playback.queue.spec, self.callback) = (Some(*spec), Some(callback.clone()));
+                self.edit().queue.spec = Some(*spec);
+                self.callback = Some(callback.clone());
             }
-            self.playback.kind = SourceType::Static;
-            self.playback.loop_points = loan.loop_points.clone();
+            self.edit().kind = SourceType::Static;
+            self.edit().loop_points = loan.loop_points.clone();
             self.leases.reserve_exact(1);
             self.append(loan);
         }
@@ -236,7 +254,7 @@ impl Source {
             self.revision = self.revision.wrapping_add(1);
         }
         for loan in loans {
-            self.playback.kind = SourceType::Streaming;
+            self.edit().kind = SourceType::Streaming;
             self.append(loan);
         }
         Ok(())
@@ -247,7 +265,7 @@ impl Source {
             Content::Samples(samples) => Some(samples),
             _ => None,
         };
-        self.playback.queue.push(loan.id, samples);
+        self.edit().queue.push(loan.id, samples);
         self.leases.push_back(loan.lease);
     }
 
@@ -257,7 +275,7 @@ impl Source {
             return Err(Error::NotProcessed { wanted, processed });
         }
         let active = self.playback.is_active();
-        let queue = &mut self.playback.queue;
+        let queue = &mut Arc::make_mut(&mut self.playback).queue;
         let buffers = queue.entries().take(wanted).map(|entry| entry.buffer).collect();
         self.leases.drain(..wanted).for_each(Lease::end_by_unqueueing);
         match wanted {

@@ -58,7 +58,7 @@ pub(crate) enum Action {
 
 pub(crate) struct Outcome {
     /// Absent once the source is deleted.
-    pub playback: Option<Playback>,
+    pub playback: Option<Arc<Playback>>,
     pub unqueued: Vec<BufferId>,
 }
 
@@ -70,7 +70,7 @@ impl Bank {
         mixer: ActorRef<Mixer>,
         hub: Arc<Hub>,
     ) -> Self {
-        let seat = |_| Seat { id: SourceId(0), source: Source::default(), announced: 0 };
+        let seat = |_| Seat { id: SourceId(0), source: Source::new(), announced: 0 };
         let seats = (0..BANK).map(seat).collect();
         Self { hub, mixer, serial, context, progress, seats, active: 0, orphans: 0, stale: false }
     }

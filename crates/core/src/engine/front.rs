@@ -67,16 +67,19 @@ struct BankView {
     touched: bool,
 }
 
-#[derive(Default)]
 pub(super) struct SeatView {
     /// The source's name, or 0 while the seat is free.
     name: u32,
     reuses: u32,
     pub params: Params,
-    pub playback: Playback,
+    pub playback: Arc<Playback>,
 }
 
 impl SeatView {
+    fn vacant(reuses: u32) -> Self {
+        Self { name: 0, reuses, params: Params::default(), playback: Playback::unused() }
+    }
+
     fn take_params(&mut self) -> Params {
         let params = self.params.clone();
         self.params.overridden = [false; 2];
@@ -142,13 +145,17 @@ impl Front {
     }
 
     /// Stores an actor's answer, and returns the one before. With none, the source is deleted.
-    pub fn store(&mut self, id: SourceId, playback: Option<Playback>) -> Option<Playback> {
+    pub fn store(
+        &mut self,
+        id: SourceId,
+        playback: Option<Arc<Playback>>,
+    ) -> Option<Arc<Playback>> {
         let bank = self.banks[id.bank()].as_mut()?;
         let seat = &mut bank.seats[id.seat()];
         if let Some(playback) = playback {
             return Some(std::mem::replace(&mut seat.playback, playback));
         }
-        let vacant = SeatView { reuses: seat.reuses.wrapping_add(1), ..SeatView::default() };
+        let vacant = SeatView::vacant(seat.reuses.wrapping_add(1));
         let old = std::mem::replace(seat, vacant);
         if bank.taken == u64::MAX {
             self.contexts.get_mut(&bank.context)?.roomy.push(id.bank());
@@ -180,7 +187,7 @@ impl Front {
     }
 
     pub fn add_bank(&mut self, number: usize, context: ContextId, progress: Arc<BankProgress>) {
-        let seats = Box::new(std::array::from_fn(|_| SeatView::default()));
+        let seats = Box::new(std::array::from_fn(|_| SeatView::vacant(0)));
         self.banks.resize_with(self.banks.len().max(number + 1), || None);
         self.banks[number] =
             Some(BankView { context, progress, seats, taken: 0, unsent: 0, touched: false });

@@ -73,11 +73,11 @@ impl<'a> View<'a> {
 
 impl Mix {
     pub(super) fn adopt(&mut self, old: Option<&Scene>, new: &Scene) {
-        match old {
-            Some(old) if old.setup.format_generation == new.setup.format_generation => {
-                self.fade_out_what_ends(old, new);
-            }
-            _ => self.reformat(new.setup.format),
+        if let Some(old) = old {
+            self.fade_out_what_ends(old, new);
+        }
+        if old.is_none_or(|old| old.setup.format_generation != new.setup.format_generation) {
+            self.reformat(new.setup.format);
         }
         for (slot, room) in new.contexts.iter().flat_map(|context| &context.rooms) {
             if let Some(mut room) = room.borrow() {
@@ -108,7 +108,7 @@ impl Mix {
                     && let Some(part) = view.part(seat)
                 {
                     voices.seats[seat].fade_out(&part, &mut self.desk, &mut self.splice);
-                    voices.running &= !(1 << seat);
+                    voices.halt(seat);
                     self.rank_again = true;
                 }
             }
@@ -134,7 +134,7 @@ impl Mix {
         let reformatted = before.is_some_and(|it| {
             it.scene.setup.format_generation != view.scene.setup.format_generation
         });
-        let flowing = if reformatted { 0 } else { voices.running };
+        let flowing = voices.running;
         let (mut running, mut contested) = (0, false);
         for source in &view.bank.snapshot.voices {
             let (seat, playback) = (source.id.seat(), &source.playback);
@@ -185,7 +185,14 @@ impl Mix {
             if starts && let Some(time) = playback.start_at {
                 voice.schedule(self.frames_until(time), &part);
             }
-            voice.look_ahead(source);
+            // Where nothing but the gains changed, the way ahead is as clear as it was.
+            let same_way = old.is_some_and(|old| {
+                Arc::ptr_eq(&old.source.playback, playback)
+                    && old.source.params.looping == source.params.looping
+            });
+            if !(flows && same_way && kit.is_none()) {
+                voice.look_ahead(&part);
+            }
         }
         voices.running = running;
         contested

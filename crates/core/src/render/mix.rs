@@ -151,16 +151,23 @@ impl Mix {
         }
         let mut news = 0;
         for seat in seats(busy) {
-            if let Some(next) = seats(busy >> seat >> 1).next().map(|gap| seat + 1 + gap)
-                && voices.seats[next].audible_for > 0
-                && let Some(source) = bank.voice(next)
+            busy &= busy - 1;
+            if let Some(next) = voices.seats.get(busy.trailing_zeros() as usize)
+                && next.audible_for > 0
+                && !next.prefetch_stretch(frames)
+                && let Some(source) = bank.voice(busy.trailing_zeros() as usize)
             {
-                voices.seats[next].prefetch(source, frames);
+                next.prefetch(source, frames);
+            }
+            let voice = &mut voices.seats[seat];
+            report.mixed += u32::from(voice.audible_for > 0);
+            if voice.cruise(frames, &mut self.desk) {
+                progress.seats[seat].report(voice.epoch, voice.cursor.position());
+                continue;
             }
             let Some(part) = Part::of(scene, context, bank, seat) else { continue };
-            let (voice, playback) = (&mut voices.seats[seat], &part.source.playback);
+            let playback = &part.source.playback;
             let before = voice.repeat.wrap(voice.cursor.frame);
-            report.mixed += u32::from(voice.audible_for > 0);
             // A fade changes a voice's loudness, and with it who deserves a seat.
             self.rank_again |= voice.stride > 0;
             let goes_on = voice.run(&part, frames, &mut self.desk, &mut self.splice);
@@ -168,7 +175,7 @@ impl Mix {
             progress.seats[seat].report(voice.epoch, Position { frame, ..voice.cursor.position() });
             if !goes_on {
                 progress.seats[seat].report_end();
-                voices.running &= !(1 << seat);
+                voices.halt(seat);
                 self.rank_again = true;
             }
             let queue = &playback.queue;

@@ -13,6 +13,7 @@ use crate::{
 
 /// The treble that a metre of air lets through at absorption factor 1: 0.05 dB less.
 const AIR_GAIN_HF: f64 = 0.994_26;
+const METRES_A_SECOND: f64 = 343.3;
 /// A gain below this, 100 dB down, is silence.
 const INAUDIBLE: f64 = 1e-5;
 
@@ -90,7 +91,9 @@ impl<'a> Placement<'a> {
         let gain = f64::from(gain) * self.attenuation(self.params.rolloff_factor) * self.cone();
         let treble = match self.params.extras {
             None => 1.0,
-            Some(_) => self.air() * if extras.auto_direct_hf { self.cone_treble() } else { 1.0 },
+            Some(_) => {
+                self.air(AIR_GAIN_HF) * if extras.auto_direct_hf { self.cone_treble() } else { 1.0 }
+            }
         };
         self.through(extras.direct_filter, gain, treble, fade)
     }
@@ -101,20 +104,24 @@ impl<'a> Placement<'a> {
         let room = slot.effect.as_ref().and_then(|effect| effect.room());
         let rolloff = extras.room_rolloff_factor + room.as_ref().map_or(0.0, |room| room.rolloff);
         let mut gain = f64::from(gain) * self.attenuation(rolloff);
-        let mut treble = self.air();
+        let mut treble = 1.0;
         if extras.auto_send_gain {
             gain *= self.cone();
         }
         if extras.auto_send_hf {
             treble *= self.cone_treble();
         }
-        if let Some(room) = room.filter(|_| slot.auto_send && extras.auto_send_gain) {
-            let direct = self.attenuation(self.params.rolloff_factor);
-            let seconds = self.metres() / 343.3;
-            let decayed = libm::pow(0.001, seconds / f64::from(room.decay_time));
-            gain *= direct + (1.0 - direct) * decayed;
+        let mut tail = 1.0;
+        if let Some(room) = room.filter(|_| slot.auto_send) {
+            treble *= self.air(room.air_absorption_hf.into());
+            if extras.auto_send_gain {
+                // The reverb has decayed for as long as the sound took to arrive.
+                let direct = self.attenuation(self.params.rolloff_factor).min(1.0);
+                let decays = self.metres() / (METRES_A_SECOND * f64::from(room.decay_time));
+                tail = direct + (1.0 - direct) * libm::pow(0.001, decays);
+            }
         }
-        self.through(filter, gain, treble, fade)
+        self.through(filter, gain, treble, fade * tail as f32)
     }
 
     #[inline]
@@ -150,10 +157,10 @@ impl<'a> Placement<'a> {
         units * f64::from(self.params.rolloff_factor) * f64::from(scale)
     }
 
-    fn air(&self) -> f64 {
+    fn air(&self, gain_per_metre: f64) -> f64 {
         match self.params.extras().air_absorption {
             0.0 => 1.0,
-            factor => libm::pow(AIR_GAIN_HF, self.metres() * f64::from(factor)),
+            factor => libm::pow(gain_per_metre, self.metres() * f64::from(factor)),
         }
     }
 

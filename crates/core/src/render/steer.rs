@@ -52,7 +52,8 @@ impl Voice {
         let value =
             |faded, later, or| glides.as_ref().and_then(|it| it.value(faded, later)).unwrap_or(or);
         self.stride = glides.as_ref().map_or(0, |glides| glides.stride());
-        (self.priority, self.calm_until) = (params.priority, i64::MIN);
+        (self.priority, self.resampler) = (params.priority, params.resampler);
+        self.calm_until = i64::MIN;
 
         let rate = part.source.playback.queue.spec.map_or(format.rate, |spec| spec.format.rate);
         let pitch = f64::from(value(Faded::Pitch, self.stride / 2, params.pitch));

@@ -1,9 +1,10 @@
 //! A playing source as the renderer keeps it, and its way through one block.
 
-use aloud_dsp::{BLOCK, MAX_REACH};
+use aloud_dsp::{BLOCK, MAX_REACH, Resampler};
 
 use super::{
     Kit, RAMP, Room,
+    cruise::Stretch,
     lane::{Desk, Lane, Span, redirect},
     track::{Cursor, Loop, Splice, Track},
 };
@@ -12,7 +13,7 @@ use crate::{
     id::BANK,
     scene::{Scene, SceneBank, SceneContext, Shared},
     snapshot::VoiceSnapshot,
-    source::{Faded, SourceType, Underrun},
+    source::{SourceType, Underrun},
 };
 
 /// The voices of one bank, by seat.
@@ -25,6 +26,11 @@ pub(crate) struct Voices {
 impl Voices {
     pub fn new() -> Self {
         Self { seats: std::array::from_fn(|_| Voice::default()), running: 0 }
+    }
+
+    pub(super) fn halt(&mut self, seat: usize) {
+        self.running &= !(1 << seat);
+        self.seats[seat].stretch = None;
     }
 }
 
@@ -90,10 +96,12 @@ pub(super) struct Voice {
     pub onset: Onset,
     /// Whether the budget keeps it silent.
     pub benched: bool,
+    pub resampler: Resampler,
+    pub stretch: Option<Stretch>,
+    pub lane: Lane,
     /// Frames until it starts.
     pub delay: u64,
     pub repeat: Loop,
-    pub lane: Lane,
 }
 
 pub(super) const ALWAYS: u32 = u32::MAX;
@@ -108,31 +116,6 @@ pub(super) fn lanes<'a>(own: &'a mut Lane, kit: Option<&'a mut Kit>) -> &'a mut 
 }
 
 impl Voice {
-    /// Moves an unmixed voice on, if that is all there is to do.
-    #[inline]
-    pub fn coast(&mut self, frames: usize) -> bool {
-        let cursor = self.cursor.after(frames);
-        let calm = cursor.frame < self.calm_until;
-        if calm {
-            (self.cursor, self.onset) = (cursor, Onset::Running);
-        }
-        calm
-    }
-
-    /// Notes how far [`coast`](Self::coast) may go.
-    #[inline]
-    pub fn look_ahead(&mut self, source: &VoiceSnapshot) {
-        let playback = &source.playback;
-        let stopping = source.fades.as_ref().is_some_and(|it| it[Faded::Out as usize].is_some());
-        let busy = self.audible_for > 0 || self.stride > 0 || self.delay > 0 || self.starved > 0;
-        let entry = (!busy && !stopping).then(|| playback.queue.entry_at(self.cursor.frame));
-        let seam = if self.repeat.repeats() { self.repeat.0.end } else { i64::MAX };
-        self.calm_until = match entry {
-            Some(Some(entry)) if playback.feed.is_none() => entry.frames.end.min(seam),
-            _ => i64::MIN,
-        };
-    }
-
     #[inline]
     pub fn prefetch(&self, source: &VoiceSnapshot, frames: usize) {
         let track = Track { playback: &source.playback, repeat: &self.repeat, ring: None };
@@ -202,7 +185,7 @@ impl Voice {
                 return false;
             }
         }
-        self.look_ahead(part.source);
+        self.look_ahead(part);
         true
     }
 

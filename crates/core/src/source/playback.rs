@@ -1,6 +1,10 @@
 //! What a source plays and from where: the part of it that only its actor may change.
 
-use std::{ops::Range, sync::Arc, time::Duration};
+use std::{
+    ops::Range,
+    sync::{Arc, LazyLock},
+    time::Duration,
+};
 
 use super::{Params, Queue};
 use crate::{BufferId, buffer::Spec, handoff::Progress, render::Feed};
@@ -47,6 +51,7 @@ impl Position {
     }
 }
 
+/// The actor, the getters and the scenes share one copy, which is replaced on every change.
 #[derive(Clone, Default)]
 pub(crate) struct Playback {
     pub state: SourceState,
@@ -70,6 +75,12 @@ pub(crate) struct Playback {
 }
 
 impl Playback {
+    /// That of a new source. All of them share it, so making one allocates nothing.
+    pub fn unused() -> Arc<Self> {
+        static UNUSED: LazyLock<Arc<Playback>> = LazyLock::new(Arc::default);
+        UNUSED.clone()
+    }
+
     pub fn is_active(&self) -> bool {
         matches!(self.state, SourceState::Playing | SourceState::Paused)
     }
