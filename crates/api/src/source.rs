@@ -26,10 +26,23 @@ use crate::{Buffer, Context};
 pub struct Source {
     context: Context,
     id: SourceId,
-    /// The handles of the buffers in the queue.
-    buffers: Mutex<VecDeque<Buffer>>,
+    held: Mutex<Held>,
     #[cfg(feature = "rodio")]
     stream: Option<std::sync::Arc<Mutex<crate::stream::Stream>>>,
+}
+
+/// The handles of the buffers that a source has.
+#[derive(Default)]
+struct Held {
+    attached: Option<Buffer>,
+    #[expect(clippy::box_collection, reason = "it keeps the many sources with no queue small")]
+    queue: Option<Box<VecDeque<Buffer>>>,
+}
+
+impl Held {
+    fn iter(&self) -> impl Iterator<Item = &Buffer> {
+        self.attached.iter().chain(self.queue.iter().flat_map(|queue| queue.iter()))
+    }
 }
 
 /// Returns what a streamed source makes of the call, and carries on for any other source.
@@ -50,7 +63,7 @@ impl Source {
         Ok(Self {
             context: context.clone(),
             id,
-            buffers: Mutex::default(),
+            held: Mutex::default(),
             #[cfg(feature = "rodio")]
             stream: None,
         })
@@ -206,40 +219,41 @@ impl Source {
     pub fn set_buffer(&self, buffer: Option<&Buffer>) -> Result<()> {
         self.check_not_streamed()?;
         let id = buffer.map(|buffer| buffer.id_on(self.context.device())).transpose()?;
-        let mut buffers = self.buffers.lock();
+        let mut held = self.held.lock();
         self.context.engine().attach(self.context.id(), self.id, id)?;
-        *buffers = buffer.into_iter().cloned().collect();
+        *held = Held { attached: buffer.cloned(), queue: None };
         Ok(())
     }
 
     /// The attached buffer, or the queued one that is playing or would play first.
     pub fn buffer(&self) -> Option<Buffer> {
-        let buffers = self.buffers.lock();
+        let held = self.held.lock();
         let id = self.read(|it| it.buffer())?;
-        buffers.iter().find(|buffer| buffer.id() == id).cloned()
+        held.iter().find(|buffer| buffer.id() == id).cloned()
     }
 
     /// Appends a buffer to the queue, to play without a seam. All that hold sound must have the
     /// same format and sample type.
     pub fn queue(&self, buffer: &Buffer) -> Result<()> {
         self.check_not_streamed()?;
-        let (id, mut buffers) = (buffer.id_on(self.context.device())?, self.buffers.lock());
+        let (id, mut held) = (buffer.id_on(self.context.device())?, self.held.lock());
         self.context.engine().queue(self.context.id(), self.id, &[id])?;
-        buffers.push_back(buffer.clone());
+        held.queue.get_or_insert_default().push_back(buffer.clone());
         Ok(())
     }
 
     /// Takes back the `count` oldest buffers, which must all be [processed](Self::processed).
     pub fn unqueue(&self, count: usize) -> Result<Vec<Buffer>> {
         self.check_not_streamed()?;
-        let mut buffers = self.buffers.lock();
+        let mut held = self.held.lock();
         self.context.engine().unqueue(self.context.id(), self.id, count)?;
-        Ok(buffers.drain(..count).collect())
+        Ok(held.queue.iter_mut().flat_map(|queue| queue.drain(..count)).collect())
     }
 
     /// The buffers in the queue.
     pub fn queued(&self) -> usize {
-        self.buffers.lock().len()
+        if_streamed!(self, |_| 0);
+        self.read(|it| it.queued())
     }
 
     /// The buffers at the head of the queue that are done with. None are while the source loops,

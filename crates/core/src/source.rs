@@ -57,7 +57,15 @@ pub(crate) struct Source {
     pub revision: u32,
     /// The latest epoch of any source in this seat.
     epochs: u32,
-    /// One for each entry of the queue.
+    /// That of the attached buffer.
+    lease: Lease,
+    rare: Option<Box<Rare>>,
+}
+
+/// What most sources never have.
+#[derive(Default)]
+struct Rare {
+    /// One for each queued buffer.
     leases: VecDeque<Lease>,
     callback: Option<Callback>,
     /// Where the next play starts.
@@ -66,13 +74,21 @@ pub(crate) struct Source {
 
 impl Source {
     pub fn new() -> Self {
-        let (params, fades, leases, callback, cue) = Default::default();
+        let (params, fades, lease, rare) = Default::default();
         let playback = Playback::unused();
-        Self { params, playback, fades, revision: 0, epochs: 0, leases, callback, cue }
+        Self { params, playback, fades, revision: 0, epochs: 0, lease, rare }
     }
 
     fn edit(&mut self) -> &mut Playback {
         Arc::make_mut(&mut self.playback)
+    }
+
+    fn callback(&self) -> Option<&Callback> {
+        self.rare.as_ref()?.callback.as_ref()
+    }
+
+    fn take_cue(&mut self) -> Option<Offset> {
+        self.rare.as_mut()?.cue.take()
     }
 
     /// Has the renderer start afresh from `start`.
@@ -125,7 +141,7 @@ impl Source {
     }
 
     fn start(&mut self, start_at: Option<Duration>) -> Result<()> {
-        let feed = match (&self.callback, self.playback.queue.spec) {
+        let feed = match (self.callback(), self.playback.queue.spec) {
             (Some(callback), Some(spec)) => Some(Arc::new(Feed::new(spec, callback.clone())?)),
             _ => None,
         };
@@ -135,7 +151,7 @@ impl Source {
             return Ok(());
         }
         let head = Position { frame: frames.start, fraction: 0 };
-        let start = self.cue.take().and_then(|cue| self.locate(cue).ok()).unwrap_or(head);
+        let start = self.take_cue().and_then(|cue| self.locate(cue).ok()).unwrap_or(head);
         if let Some(fades) = &mut self.fades {
             Arc::make_mut(fades)[Faded::Out as usize] = None;
         }
@@ -147,7 +163,8 @@ impl Source {
     }
 
     pub fn halt(&mut self, state: SourceState) {
-        (self.fades, self.cue) = (None, None);
+        self.fades = None;
+        self.take_cue();
         let playback = self.edit();
         (playback.state, playback.feed) = (state, None);
     }
@@ -162,7 +179,7 @@ impl Source {
             if self.playback.kind == SourceType::Static && value != 0.0 {
                 self.locate(offset)?;
             }
-            self.cue = Some(offset);
+            self.rare.get_or_insert_default().cue = Some(offset);
             return Ok(());
         }
         let start = self.locate(offset)?;
@@ -184,7 +201,8 @@ impl Source {
             (Offset::Frames(value) | Offset::Seconds(value) | Offset::Bytes(value), _) => value,
         };
         let (frame, length) = (frames.floor() as i64, queue.length());
-        if self.callback.is_some() || !(-(MAX_QUEUE_FRAMES as i64)..length as i64).contains(&frame)
+        if self.callback().is_some()
+            || !(-(MAX_QUEUE_FRAMES as i64)..length as i64).contains(&frame)
         {
             return Err(Error::OffsetPastEnd { frame, length });
         }
@@ -213,16 +231,17 @@ impl Source {
         }
         let playback = self.edit();
         (playback.queue, playback.kind) = Default::default();
-        (self.leases, self.callback) = Default::default();
+        let cue = self.take_cue();
+        self.rare = cue.map(|_| Box::new(Rare { cue, ..Rare::default() }));
+        self.lease = Lease::default();
         if let Some(loan) = loan {
             if let Content::Callback(spec, callback) = &loan.content {
                 self.edit().queue.spec = Some(*spec);
-                self.callback = Some(callback.clone());
+                self.rare.get_or_insert_default().callback = Some(callback.clone());
             }
             self.edit().kind = SourceType::Static;
             self.edit().loop_points = loan.loop_points.clone();
-            self.leases.reserve_exact(1);
-            self.append(loan);
+            self.lease = self.append(loan);
         }
         Ok(())
     }
@@ -255,18 +274,19 @@ impl Source {
         }
         for loan in loans {
             self.edit().kind = SourceType::Streaming;
-            self.append(loan);
+            let lease = self.append(loan);
+            self.rare.get_or_insert_default().leases.push_back(lease);
         }
         Ok(())
     }
 
-    fn append(&mut self, loan: Loan) {
+    fn append(&mut self, loan: Loan) -> Lease {
         let samples = match loan.content {
             Content::Samples(samples) => Some(samples),
             _ => None,
         };
         self.edit().queue.push(loan.id, samples);
-        self.leases.push_back(loan.lease);
+        loan.lease
     }
 
     pub fn unqueue(&mut self, wanted: usize, progress: &Progress) -> Result<Vec<BufferId>> {
@@ -277,7 +297,10 @@ impl Source {
         let active = self.playback.is_active();
         let queue = &mut Arc::make_mut(&mut self.playback).queue;
         let buffers = queue.entries().take(wanted).map(|entry| entry.buffer).collect();
-        self.leases.drain(..wanted).for_each(Lease::end_by_unqueueing);
+        self.rare
+            .iter_mut()
+            .flat_map(|it| it.leases.drain(..wanted))
+            .for_each(Lease::end_by_unqueueing);
         match wanted {
             0 => {}
             _ if wanted == queue.len() && !active => *queue = Queue::default(),

@@ -1,10 +1,10 @@
-//! The memory that only some voices need: more channels, filters, sends, HRTF and fades.
+//! The memory that only some voices need: more channels or speakers, filters, sends, HRTF and fades.
 
 use aloud_dsp::{Ears, HrtfTable, Tone};
 
 use super::{
     glide::Glides,
-    lane::{Chain, Lane, SendLane},
+    lane::{Chain, Lane, SendLane, SpeakerRamps},
 };
 use crate::{
     Layout,
@@ -17,6 +17,7 @@ use crate::{
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct KitShape {
     layout: Layout,
+    surround: bool,
     filtered: bool,
     sends: [bool; MAX_SENDS],
     /// The generations of the format and the HRTF set, if the voice goes through HRTF.
@@ -24,13 +25,19 @@ pub(crate) struct KitShape {
 }
 
 impl KitShape {
-    /// Mono, straight to the speakers.
-    pub(super) const PLAIN: Self =
-        Self { layout: Layout::Mono, filtered: false, sends: [false; MAX_SENDS], binaural: None };
+    /// Mono, straight to one or two speakers.
+    pub(super) const PLAIN: Self = Self {
+        layout: Layout::Mono,
+        surround: false,
+        filtered: false,
+        sends: [false; MAX_SENDS],
+        binaural: None,
+    };
 
     #[inline]
     pub fn needed_by(voice: &VoiceSnapshot, setup: &Setup) -> Option<Self> {
-        let mut shape = Self { layout: voice.layout(), ..Self::PLAIN };
+        let surround = setup.format.channels() > 2;
+        let mut shape = Self { layout: voice.layout(), surround, ..Self::PLAIN };
         let mut around_the_head = voice.params.routing == Routing::Virtual;
         if let Some(extras) = &voice.params.extras {
             shape.filtered = !extras.direct_filter.is_flat()
@@ -74,7 +81,11 @@ impl Kit {
             ears: hrtf.map(Ears::new),
             sends: sends.clone().map(SendLane::new).collect(),
         };
-        let lane = |_| Lane::new(chained.then(|| Box::new(chain())));
+        let gains = || match shape.surround {
+            true => SpeakerRamps::Surround(Box::default()),
+            false => SpeakerRamps::default(),
+        };
+        let lane = |_| Lane { gains: gains(), chain: chained.then(|| Box::new(chain())) };
         let channels = if shape == KitShape::PLAIN { 0 } else { shape.layout.count() };
         let ring = hrtf.map_or(0, HrtfTable::ring).max(usize::from(chained) * Self::FILTER_RING);
         Self {

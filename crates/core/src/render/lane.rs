@@ -10,9 +10,31 @@ use super::{
 
 #[derive(Default)]
 pub(super) struct Lane {
-    /// One for each speaker. With HRTF the first is the gain of both ears.
-    pub gains: [Ramp; CHANNELS],
+    pub gains: SpeakerRamps,
     pub chain: Option<Box<Chain>>,
+}
+
+/// One gain for each speaker. With HRTF the first is that of both ears.
+pub(super) enum SpeakerRamps {
+    Pair([Ramp; 2]),
+    Surround(Box<[Ramp; CHANNELS]>),
+}
+
+impl Default for SpeakerRamps {
+    fn default() -> Self {
+        Self::Pair(Default::default())
+    }
+}
+
+impl SpeakerRamps {
+    /// Those of the first `speakers`.
+    #[inline]
+    pub fn first(&mut self, speakers: usize) -> &mut [Ramp] {
+        match self {
+            Self::Pair(ramps) => &mut ramps[..speakers.min(2)],
+            Self::Surround(ramps) => &mut ramps[..speakers],
+        }
+    }
 }
 
 /// The parts of a lane that remember the signal.
@@ -81,27 +103,22 @@ pub(super) fn redirect(ramp: &mut Ramp, remaining: u32, target: f32, frames: u32
 }
 
 impl Lane {
-    pub fn new(chain: Option<Box<Chain>>) -> Self {
-        Self { gains: Default::default(), chain }
-    }
-
     /// Every gain, those of the sends last.
     #[inline]
     pub fn ramps(&mut self, speakers: usize) -> impl Iterator<Item = &mut Ramp> {
         let sends = self.chain.iter_mut().flat_map(|chain| &mut chain.sends);
-        self.gains[..speakers].iter_mut().chain(sends.flat_map(|send| &mut send.gains))
+        self.gains.first(speakers).iter_mut().chain(sends.flat_map(|send| &mut send.gains))
     }
 
     /// Mixes what `read` gives, or lets the chain ring out on silence.
     #[inline]
     pub fn mix(&mut self, read: Option<Read>, span: Span, part: &Part, desk: &mut Desk) {
-        match (read, &self.chain) {
-            (Some(read), None) if part.speakers == 2 => {
-                let (gains, out) =
-                    ([self.gains[0], self.gains[1]], desk.bus.pair(span.at, span.frames));
+        match (read, &self.chain, &self.gains) {
+            (Some(read), None, &SpeakerRamps::Pair(gains)) if part.speakers == 2 => {
+                let out = desk.bus.pair(span.at, span.frames);
                 dsp::resample_mix(desk.isa, read, gains, span.remaining, out);
             }
-            (None, None) => {}
+            (None, None, _) => {}
             _ => self.mix_in_stages(read, span, part, desk),
         }
     }
@@ -131,10 +148,10 @@ impl Lane {
                 tone.process(isa, signal);
             }
             if let Some(ears) = &mut chain.ears {
-                dsp::scale(isa, signal, self.gains[0], remaining);
+                dsp::scale(isa, signal, self.gains.first(1)[0], remaining);
                 return ears.process(isa, signal, desk.bus.pair(at, frames));
             }
         }
-        span.spread(isa, signal, &self.gains[..part.speakers], &mut desk.bus);
+        span.spread(isa, signal, self.gains.first(part.speakers), &mut desk.bus);
     }
 }

@@ -190,7 +190,7 @@ impl Lane {
     #[inline]
     fn each_ramp(&mut self, speakers: usize, to: &Targets, mut visit: impl FnMut(&mut Ramp, f32)) {
         let mut visit = |(ramp, &gain)| visit(ramp, if gain < NEGLIGIBLE { 0.0 } else { gain });
-        self.gains[..speakers].iter_mut().zip(&to.speakers).for_each(&mut visit);
+        self.gains.first(speakers).iter_mut().zip(&to.speakers).for_each(&mut visit);
         for send in self.chain.iter_mut().flat_map(|chain| &mut chain.sends) {
             send.gains.iter_mut().zip(&to.sends[send.index]).for_each(&mut visit);
         }

@@ -74,9 +74,9 @@ pub(super) enum Onset {
     Running,
 }
 
-/// The fields that an unmixed voice needs come first, within one cache line.
+/// The fields that an unmixed voice needs come first.
 #[derive(Default)]
-#[repr(C, align(64))]
+#[repr(C)]
 pub(super) struct Voice {
     pub cursor: Cursor,
     /// An unmixed voice meets no loop seam, end or other event before this frame.
