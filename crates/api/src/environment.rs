@@ -2,6 +2,8 @@
 
 use std::{env, ffi::OsString, sync::Arc};
 
+#[cfg(feature = "cpal")]
+use aloud_backend_cpal::CpalBackend;
 use aloud_backend_null::{CaptureBackend, NullBackend};
 use aloud_core::{
     Backend, Error, Format, Hrtf, Result,
@@ -95,12 +97,33 @@ pub fn output_backend(name: Option<&str>) -> Result<Box<dyn Backend>> {
 
 /// The names that [`output_backend`] takes, the default output's first.
 pub fn output_names() -> Result<Vec<String>> {
-    Ok(stand_in()?.iter().map(|backend| backend.name()).collect())
+    match stand_in()? {
+        #[cfg(feature = "cpal")]
+        None => Ok(CpalBackend::names()),
+        backend => Ok(backend.iter().map(|backend| backend.name()).collect()),
+    }
 }
 
+/// Whether the environment puts something in place of the sound card.
+pub(crate) fn has_stand_in() -> Result<bool> {
+    Ok(stand_in()?.is_some())
+}
+
+#[cfg(feature = "cpal")]
 fn sound_card(name: Option<&str>) -> Result<Box<dyn Backend>> {
-    Err(Error::Backend {
-        backend: name.unwrap_or("the default output").to_owned(),
-        cause: "aloud was built without its cpal feature".to_owned(),
-    })
+    let backend = name.map_or_else(CpalBackend::default_output, CpalBackend::named);
+    let millis = |text: &str| text.parse().ok().filter(|millis| (2..=1000).contains(millis));
+    Ok(Box::new(match choice("ALOUD_LATENCY_MS", "a whole number from 2 to 1000", millis)? {
+        Some(millis) => backend.with_latency(std::time::Duration::from_millis(millis)),
+        None => backend,
+    }))
+}
+
+#[cfg(not(feature = "cpal"))]
+pub(crate) const NO_CPAL: &str = "aloud was built without its cpal feature";
+
+#[cfg(not(feature = "cpal"))]
+fn sound_card(name: Option<&str>) -> Result<Box<dyn Backend>> {
+    let backend = name.unwrap_or("the default output").to_owned();
+    Err(Error::Backend { backend, cause: NO_CPAL.to_owned() })
 }

@@ -35,7 +35,10 @@ mod context;
 mod decode;
 mod device;
 mod environment;
+mod input;
 mod listener;
+#[cfg(any(feature = "cpal", feature = "rodio"))]
+mod remix;
 mod slot;
 #[cfg(feature = "rodio")]
 mod sound;
@@ -43,6 +46,7 @@ mod source;
 #[cfg(feature = "rodio")]
 mod stream;
 mod table_file;
+mod watch;
 
 pub use aloud_backend_null::{Capture, Mismatch, Take, TakeFileError};
 pub use aloud_core::{
@@ -56,6 +60,7 @@ pub use context::Context;
 #[cfg(feature = "rodio")]
 pub use decode::{DecodeError, DecodeErrorKind};
 pub use device::Device;
+pub use input::Input;
 pub use listener::Listener;
 /// The version of rodio whose sources [`Sound::from_source`] takes.
 #[cfg(feature = "rodio")]
@@ -65,9 +70,12 @@ pub use slot::EffectSlot;
 pub use sound::Sound;
 pub use source::{Source, SourceBuilder};
 pub use table_file::{TableFileError, read_table, read_table_lump};
+pub use watch::{DeviceChange, DeviceEvent, DeviceKind, DeviceWatch, watch_devices};
 
 /// The backends that come with aloud, and what it takes to write another.
 pub mod backend {
+    #[cfg(feature = "cpal")]
+    pub use aloud_backend_cpal::CpalBackend;
     pub use aloud_backend_null::{CaptureBackend, NullBackend, Stepper, Tape};
     pub use aloud_core::{Backend, BackendError, Monitor, Pacing, Recovery, Renderer};
 }

@@ -12,7 +12,7 @@ use std::{
 use crossbeam::channel::{self, Receiver, Sender};
 use parking_lot::Mutex;
 
-use crate::{ContextId, Error, Result, SourceId, SourceState, error::contain};
+use crate::{Connection, ContextId, Error, Result, SourceId, SourceState, error::contain};
 
 /// Events that a listener may leave unread. Further ones are not delivered to it.
 const BACKLOG: usize = 1 << 18;
@@ -41,19 +41,20 @@ pub enum Event {
         /// How many it finished.
         count: usize,
     },
-    /// The output was lost and is being reopened. Time runs on silently meanwhile.
+    /// The output or input was lost and is being reopened. Time runs on silently meanwhile.
     #[non_exhaustive]
     Interrupted {
         /// What the backend reported.
         cause: String,
     },
-    /// The output is back after an interruption.
+    /// The output or input is back after an interruption.
     #[non_exhaustive]
     Reconnected {
-        /// The name of what plays now.
+        /// The name of what plays or records now.
         name: String,
     },
     /// The output was lost for good and all sources were stopped. A new backend revives it.
+    /// From an input, it means that recording has stopped.
     #[non_exhaustive]
     Disconnected {
         /// What the backend reported.
@@ -63,8 +64,9 @@ pub enum Event {
     Fault(Error),
 }
 
+/// Passes events on to those who listen.
 #[derive(Default)]
-pub(crate) struct Hub {
+pub struct Hub {
     listeners: Mutex<Vec<(Weak<()>, Sender<Event>)>>,
     watched: AtomicBool,
     fault: Mutex<Option<Error>>,
@@ -72,12 +74,12 @@ pub(crate) struct Hub {
 
 impl Hub {
     #[inline]
-    pub fn is_watched(&self) -> bool {
+    pub(crate) fn is_watched(&self) -> bool {
         self.watched.load(Relaxed)
     }
 
     #[inline]
-    pub fn send(&self, event: impl FnOnce() -> Event) {
+    pub(crate) fn send(&self, event: impl FnOnce() -> Event) {
         if self.is_watched() {
             let event = event();
             self.keep(|sender| sender.len() >= BACKLOG || sender.send(event.clone()).is_ok());
@@ -90,15 +92,25 @@ impl Hub {
         self.watched.store(!listeners.is_empty(), Relaxed);
     }
 
-    pub fn report_fault(&self, fault: Error) {
+    pub(crate) fn report_fault(&self, fault: Error) {
         *self.fault.lock() = Some(fault.clone());
         self.send(|| Event::Fault(fault));
     }
 
-    pub fn take_fault(&self) -> Option<Error> {
+    pub(crate) fn take_fault(&self) -> Option<Error> {
         self.fault.lock().take()
     }
 
+    /// Tells that a connection has changed, with the name of what is connected or else the cause.
+    pub fn announce(&self, connection: Connection, text: String) {
+        self.send(|| match connection {
+            Connection::Connected => Event::Reconnected { name: text },
+            Connection::Reopening => Event::Interrupted { cause: text },
+            Connection::Lost => Event::Disconnected { cause: text },
+        });
+    }
+
+    /// Starts to collect events.
     pub fn listen(&self) -> Events {
         let ((sender, receiver), owner) = (channel::unbounded(), Arc::new(()));
         let mut listeners = self.listeners.lock();
@@ -107,6 +119,7 @@ impl Hub {
         Events { receiver, _owner: owner }
     }
 
+    /// Calls `handler` with each event, on a thread of its own.
     pub fn subscribe(
         self: &Arc<Self>,
         mut handler: impl FnMut(Event) + Send + 'static,
@@ -126,6 +139,7 @@ impl Hub {
         Ok(Subscription { hub: self.clone(), owner: Some(owner), thread: Some(thread) })
     }
 
+    /// Lets all listeners go.
     pub fn close(&self) {
         self.keep(|_| false);
     }

@@ -51,6 +51,7 @@ pub mod raw {
         context::{Acoustics, ContextSetting, Listener, ListenerSetting, Slot, SlotSetting},
         engine::{Capacity, ContextReading, Engine, join, spawn},
         error::{contain, within_limit},
+        event::Hub,
         handoff::RenderCell,
         source::{
             AuxSend, Command, Extras, Faded, Offset, Params, Position, Reading, SourceSetting,

@@ -4,9 +4,10 @@ use super::{
     DecodeError, DecodeErrorKind, Frames,
     bytes::Bytes,
     codec::{self, Codec, Samples},
-    remix::{Remix, speakers},
+    remix::speakers,
     survey::{Mark, Survey},
 };
+use crate::remix::Remix;
 use aloud_core::Format;
 use std::{
     fs::{self, File},

@@ -1,9 +1,7 @@
 //! Plays any rodio source, converting later spans to the format of the first.
 
-use super::{
-    DecodeError, DecodeErrorKind, Frames,
-    remix::{Remix, speakers},
-};
+use super::{DecodeError, DecodeErrorKind, Frames, remix::speakers};
+use crate::remix::Remix;
 use aloud_core::Format;
 use rodio::Source;
 use std::{mem, time::Duration};

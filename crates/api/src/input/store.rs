@@ -1,0 +1,99 @@
+//! Recorded sound on its way from the hardware's format to the program's, and waiting to be read.
+
+use std::{collections::VecDeque, time::Instant};
+
+use aloud_core::Format;
+
+#[cfg(feature = "cpal")]
+use super::resample::Converter;
+
+/// Where new frames come from.
+pub(super) enum Feed {
+    /// Silence, as time passes.
+    Clock { since: Instant, done: u64 },
+    /// The audio thread.
+    #[cfg(feature = "cpal")]
+    Ring { format: Format, ring: rtrb::Consumer<f32>, converter: Option<Converter> },
+}
+
+impl Feed {
+    /// A feed with room for two seconds, and the end that fills it.
+    #[cfg(feature = "cpal")]
+    pub fn ring(format: Format) -> (rtrb::Producer<f32>, Self) {
+        let (producer, ring) = rtrb::RingBuffer::new(2 * format.rate as usize * format.channels());
+        (producer, Self::Ring { format, ring, converter: None })
+    }
+}
+
+pub(super) struct Store {
+    format: Format,
+    /// In samples.
+    capacity: usize,
+    samples: VecDeque<f32>,
+    feed: Option<Feed>,
+}
+
+impl Store {
+    pub fn new(format: Format, frames: usize) -> Self {
+        Self { format, capacity: frames * format.channels(), samples: VecDeque::new(), feed: None }
+    }
+
+    pub fn set_feed(&mut self, feed: Option<Feed>) {
+        self.collect();
+        self.feed = feed;
+    }
+
+    /// Takes in what the feed has, as far as there is room.
+    pub fn collect(&mut self) {
+        match &mut self.feed {
+            None => {}
+            Some(Feed::Clock { since, done }) => {
+                let due = self.format.frames_in(since.elapsed());
+                let new = (due - std::mem::replace(done, due)) as usize * self.format.channels();
+                self.samples.resize(self.samples.len().saturating_add(new).min(self.capacity), 0.0);
+            }
+            #[cfg(feature = "cpal")]
+            Some(Feed::Ring { format, ring, converter }) => {
+                let converter =
+                    converter.get_or_insert_with(|| Converter::new(*format, self.format));
+                if let Ok(chunk) = ring.read_chunk(ring.slots()) {
+                    // The ring holds a whole number of frames, so it never wraps within one.
+                    let (first, second) = chunk.as_slices();
+                    converter.push(first, &mut self.samples);
+                    converter.push(second, &mut self.samples);
+                    chunk.commit_all();
+                }
+                self.samples.truncate(self.capacity);
+            }
+        }
+    }
+
+    pub fn available(&mut self) -> usize {
+        self.collect();
+        self.samples.len() / self.format.channels()
+    }
+
+    pub fn read(&mut self, out: &mut [f32]) -> usize {
+        let frames = self.available().min(out.len() / self.format.channels());
+        let taken = self.samples.drain(..frames * self.format.channels());
+        out.iter_mut().zip(taken).for_each(|(out, sample)| *out = sample);
+        frames
+    }
+}
+
+#[cfg(all(test, feature = "cpal"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_full_store_keeps_its_oldest_frames_and_reads_whole_ones() {
+        let (mut store, (mut ring, feed)) =
+            (Store::new(Format::stereo(8_000), 3), Feed::ring(Format::mono(8_000)));
+        store.set_feed(Some(feed));
+        ring.push_entire_slice(&[0.1, 0.2, 0.3, 0.4, 0.5]).unwrap();
+        let mut out = [9.0; 5];
+        assert_eq!((store.available(), store.read(&mut out)), (3, 2));
+        assert_eq!(out, [0.1, 0.1, 0.2, 0.2, 9.0]);
+        assert_eq!((store.read(&mut out), out[0], store.available()), (1, 0.3, 0));
+    }
+}
