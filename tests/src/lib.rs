@@ -90,3 +90,14 @@ pub fn amplitude(samples: &[f32], hz: f32) -> f32 {
 pub fn assert_near(got: f32, want: f32) {
     assert!((got - want).abs() <= 0.01 * want.abs() + 1e-5, "got {got}, want {want}");
 }
+
+/// The manual's examples are compiled, and where they need no device or file, run.
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../../docs/effects.md")]
+    struct Effects;
+    #[doc = include_str!("../../docs/rust.md")]
+    struct Rust;
+    #[doc = include_str!("../../docs/testing.md")]
+    struct Testing;
+}

@@ -1,0 +1,93 @@
+//! The short cuts that most voices take through most blocks. They give the same bits as
+//! [`Voice::run`], which takes over wherever anything happens.
+
+use std::{ops::Range, sync::Arc};
+
+use aloud_dsp::{Read, prefetch, reach, resample_mix};
+
+use super::{
+    lane::{Desk, SpeakerRamps},
+    voice::{ALWAYS, Onset, Part, Voice},
+};
+use crate::{buffer::Samples, source::Faded};
+
+/// A stretch of one mono buffer that goes straight to two speakers.
+///
+/// The scene holds the samples too. A stretch is dropped before its scene is, so never frees them.
+pub(super) struct Stretch {
+    samples: Arc<Samples>,
+    /// The frame of the track at which the samples begin.
+    origin: i64,
+    /// The samples that may be read, up to the next seam.
+    clear: Range<u32>,
+}
+
+impl Voice {
+    /// Notes how far the short cuts may go.
+    #[inline]
+    pub(super) fn look_ahead(&mut self, part: &Part) {
+        let (playback, fades) = (&part.source.playback, &part.source.fades);
+        let stopping = fades.as_ref().is_some_and(|it| it[Faded::Out as usize].is_some());
+        let eventful = stopping || self.stride > 0 || self.delay > 0 || self.starved > 0;
+        let entry = playback.queue.entry_at(self.cursor.frame);
+        let Some(entry) = entry.filter(|_| !eventful && playback.feed.is_none()) else {
+            (self.calm_until, self.stretch) = (i64::MIN, None);
+            return;
+        };
+        let seam = if self.repeat.repeats() { self.repeat.0.end } else { i64::MAX };
+        let (origin, end) = (entry.frames.start, entry.frames.end.min(seam));
+        self.calm_until = if self.audible_for == 0 { end } else { i64::MIN };
+        let plain = part.kit.is_none() && part.speakers == 2;
+        let clear = (playback.floor - origin).max(0) as u32..(end - origin).max(0) as u32;
+        self.stretch = match (self.stretch.take(), entry.samples.as_ref().filter(|_| plain)) {
+            (Some(old), Some(new)) if Arc::ptr_eq(&old.samples, new) => {
+                Some(Stretch { origin, clear, ..old })
+            }
+            (_, new) => new.map(|samples| Stretch { samples: samples.clone(), origin, clear }),
+        };
+    }
+
+    /// Moves an unmixed voice on, if that is all there is to do.
+    #[inline]
+    pub(super) fn coast(&mut self, frames: usize) -> bool {
+        let cursor = self.cursor.after(frames);
+        let calm = cursor.frame < self.calm_until;
+        if calm {
+            (self.cursor, self.onset) = (cursor, Onset::Running);
+        }
+        calm
+    }
+
+    /// All that the next `frames` read, if that lies within the stretch.
+    #[inline(always)]
+    fn clear_read(&self, frames: usize) -> Option<Read<'_>> {
+        let (stretch, cursor) = (self.stretch.as_ref()?, self.cursor);
+        let reach = reach(self.resampler, cursor.step);
+        let from = cursor.frame - stretch.origin - reach.before as i64;
+        let to = cursor.after(frames).frame - stretch.origin + 1 + reach.after as i64;
+        (from >= stretch.clear.start.into() && to <= stretch.clear.end.into()).then(|| {
+            let input = stretch.samples.channel(0, from as usize..to as usize);
+            Read { input, resampler: self.resampler, frac: cursor.frac, step: cursor.step }
+        })
+    }
+
+    /// Mixes a plain voice, if that is all there is to do.
+    #[inline(always)]
+    pub(super) fn cruise(&mut self, frames: usize, desk: &mut Desk) -> bool {
+        let (Some(read), &SpeakerRamps::Pair(gains), ALWAYS) =
+            (self.clear_read(frames), &self.lane.gains, self.audible_for)
+        else {
+            return false;
+        };
+        resample_mix(desk.isa, read, gains, self.remaining, desk.bus.pair(0, frames));
+        self.remaining = self.remaining.saturating_sub(frames as u32);
+        (self.cursor, self.onset) = (self.cursor.after(frames), Onset::Running);
+        true
+    }
+
+    /// Starts to fetch from memory what [`cruise`](Self::cruise) will read, if it will.
+    #[inline(always)]
+    pub(super) fn prefetch_stretch(&self, frames: usize) -> bool {
+        self.clear_read(frames).map(|read| prefetch(read.input)).is_some()
+    }
+}
