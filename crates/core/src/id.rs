@@ -7,10 +7,12 @@ pub(crate) const BANK: usize = 64;
 
 /// Identifies a buffer within its device.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[repr(transparent)]
 pub struct BufferId(#[doc(hidden)] pub u32);
 
 /// Identifies a source within its device.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[repr(transparent)]
 pub struct SourceId(#[doc(hidden)] pub u32);
 
 /// Identifies a context within its device.
@@ -19,6 +21,7 @@ pub struct ContextId(#[doc(hidden)] pub u32);
 
 /// Identifies an effect slot within its context.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[repr(transparent)]
 pub struct SlotId(#[doc(hidden)] pub u32);
 
 /// A source's name is its address plus one, under a count of how often that address was reused.
