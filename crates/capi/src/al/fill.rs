@@ -1,0 +1,110 @@
+//! Giving a buffer its sound: as data, or through `AL_SOFT_callback_buffer`.
+
+use std::sync::{Arc, atomic::Ordering::Relaxed};
+
+use aloud::{
+    BufferId, Format,
+    raw::{Content, Spec},
+};
+
+use super::{
+    buffer::{change, existing},
+    format,
+};
+use crate::{
+    Address, In, Out,
+    context::{Context, al},
+    error::{Result, refuse, unknown},
+    tokens::*,
+};
+
+/// `ALBUFFERCALLBACKTYPESOFT`.
+pub type BufferCallback = unsafe extern "C" fn(user: Address, data: *mut u8, size: i32) -> i32;
+
+/// How to read the data, and the frames that its length must be a multiple of, or 0.
+fn spec(context: &Context, buffer: BufferId, format: i32, rate: i32) -> Result<(Spec, u32)> {
+    let aligned = context.playback.has_alignments.load(Relaxed);
+    let alignment = if aligned { existing(context, buffer)?.unpack_alignment } else { 0 };
+    let (layout, encoding) = format::meaning(format, alignment)?;
+    match u32::try_from(rate) {
+        Ok(rate) => {
+            Ok((Spec { format: Format::new(layout, rate), encoding }.checked()?, alignment))
+        }
+        Err(_) => refuse!(AL_INVALID_VALUE, "the sample rate {rate} is negative"),
+    }
+}
+
+fn get_pointer(function: &str, buffer: BufferId, param: i32, out: Out<Address>) {
+    al(function, |context| {
+        let has_callback = existing(context, buffer)?.has_callback();
+        let pointers = context.playback.callbacks.lock().get(&buffer).copied();
+        let [callback, user] = pointers.filter(|_| has_callback).unwrap_or_default();
+        out.check()?;
+        match param {
+            AL_BUFFER_CALLBACK_FUNCTION_SOFT => out.set(0, callback),
+            AL_BUFFER_CALLBACK_USER_PARAM_SOFT => out.set(0, user),
+            _ => return unknown(AL_INVALID_ENUM, "a pointer of a buffer", param),
+        }
+        Ok(())
+    })
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn alBufferData(buffer: BufferId, format: i32, data: In<u8>, size: i32, rate: i32) {
+    change("alBufferData", buffer, |context| {
+        let ((spec, alignment), bytes) = (spec(context, buffer, format, rate)?, data.list(size)?);
+        if alignment > 0 && spec.frames_in(size.into()) % i64::from(alignment) != 0 {
+            return refuse!(AL_INVALID_VALUE, "{size} bytes are not blocks of {alignment} frames");
+        }
+        Ok(context.engine.fill_buffer(buffer, Content::decode(spec, bytes)?)?)
+    })
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn alBufferCallbackSOFT(
+    buffer: BufferId,
+    format: i32,
+    rate: i32,
+    callback: Option<BufferCallback>,
+    user: Address,
+) {
+    change("alBufferCallbackSOFT", buffer, |context| {
+        let (spec, _) = spec(context, buffer, format, rate)?;
+        let Some(callback) = callback else {
+            return refuse!(AL_INVALID_VALUE, "the callback is null");
+        };
+        let supply = move |room: &mut [u8]| {
+            // SAFETY: the program promised a function that writes at most this many bytes.
+            unsafe { callback(user, room.as_mut_ptr(), room.len() as i32) }.max(0) as usize
+        };
+        context.engine.fill_buffer(buffer, Content::Callback(spec, Arc::new(supply)))?;
+        context.playback.callbacks.lock().insert(buffer, [Address(callback as _), user]);
+        Ok(())
+    })
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn alGetBufferPtrSOFT(buffer: BufferId, param: i32, value: Out<Address>) {
+    get_pointer("alGetBufferPtrSOFT", buffer, param, value)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn alGetBufferPtrvSOFT(buffer: BufferId, param: i32, values: Out<Address>) {
+    get_pointer("alGetBufferPtrvSOFT", buffer, param, values)
+}
+
+/// The extension defines this form, but no attribute for it.
+#[unsafe(no_mangle)]
+pub extern "C" fn alGetBuffer3PtrSOFT(
+    buffer: BufferId,
+    param: i32,
+    x: Out<Address>,
+    y: Out<Address>,
+    z: Out<Address>,
+) {
+    al("alGetBuffer3PtrSOFT", |context| {
+        existing(context, buffer)?;
+        [x, y, z].into_iter().try_for_each(Out::check)?;
+        unknown(AL_INVALID_ENUM, "three pointers of a buffer", param)
+    })
+}

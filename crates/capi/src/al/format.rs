@@ -1,0 +1,55 @@
+//! What each buffer format token means.
+
+use aloud::{Encoding, Layout};
+
+use crate::{
+    error::{Result, unknown},
+    tokens::*,
+};
+
+/// The layout and encoding of `format`. An `alignment` of 0 takes the format's usual block.
+pub(crate) fn meaning(format: i32, alignment: u32) -> Result<(Layout, Encoding)> {
+    use {Encoding::*, Layout::*};
+    let frames_or = |usual| if alignment == 0 { usual } else { alignment };
+    let (ima4, msadpcm) =
+        (Ima4 { block_frames: frames_or(65) }, MsAdpcm { block_frames: frames_or(64) });
+    Ok(match format {
+        AL_FORMAT_MONO8 => (Mono, U8),
+        AL_FORMAT_MONO16 => (Mono, I16),
+        AL_FORMAT_MONO_FLOAT32 => (Mono, F32),
+        AL_FORMAT_MONO_DOUBLE_EXT => (Mono, F64),
+        AL_FORMAT_MONO_MULAW_EXT => (Mono, MuLaw),
+        AL_FORMAT_MONO_ALAW_EXT => (Mono, ALaw),
+        AL_FORMAT_MONO_IMA4 => (Mono, ima4),
+        AL_FORMAT_MONO_MSADPCM_SOFT => (Mono, msadpcm),
+        AL_FORMAT_STEREO8 => (Stereo, U8),
+        AL_FORMAT_STEREO16 => (Stereo, I16),
+        AL_FORMAT_STEREO_FLOAT32 => (Stereo, F32),
+        AL_FORMAT_STEREO_DOUBLE_EXT => (Stereo, F64),
+        AL_FORMAT_STEREO_MULAW_EXT => (Stereo, MuLaw),
+        AL_FORMAT_STEREO_ALAW_EXT => (Stereo, ALaw),
+        AL_FORMAT_STEREO_IMA4 => (Stereo, ima4),
+        AL_FORMAT_STEREO_MSADPCM_SOFT => (Stereo, msadpcm),
+        AL_FORMAT_QUAD8 => (Quad, U8),
+        AL_FORMAT_QUAD16 => (Quad, I16),
+        AL_FORMAT_QUAD32 => (Quad, F32),
+        AL_FORMAT_QUAD_MULAW => (Quad, MuLaw),
+        AL_FORMAT_REAR8 => (Rear, U8),
+        AL_FORMAT_REAR16 => (Rear, I16),
+        AL_FORMAT_REAR32 => (Rear, F32),
+        AL_FORMAT_REAR_MULAW => (Rear, MuLaw),
+        AL_FORMAT_51CHN8 => (Surround51, U8),
+        AL_FORMAT_51CHN16 => (Surround51, I16),
+        AL_FORMAT_51CHN32 => (Surround51, F32),
+        AL_FORMAT_51CHN_MULAW => (Surround51, MuLaw),
+        AL_FORMAT_61CHN8 => (Surround61, U8),
+        AL_FORMAT_61CHN16 => (Surround61, I16),
+        AL_FORMAT_61CHN32 => (Surround61, F32),
+        AL_FORMAT_61CHN_MULAW => (Surround61, MuLaw),
+        AL_FORMAT_71CHN8 => (Surround71, U8),
+        AL_FORMAT_71CHN16 => (Surround71, I16),
+        AL_FORMAT_71CHN32 => (Surround71, F32),
+        AL_FORMAT_71CHN_MULAW => (Surround71, MuLaw),
+        _ => return unknown(AL_INVALID_ENUM, "a format", format),
+    })
+}

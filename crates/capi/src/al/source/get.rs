@@ -1,0 +1,193 @@
+//! Reading a source's properties, in every form.
+
+use std::time::Duration;
+
+use aloud::{SourceId, SourceType, raw::Reading};
+
+use super::{ROUTINGS, SPATIALIZE, state_token};
+use crate::{
+    Out,
+    al::state::{DISTANCE_MODELS, RESAMPLERS},
+    context::{Context, al},
+    error::{Result, unknown},
+    tokens::*,
+    values::{Number, Wanted, only_as},
+};
+
+#[inline(always)]
+fn get(function: &str, source: SourceId, param: i32, out: impl Wanted) {
+    al(
+        function,
+        #[inline(always)]
+        |context| match param {
+            AL_SAMPLE_OFFSET_LATENCY_SOFT..=AL_SEC_OFFSET_CLOCK_SOFT => {
+                timed_offset(context, source, param, out)
+            }
+            _ => context.engine.read_source(context.id, source, |it| answer(it, param, out))?,
+        },
+    )
+}
+
+#[inline(always)]
+fn answer<W: Wanted>(source: Reading, param: i32, out: W) -> Result<()> {
+    let params = source.params;
+    let bytes_in = |frames| source.spec().map_or(0, |spec| spec.bytes_in(frames));
+    match param {
+        AL_SOURCE_STATE => out.integer(state_token(source.state())),
+        AL_BUFFERS_QUEUED => out.integer(source.queued() as i64),
+        AL_BUFFERS_PROCESSED => out.integer(source.processed() as i64),
+        AL_BUFFER => out.integer(source.buffer().map_or(0, |buffer| buffer.0)),
+        AL_SOURCE_TYPE => out.integer(match source.kind() {
+            SourceType::Undetermined => AL_UNDETERMINED,
+            SourceType::Static => AL_STATIC,
+            SourceType::Streaming => AL_STREAMING,
+        }),
+        AL_SEC_OFFSET => out.float(source.offset().frames() / rate(source)),
+        AL_SAMPLE_OFFSET if W::Number::IS_INTEGER => out.whole(source.offset().frame),
+        AL_SAMPLE_OFFSET => out.float(source.offset().frames()),
+        AL_BYTE_OFFSET => out.whole(bytes_in(source.offset().frame)),
+        AL_SEC_LENGTH_SOFT => out.float(source.length() as f64 / rate(source)),
+        AL_SAMPLE_LENGTH_SOFT => out.whole(source.length() as i64),
+        AL_BYTE_LENGTH_SOFT => out.whole(bytes_in(source.length() as i64)),
+        AL_POSITION => out.floats(params.position),
+        AL_VELOCITY => out.floats(params.velocity),
+        AL_DIRECTION => out.floats(params.direction),
+        AL_GAIN => out.float(params.gain),
+        AL_PITCH => out.float(params.pitch),
+        AL_MIN_GAIN => out.float(params.min_gain),
+        AL_MAX_GAIN => out.float(params.max_gain),
+        AL_REFERENCE_DISTANCE => out.float(params.reference_distance),
+        AL_MAX_DISTANCE => out.float(params.max_distance),
+        AL_ROLLOFF_FACTOR => out.float(params.rolloff_factor),
+        AL_CONE_INNER_ANGLE => out.float(params.cone_inner_angle),
+        AL_CONE_OUTER_ANGLE => out.float(params.cone_outer_angle),
+        AL_CONE_OUTER_GAIN => out.float(params.cone_outer_gain),
+        AL_SOURCE_RELATIVE => out.integer(params.relative),
+        AL_LOOPING => out.integer(params.looping),
+        AL_DISTANCE_MODEL => out.integer(DISTANCE_MODELS.token(params.distance_model)),
+        AL_DIRECT_CHANNELS_SOFT => out.integer(ROUTINGS.token(params.routing)),
+        AL_SOURCE_SPATIALIZE_SOFT => out.integer(SPATIALIZE.token(params.spatialize)),
+        AL_SOURCE_RESAMPLER_SOFT => out.integer(RESAMPLERS.token(params.resampler)),
+        AL_STEREO_ANGLES => {
+            only_as(!W::Number::IS_INTEGER, "floats")?;
+            out.floats(params.extras().stereo_angles)
+        }
+        AL_AIR_ABSORPTION_FACTOR => out.float(params.extras().air_absorption),
+        AL_ROOM_ROLLOFF_FACTOR => out.float(params.extras().room_rolloff_factor),
+        AL_CONE_OUTER_GAINHF => out.float(params.extras().cone_outer_gain_hf),
+        AL_DIRECT_FILTER_GAINHF_AUTO => out.integer(params.extras().auto_direct_hf),
+        AL_AUXILIARY_SEND_FILTER_GAIN_AUTO => out.integer(params.extras().auto_send_gain),
+        AL_AUXILIARY_SEND_FILTER_GAINHF_AUTO => out.integer(params.extras().auto_send_hf),
+        _ => unknown(AL_INVALID_ENUM, "a readable property of a source", param),
+    }
+}
+
+fn rate(source: Reading) -> f64 {
+    source.spec().map_or(1, |spec| spec.format.rate).into()
+}
+
+/// The offset, with the device's latency or clock at the same frame.
+#[inline(never)]
+fn timed_offset<W: Wanted>(context: &Context, source: SourceId, param: i32, out: W) -> Result<()> {
+    let engine = &context.engine;
+    let time = || -> Duration {
+        match param {
+            AL_SAMPLE_OFFSET_CLOCK_SOFT | AL_SEC_OFFSET_CLOCK_SOFT => engine.clock(),
+            _ => engine.stats().latency,
+        }
+    };
+    let place = || engine.read_source(context.id, source, |it| (it.offset(), rate(it)));
+    let (place, time) = engine.between_blocks(|| (place(), time()));
+    let ((offset, rate), wide) = (place?, size_of::<W::Number>() == 8);
+    if matches!(param, AL_SEC_OFFSET_LATENCY_SOFT | AL_SEC_OFFSET_CLOCK_SOFT) {
+        only_as(wide && !W::Number::IS_INTEGER, "doubles")?;
+        return out.put([offset.frames() / rate, time.as_secs_f64()].map(Number::from_real));
+    }
+    only_as(wide && W::Number::IS_INTEGER, "64-bit integers")?;
+    let fixed = offset.frame.saturating_mul(1 << 32).saturating_add(offset.fraction.into());
+    out.put([fixed, time.as_nanos() as i64].map(Number::from_whole))
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn alGetSourcef(source: SourceId, param: i32, value: Out<f32>) {
+    get("alGetSourcef", source, param, [value])
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn alGetSource3f(
+    source: SourceId,
+    param: i32,
+    x: Out<f32>,
+    y: Out<f32>,
+    z: Out<f32>,
+) {
+    get("alGetSource3f", source, param, [x, y, z])
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn alGetSourcefv(source: SourceId, param: i32, values: Out<f32>) {
+    get("alGetSourcefv", source, param, values)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn alGetSourcei(source: SourceId, param: i32, value: Out<i32>) {
+    get("alGetSourcei", source, param, [value])
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn alGetSource3i(
+    source: SourceId,
+    param: i32,
+    x: Out<i32>,
+    y: Out<i32>,
+    z: Out<i32>,
+) {
+    get("alGetSource3i", source, param, [x, y, z])
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn alGetSourceiv(source: SourceId, param: i32, values: Out<i32>) {
+    get("alGetSourceiv", source, param, values)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn alGetSourcedSOFT(source: SourceId, param: i32, value: Out<f64>) {
+    get("alGetSourcedSOFT", source, param, [value])
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn alGetSource3dSOFT(
+    source: SourceId,
+    param: i32,
+    x: Out<f64>,
+    y: Out<f64>,
+    z: Out<f64>,
+) {
+    get("alGetSource3dSOFT", source, param, [x, y, z])
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn alGetSourcedvSOFT(source: SourceId, param: i32, values: Out<f64>) {
+    get("alGetSourcedvSOFT", source, param, values)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn alGetSourcei64SOFT(source: SourceId, param: i32, value: Out<i64>) {
+    get("alGetSourcei64SOFT", source, param, [value])
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn alGetSource3i64SOFT(
+    source: SourceId,
+    param: i32,
+    x: Out<i64>,
+    y: Out<i64>,
+    z: Out<i64>,
+) {
+    get("alGetSource3i64SOFT", source, param, [x, y, z])
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn alGetSourcei64vSOFT(source: SourceId, param: i32, values: Out<i64>) {
+    get("alGetSourcei64vSOFT", source, param, values)
+}

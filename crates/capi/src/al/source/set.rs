@@ -1,0 +1,169 @@
+//! Setting a source's properties, in every form.
+
+use aloud::{
+    BufferId, SlotId, SourceId,
+    raw::{AuxSend, Offset, SourceSetting},
+};
+
+use super::{ROUTINGS, SPATIALIZE};
+use crate::{
+    In,
+    al::state::{DISTANCE_MODELS, RESAMPLERS},
+    context::{Context, al},
+    error::{Refusal, Result, refuse, unknown},
+    pointer,
+    tokens::*,
+    values::Given,
+};
+
+#[inline(always)]
+fn set(function: &str, source: SourceId, param: i32, given: impl Given) {
+    al(
+        function,
+        #[inline(always)]
+        |context| {
+            set_common(context, source, param, given).map_err(|it| name_first(context, source, it))
+        },
+    )
+}
+
+/// A bad name outranks a call's other faults.
+#[cold]
+fn name_first(context: &Context, source: SourceId, refusal: Refusal) -> Refusal {
+    context.engine.read_source(context.id, source, |_| refusal).unwrap_or_else(Refusal::from)
+}
+
+/// What games set on every frame. Each arm gets the engine's setter inlined for its one variant.
+#[inline(always)]
+fn set_common(context: &Context, source: SourceId, param: i32, given: impl Given) -> Result<()> {
+    use SourceSetting::*;
+    let (engine, id) = (&*context.engine, context.id);
+    Ok(match param {
+        AL_POSITION => engine.set_source(id, source, Position(given.floats()?)),
+        AL_VELOCITY => engine.set_source(id, source, Velocity(given.floats()?)),
+        AL_DIRECTION => engine.set_source(id, source, Direction(given.floats()?)),
+        AL_GAIN => engine.set_source(id, source, Gain(given.float()?)),
+        AL_PITCH => engine.set_source(id, source, Pitch(given.float()?)),
+        _ => return set_other(context, source, param, given),
+    }?)
+}
+
+#[inline(never)]
+fn set_other(context: &Context, source: SourceId, param: i32, given: impl Given) -> Result<()> {
+    use SourceSetting::*;
+    let seek = |offset| Ok(context.engine.seek(context.id, source, offset)?);
+    let filter = |name: i32| context.playback.filters.for_source(name as u32);
+    let setting = match param {
+        AL_MIN_GAIN => MinGain(given.float()?),
+        AL_MAX_GAIN => MaxGain(given.float()?),
+        AL_REFERENCE_DISTANCE => ReferenceDistance(given.float()?),
+        AL_MAX_DISTANCE => MaxDistance(given.float()?),
+        AL_ROLLOFF_FACTOR => RolloffFactor(given.float()?),
+        AL_CONE_INNER_ANGLE => ConeInnerAngle(given.float()?),
+        AL_CONE_OUTER_ANGLE => ConeOuterAngle(given.float()?),
+        AL_CONE_OUTER_GAIN => ConeOuterGain(given.float()?),
+        AL_SOURCE_RELATIVE => Relative(given.switch()?),
+        AL_LOOPING => Looping(given.switch()?),
+        AL_DISTANCE_MODEL => DistanceModel(DISTANCE_MODELS.meaning(given.integer()?)?),
+        AL_STEREO_ANGLES => StereoAngles(given.floats()?),
+        AL_DIRECT_CHANNELS_SOFT => Routing(ROUTINGS.meaning(given.integer()?)?),
+        AL_SOURCE_SPATIALIZE_SOFT => Spatialize(SPATIALIZE.meaning(given.integer()?)?),
+        AL_SOURCE_RESAMPLER_SOFT => Resampler(RESAMPLERS.meaning(given.integer()?)?),
+        AL_AIR_ABSORPTION_FACTOR => AirAbsorption(given.float()?),
+        AL_ROOM_ROLLOFF_FACTOR => RoomRolloffFactor(given.float()?),
+        AL_CONE_OUTER_GAINHF => ConeOuterGainHf(given.float()?),
+        AL_DIRECT_FILTER_GAINHF_AUTO => AutoDirectHf(given.switch()?),
+        AL_AUXILIARY_SEND_FILTER_GAIN_AUTO => AutoSendGain(given.switch()?),
+        AL_AUXILIARY_SEND_FILTER_GAINHF_AUTO => AutoSendHf(given.switch()?),
+        AL_DIRECT_FILTER => DirectFilter(filter(given.integer()?)?),
+        AL_AUXILIARY_SEND_FILTER => {
+            let [slot, index, name] = given.integers()?;
+            let send = AuxSend { slot: SlotId(slot as u32), filter: filter(name)? };
+            Send(pointer::count(index)?, (slot != AL_EFFECTSLOT_NULL).then_some(send))
+        }
+        AL_BUFFER => {
+            let buffer = Some(BufferId(given.integer()? as u32)).filter(|it| it.0 != 0);
+            return Ok(context.engine.attach(context.id, source, buffer)?);
+        }
+        AL_SEC_OFFSET => return seek(Offset::Seconds(given.double()?)),
+        AL_SAMPLE_OFFSET => return seek(Offset::Frames(given.double()?)),
+        AL_BYTE_OFFSET => return seek(Offset::Bytes(given.double()?)),
+        AL_SOURCE_STATE | AL_SOURCE_TYPE | AL_BUFFERS_QUEUED | AL_BUFFERS_PROCESSED => {
+            return given.integer().and_then(|_| read_only(param));
+        }
+        AL_BYTE_LENGTH_SOFT..=AL_SEC_LENGTH_SOFT
+        | AL_SAMPLE_OFFSET_LATENCY_SOFT..=AL_SEC_OFFSET_CLOCK_SOFT => return read_only(param),
+        _ => return unknown(AL_INVALID_ENUM, "a property of a source", param),
+    };
+    apply(context, source, setting)
+}
+
+/// One copy of the engine's setter serves all the rarer properties.
+#[inline(never)]
+fn apply(context: &Context, source: SourceId, setting: SourceSetting) -> Result<()> {
+    Ok(context.engine.set_source(context.id, source, setting)?)
+}
+
+fn read_only(param: i32) -> Result<()> {
+    refuse!(AL_INVALID_OPERATION, "property {param:#x} of a source can only be read")
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn alSourcef(source: SourceId, param: i32, value: f32) {
+    set("alSourcef", source, param, [value])
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn alSource3f(source: SourceId, param: i32, x: f32, y: f32, z: f32) {
+    set("alSource3f", source, param, [x, y, z])
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn alSourcefv(source: SourceId, param: i32, values: In<f32>) {
+    set("alSourcefv", source, param, values)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn alSourcei(source: SourceId, param: i32, value: i32) {
+    set("alSourcei", source, param, [value])
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn alSource3i(source: SourceId, param: i32, x: i32, y: i32, z: i32) {
+    set("alSource3i", source, param, [x, y, z])
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn alSourceiv(source: SourceId, param: i32, values: In<i32>) {
+    set("alSourceiv", source, param, values)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn alSourcedSOFT(source: SourceId, param: i32, value: f64) {
+    set("alSourcedSOFT", source, param, [value])
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn alSource3dSOFT(source: SourceId, param: i32, x: f64, y: f64, z: f64) {
+    set("alSource3dSOFT", source, param, [x, y, z])
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn alSourcedvSOFT(source: SourceId, param: i32, values: In<f64>) {
+    set("alSourcedvSOFT", source, param, values)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn alSourcei64SOFT(source: SourceId, param: i32, value: i64) {
+    set("alSourcei64SOFT", source, param, [value])
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn alSource3i64SOFT(source: SourceId, param: i32, x: i64, y: i64, z: i64) {
+    set("alSource3i64SOFT", source, param, [x, y, z])
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn alSourcei64vSOFT(source: SourceId, param: i32, values: In<i64>) {
+    set("alSourcei64vSOFT", source, param, values)
+}

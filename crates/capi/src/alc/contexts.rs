@@ -1,0 +1,91 @@
+//! Creating, choosing, suspending and destroying contexts.
+
+use std::sync::Arc;
+
+use crate::{
+    Handle, In,
+    context::Context,
+    device::{Attributes, BAD_CONTEXT, BAD_DEVICE, alc, not_open, on_device},
+    error::{Result, refuse},
+    handles,
+};
+
+fn existing(handle: Handle, found: Option<Arc<Context>>) -> Result<Arc<Context>> {
+    found.map_or_else(|| refuse!(BAD_CONTEXT, "{:#x} is not a context", handle.0), Ok)
+}
+
+fn on_context<T: Default>(
+    function: &str,
+    handle: Handle,
+    body: impl FnOnce(&Context) -> Result<T>,
+) -> T {
+    alc(function, Handle::NULL, |_| body(&*existing(handle, handles::context(handle))?))
+}
+
+fn choose(function: &str, context: Handle, choose: fn(Handle)) -> bool {
+    alc(function, Handle::NULL, |_| {
+        if context != Handle::NULL {
+            existing(context, handles::context(context))?;
+        }
+        choose(context);
+        Ok(true)
+    })
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn alcCreateContext(device: Handle, attributes: In<i32>) -> Handle {
+    on_device("alcCreateContext", device, |open| {
+        let (playback, attributes) = (open.playback()?, Attributes::read(attributes)?);
+        if !playback.is_connected() {
+            return refuse!(BAD_DEVICE, "the device is disconnected");
+        }
+        // A further context that asks for nothing must not undo what the first one asked for.
+        if !attributes.is_empty() || playback.loopback.is_some() {
+            playback.configure(&attributes)?;
+        }
+        let context = Context::new(device, playback.clone())?;
+        handles::add_context(context).map_or_else(|| not_open(device), Ok)
+    })
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn alcDestroyContext(context: Handle) {
+    alc("alcDestroyContext", Handle::NULL, |_| {
+        existing(context, handles::remove_context(context)).map(|context| context.destroy())
+    })
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn alcMakeContextCurrent(context: Handle) -> bool {
+    choose("alcMakeContextCurrent", context, handles::make_current)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn alcGetCurrentContext() -> Handle {
+    handles::current().map_or(Handle::NULL, |context| context.handle)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn alcSetThreadContext(context: Handle) -> bool {
+    choose("alcSetThreadContext", context, handles::set_thread_context)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn alcGetThreadContext() -> Handle {
+    handles::thread_context()
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn alcGetContextsDevice(context: Handle) -> Handle {
+    on_context("alcGetContextsDevice", context, |context| Ok(context.device))
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn alcSuspendContext(context: Handle) {
+    on_context("alcSuspendContext", context, |it| Ok(it.engine.set_deferred(it.id, true)?))
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn alcProcessContext(context: Handle) {
+    on_context("alcProcessContext", context, |it| Ok(it.engine.set_deferred(it.id, false)?))
+}

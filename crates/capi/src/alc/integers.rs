@@ -1,0 +1,135 @@
+//! The numbers that describe the library and its devices.
+
+use aloud::limits::MAX_SENDS;
+
+use crate::{
+    Handle, Out,
+    device::{BAD_DEVICE, Device, LAYOUTS, Playback, Role, SAMPLE_TYPES, alc, not_open},
+    error::{Result, refuse, unknown},
+    tokens::*,
+    values::Number,
+};
+
+const VERSIONS: [(i32, i64); 4] = [
+    (ALC_MAJOR_VERSION, 1),
+    (ALC_MINOR_VERSION, 1),
+    (ALC_EFX_MAJOR_VERSION, 1),
+    (ALC_EFX_MINOR_VERSION, 0),
+];
+
+/// Programs pace their updates by it. The mixer itself takes calls in as they come.
+const REFRESH: i64 = 100;
+
+/// Attributes that some kind of device has. Asking another kind for one blames the device.
+const OF_SOME_DEVICES: &[i32] = &[
+    ALC_ATTRIBUTES_SIZE,
+    ALC_ALL_ATTRIBUTES,
+    ALC_FREQUENCY,
+    ALC_REFRESH,
+    ALC_SYNC,
+    ALC_MONO_SOURCES,
+    ALC_STEREO_SOURCES,
+    ALC_FORMAT_CHANNELS_SOFT,
+    ALC_FORMAT_TYPE_SOFT,
+];
+
+/// The size of the integers that a query is answered in. Only 64 bits can hold times.
+#[derive(Clone, Copy, PartialEq)]
+enum Width {
+    Narrow,
+    Wide,
+}
+
+fn clock_and_latency(playback: &Playback) -> [i64; 2] {
+    [playback.engine.clock(), playback.engine.stats().latency].map(|time| time.as_nanos() as i64)
+}
+
+/// What `ALC_ALL_ATTRIBUTES` lists.
+fn attributes(playback: &Playback, width: Width) -> Result<Vec<(i32, i64)>> {
+    let (format, mix) = (playback.output()?.format, playback.engine.mix_info()?);
+    let (mono, stereo) = playback.sources();
+    let mut list = VERSIONS.to_vec();
+    list.push((ALC_FREQUENCY, format.rate.into()));
+    list.extend(match &playback.loopback {
+        None => [(ALC_REFRESH, REFRESH), (ALC_SYNC, 0)],
+        Some(loopback) => [
+            (ALC_FORMAT_CHANNELS_SOFT, LAYOUTS.token(format.layout).into()),
+            (ALC_FORMAT_TYPE_SOFT, SAMPLE_TYPES.token(loopback.sample_type()).into()),
+        ],
+    });
+    list.extend([
+        (ALC_MONO_SOURCES, mono as i64),
+        (ALC_STEREO_SOURCES, stereo as i64),
+        (ALC_MAX_AUXILIARY_SENDS, playback.engine.capacity().sends as i64),
+        (ALC_HRTF_SOFT, mix.hrtf.is_some().into()),
+        (ALC_HRTF_STATUS_SOFT, playback.hrtf_status()?.into()),
+        (ALC_OUTPUT_LIMITER_SOFT, mix.limiter.into()),
+    ]);
+    if width == Width::Wide {
+        let times = [ALC_DEVICE_CLOCK_SOFT, ALC_DEVICE_LATENCY_SOFT];
+        list.extend(times.into_iter().zip(clock_and_latency(playback)));
+    }
+    Ok(list)
+}
+
+fn look_up(list: &[(i32, i64)], param: i32) -> Result<Vec<i64>> {
+    match list.iter().find(|pair| pair.0 == param) {
+        Some(pair) => Ok(vec![pair.1]),
+        None if OF_SOME_DEVICES.contains(&param) => {
+            refuse!(BAD_DEVICE, "{param:#x} is not an attribute of this kind of device")
+        }
+        None => unknown(AL_INVALID_ENUM, "an integer attribute here", param),
+    }
+}
+
+/// Answers from a device's list, or about it.
+fn from_list(list: &[(i32, i64)], param: i32) -> Result<Vec<i64>> {
+    match param {
+        ALC_ATTRIBUTES_SIZE => Ok(vec![2 * list.len() as i64 + 1]),
+        ALC_ALL_ATTRIBUTES => {
+            Ok(list.iter().flat_map(|it| [it.0.into(), it.1]).chain([0]).collect())
+        }
+        _ => look_up(list, param),
+    }
+}
+
+fn answer(device: Option<&Device>, param: i32, width: Width) -> Result<Vec<i64>> {
+    match (device.map(|device| &device.role), param) {
+        (None, ALC_MAX_AUXILIARY_SENDS) => Ok(vec![MAX_SENDS as i64]),
+        (None, ALC_CAPTURE_SAMPLES) => not_open(Handle::NULL),
+        (None, _) => look_up(&VERSIONS, param),
+        (Some(Role::Playback(it)), ALC_CONNECTED) => Ok(vec![it.is_connected().into()]),
+        (Some(Role::Playback(it)), ALC_NUM_HRTF_SPECIFIERS_SOFT) => {
+            Ok(vec![it.hrtfs().len() as i64])
+        }
+        (Some(Role::Playback(it)), ALC_DEVICE_CLOCK_LATENCY_SOFT) if width == Width::Wide => {
+            Ok(clock_and_latency(it).to_vec())
+        }
+        (Some(Role::Playback(it)), _) => from_list(&attributes(it, width)?, param),
+    }
+}
+
+fn get<T: Number>(function: &str, handle: Handle, param: i32, size: i32, out: Out<T>) {
+    alc(function, handle, |device| {
+        if device.is_none() && handle != Handle::NULL {
+            return not_open(handle);
+        }
+        let width = if size_of::<T>() == 8 { Width::Wide } else { Width::Narrow };
+        let (room, values) = (out.room_for(size)?, answer(device, param, width)?);
+        if values.len() > room {
+            return refuse!(AL_INVALID_VALUE, "{} values do not fit in {room}", values.len());
+        }
+        out.fill(values.into_iter().map(T::from_whole));
+        Ok(())
+    })
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn alcGetIntegerv(device: Handle, param: i32, size: i32, values: Out<i32>) {
+    get("alcGetIntegerv", device, param, size, values)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn alcGetInteger64vSOFT(device: Handle, param: i32, size: i32, values: Out<i64>) {
+    get("alcGetInteger64vSOFT", device, param, size, values)
+}

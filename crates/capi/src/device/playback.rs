@@ -1,0 +1,169 @@
+//! A device that plays: its engine, what the program asked of it, and the objects that only C has.
+
+use std::sync::{Arc, atomic::AtomicBool};
+
+use aloud::{
+    BufferId, Connection, Event, Hrtf, Output, Subscription,
+    limits::{DEFAULT_SOURCES, MAX_SENDS, MAX_SOURCES},
+    raw::{Capacity, Engine, MixSetting, Preferences, new_engine, output_backend},
+};
+use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
+
+use super::{Attributes, BAD_DEVICE, Loopback, RenderFormat};
+use crate::{
+    Address, Text,
+    efx::{Effects, Filters},
+    error::{Result, is_logging, refuse, warn},
+    tokens::*,
+};
+
+/// Opens the default device, and follows it.
+pub(crate) const LIBRARY_NAME: &str = "aloud";
+
+/// The device that a program names, or none for the default. Saved settings may still hold OpenAL
+/// Soft's name for that, and old Linux programs pass a list of options.
+pub(crate) fn chosen_name(name: Text) -> Option<String> {
+    let name = name.read()?;
+    let defaults = ["", LIBRARY_NAME, "OpenAL Soft"];
+    let default = defaults.iter().any(|it| it.eq_ignore_ascii_case(&name));
+    (!default && !name.starts_with("'(")).then(|| name.into_owned())
+}
+
+pub(crate) struct Playback {
+    pub engine: Arc<Engine>,
+    pub loopback: Option<Loopback>,
+    pub filters: Filters,
+    pub effects: Effects,
+    /// The function and user data that callback buffers were given.
+    pub callbacks: Mutex<FxHashMap<BufferId, [Address; 2]>>,
+    /// Whether any buffer was given a block alignment. Until then a fill need not ask for it.
+    pub has_alignments: AtomicBool,
+    preferences: Preferences,
+    requests: Mutex<Requests>,
+    _log: Option<Subscription>,
+}
+
+#[derive(Default)]
+struct Requests {
+    output: Option<String>,
+    mono_sources: usize,
+    stereo_sources: usize,
+    hrtf: bool,
+}
+
+impl Playback {
+    pub fn open(output: Option<String>) -> Result<Self> {
+        let backend = output_backend(output.as_deref())?;
+        Self::new(output, |engine| Ok(engine.set_backend(backend).map(|()| None)?))
+    }
+
+    pub fn open_loopback() -> Result<Self> {
+        Self::new(None, |engine| Loopback::new(engine).map(Some))
+    }
+
+    fn new(
+        output: Option<String>,
+        connect: impl FnOnce(&Engine) -> Result<Option<Loopback>>,
+    ) -> Result<Self> {
+        let (preferences, engine) = (Preferences::read()?, new_engine()?);
+        preferences.apply(&engine);
+        let _log = is_logging().then(|| engine.subscribe(log).ok()).flatten();
+        let loopback = connect(&engine).inspect_err(|_| engine.close())?;
+        let requests = Mutex::new(Requests { output, stereo_sources: 1, ..Requests::default() });
+        let (filters, effects, callbacks, has_alignments) = Default::default();
+        Ok(Self {
+            engine,
+            loopback,
+            filters,
+            effects,
+            callbacks,
+            has_alignments,
+            preferences,
+            requests,
+            _log,
+        })
+    }
+
+    pub fn output(&self) -> Result<Output> {
+        self.engine.output().map_or_else(|| refuse!(BAD_DEVICE, "the device was closed"), Ok)
+    }
+
+    /// An output that is being reopened counts, as the program need do nothing about it.
+    pub fn is_connected(&self) -> bool {
+        self.engine.output().is_some_and(|output| output.connection != Connection::Lost)
+    }
+
+    /// Moves the sound to another output. If that fails, the old one plays on.
+    pub fn reopen(&self, output: Option<String>) -> Result<()> {
+        self.engine.set_backend(output_backend(output.as_deref())?)?;
+        self.requests.lock().output = output;
+        Ok(())
+    }
+
+    /// Tries the same output again if it was lost.
+    pub fn reconnect(&self) -> Result<()> {
+        if self.is_connected() {
+            return Ok(());
+        }
+        let output = self.requests.lock().output.clone();
+        self.reopen(output).map_err(|refusal| refusal.with_code(BAD_DEVICE))
+    }
+
+    /// Numbers that the list leaves out stay as they are, and switches return to their defaults.
+    pub fn configure(&self, attributes: &Attributes) -> Result<()> {
+        let (engine, mut requests) = (&*self.engine, self.requests.lock());
+        if let Some(loopback) = &self.loopback {
+            loopback.set_format(engine, RenderFormat::asked_by(attributes)?)?;
+        }
+        let mono = attributes.amount(ALC_MONO_SOURCES).unwrap_or(requests.mono_sources);
+        let stereo = attributes.amount(ALC_STEREO_SOURCES).unwrap_or(requests.stereo_sources);
+        requests.mono_sources = mono.min(MAX_SOURCES);
+        requests.stereo_sources = stereo.min(MAX_SOURCES - requests.mono_sources);
+        let sends = attributes.amount(ALC_MAX_AUXILIARY_SENDS).unwrap_or(engine.capacity().sends);
+        engine.set_capacity(Capacity {
+            sources: (requests.mono_sources + requests.stereo_sources).max(DEFAULT_SOURCES),
+            sends: sends.min(MAX_SENDS),
+        })?;
+        requests.hrtf = attributes.switch(ALC_HRTF_SOFT) == Some(true);
+        if self.preferences.hrtf.is_none() {
+            engine.configure(MixSetting::Hrtf(requests.hrtf.then(Hrtf::built_in)));
+        }
+        engine.configure(MixSetting::Limiter(attributes.switch(ALC_OUTPUT_LIMITER_SOFT)));
+        Ok(())
+    }
+
+    /// How the sources are said to divide into mono and stereo. Any source plays either.
+    pub fn sources(&self) -> (usize, usize) {
+        let requests = self.requests.lock();
+        (self.engine.capacity().sources - requests.stereo_sources, requests.stereo_sources)
+    }
+
+    /// The HRTF sets to list, the user's own first.
+    pub fn hrtfs(&self) -> Vec<Hrtf> {
+        let own = self.preferences.hrtf.clone().flatten().filter(|it| !it.is_built_in());
+        own.into_iter().chain([Hrtf::built_in()]).collect()
+    }
+
+    pub fn hrtf_status(&self) -> Result<i32> {
+        let mix = self.engine.mix_info()?;
+        Ok(match (mix.hrtf, mix.wanted_hrtf) {
+            (Some(_), _) if self.preferences.hrtf.is_some() => ALC_HRTF_REQUIRED_SOFT,
+            (Some(_), _) => ALC_HRTF_ENABLED_SOFT,
+            (None, Some(_)) => ALC_HRTF_UNSUPPORTED_FORMAT_SOFT,
+            (None, None) if self.requests.lock().hrtf => ALC_HRTF_DENIED_SOFT,
+            (None, None) => ALC_HRTF_DISABLED_SOFT,
+        })
+    }
+}
+
+/// Explains the trouble that no call reports.
+fn log(event: Event) {
+    match event {
+        Event::Interrupted { cause, .. } => warn(format_args!("reopening the output: {cause}")),
+        Event::Reconnected { name, .. } => warn(format_args!("playing again on {name}")),
+        Event::Disconnected { cause, .. } => warn(format_args!("the output was lost: {cause}")),
+        Event::Fault(fault) => warn(format_args!("{fault}")),
+        _ => {}
+    }
+}

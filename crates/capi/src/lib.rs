@@ -1,0 +1,30 @@
+//! `libopenal.so.1`: OpenAL 1.1, ALC and their extensions, translated to calls on an aloud engine.
+//!
+//! The rules live in the engine. This crate finds the current context, converts tokens and
+//! numbers, and turns errors into codes. The headers in `include/AL` declare what it exports.
+//!
+//! The functions are public so that tests can call them. A Rust program wants the `aloud` crate.
+
+#![expect(unsafe_code, reason = "exports symbols and follows the caller's pointers")]
+#![expect(missing_docs, reason = "the OpenAL specifications document each function and token")]
+
+mod al;
+mod alc;
+mod audience;
+mod context;
+mod device;
+mod efx;
+mod error;
+mod handles;
+mod names;
+mod pointer;
+mod tokens;
+mod values;
+
+pub use al::*;
+pub use alc::*;
+pub use efx::*;
+pub use handles::Handle;
+pub use names::{AL_EXTENSION_NAMES, ALC_EXTENSION_NAMES, FUNCTIONS};
+pub use pointer::{Address, In, Out, Text};
+pub use tokens::*;
