@@ -17,9 +17,19 @@ use crate::port::{Direction, Entry, Target, arrange};
 
 const ALSA: bool = cfg!(target_os = "linux");
 
-/// ALSA lists these beside its devices, but they only convert or discard sound.
-const ALSA_HELPERS: [&str; 8] =
-    ["null", "lavrate", "samplerate", "speexrate", "speex", "upmix", "vdownmix", "usbstream"];
+/// ALSA lists these beside its devices, but they only convert or discard sound. JACK's library
+/// cannot be probed without printing to stderr.
+const ALSA_HELPERS: [&str; 9] = [
+    "jack",
+    "null",
+    "lavrate",
+    "samplerate",
+    "speexrate",
+    "speex",
+    "upmix",
+    "vdownmix",
+    "usbstream",
+];
 
 pub(crate) fn list(direction: Direction) -> Vec<Entry> {
     aside(|| Ok(survey(&host()?, direction))).unwrap_or_default()
