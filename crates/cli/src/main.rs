@@ -21,7 +21,7 @@ enum Command {
     /// Play a short scene that shows movement, Doppler, a table roll-off, HRTF and reverb
     Demo(demo::Demo),
     /// Play a sound file in 3D, or render it to a WAV file
-    Play(play::Play),
+    Play(Box<play::Play>),
     /// List the outputs and inputs
     Devices,
 }
