@@ -3,7 +3,7 @@
 mod buffer;
 mod events;
 mod fill;
-mod format;
+pub(crate) mod format;
 mod listener;
 mod source;
 mod state;

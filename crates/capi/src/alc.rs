@@ -3,7 +3,8 @@
 mod capture;
 mod contexts;
 mod devices;
+mod events;
 mod integers;
 mod strings;
 
-pub use self::{capture::*, contexts::*, devices::*, integers::*, strings::*};
+pub use self::{capture::*, contexts::*, devices::*, events::*, integers::*, strings::*};

@@ -14,9 +14,11 @@ pub(crate) use self::{
     attributes::Attributes,
     loopback::{LAYOUTS, Loopback, RenderFormat, SAMPLE_TYPES},
     playback::{LIBRARY_NAME, Playback, chosen_name},
+    samples::SampleType,
 };
 use crate::{
     Handle,
+    alc::Recording,
     error::{Refusal, Result, guarded, refuse, warn},
     handles,
     tokens::*,
@@ -29,6 +31,7 @@ pub(crate) struct Device {
 
 pub(crate) enum Role {
     Playback(Arc<Playback>),
+    Recording(Recording),
 }
 
 /// The error of calls that had no valid device.
@@ -55,6 +58,14 @@ impl Device {
     pub fn playback(&self) -> Result<&Arc<Playback>> {
         match &self.role {
             Role::Playback(playback) => Ok(playback),
+            Role::Recording(_) => refuse!(BAD_DEVICE, "it is a recording device"),
+        }
+    }
+
+    pub fn recording(&self) -> Result<&Recording> {
+        match &self.role {
+            Role::Recording(recording) => Ok(recording),
+            Role::Playback(_) => refuse!(BAD_DEVICE, "it is not a recording device"),
         }
     }
 

@@ -46,6 +46,7 @@ pub const ALC_EXTENSION_NAMES: &[&str] = &[
     "ALC_SOFT_output_limiter",
     "ALC_SOFT_pause_device",
     "ALC_SOFT_reopen_device",
+    "ALC_SOFT_system_events",
 ];
 
 macro_rules! functions {
@@ -77,12 +78,13 @@ functions! {
     alcMakeContextCurrent alcGetCurrentContext alcSetThreadContext alcGetThreadContext
     alcGetContextsDevice alcSuspendContext alcProcessContext alcOpenDevice alcLoopbackOpenDeviceSOFT
     alcCloseDevice alcGetError alcResetDeviceSOFT alcReopenDeviceSOFT alcDevicePauseSOFT
-    alcDeviceResumeSOFT alcIsRenderFormatSupportedSOFT alcRenderSamplesSOFT alcGetIntegerv
-    alcGetInteger64vSOFT alcGetString alcGetStringiSOFT alcIsExtensionPresent alcGetProcAddress
-    alcGetEnumValue alGenEffects alDeleteEffects alIsEffect alEffectf alEffectfv alEffecti
-    alEffectiv alGetEffectf alGetEffectfv alGetEffecti alGetEffectiv alGenFilters alDeleteFilters
-    alIsFilter alFilterf alFilterfv alFilteri alFilteriv alGetFilterf alGetFilterfv alGetFilteri
-    alGetFilteriv alGenAuxiliaryEffectSlots alDeleteAuxiliaryEffectSlots alIsAuxiliaryEffectSlot
+    alcDeviceResumeSOFT alcIsRenderFormatSupportedSOFT alcRenderSamplesSOFT alcEventIsSupportedSOFT
+    alcEventControlSOFT alcEventCallbackSOFT alcGetIntegerv alcGetInteger64vSOFT alcGetString
+    alcGetStringiSOFT alcIsExtensionPresent alcGetProcAddress alcGetEnumValue alGenEffects
+    alDeleteEffects alIsEffect alEffectf alEffectfv alEffecti alEffectiv alGetEffectf alGetEffectfv
+    alGetEffecti alGetEffectiv alGenFilters alDeleteFilters alIsFilter alFilterf alFilterfv
+    alFilteri alFilteriv alGetFilterf alGetFilterfv alGetFilteri alGetFilteriv
+    alGenAuxiliaryEffectSlots alDeleteAuxiliaryEffectSlots alIsAuxiliaryEffectSlot
     alAuxiliaryEffectSlotf alAuxiliaryEffectSlotfv alAuxiliaryEffectSloti alAuxiliaryEffectSlotiv
     alGetAuxiliaryEffectSlotf alGetAuxiliaryEffectSlotfv alGetAuxiliaryEffectSloti
     alGetAuxiliaryEffectSlotiv

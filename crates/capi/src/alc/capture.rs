@@ -1,32 +1,76 @@
 //! `ALC_EXT_CAPTURE`: recording.
 
+use aloud::{Encoding, Format, Input};
+use parking_lot::Mutex;
+
 use crate::{
-    AL_INVALID_VALUE, Handle, Out, Text,
-    device::{BAD_DEVICE, alc, on_device},
-    error::refuse,
+    AL_INVALID_ENUM, AL_INVALID_VALUE, Handle, Out, Text,
+    al::format,
+    device::{BAD_DEVICE, Device, Role, SampleType, alc, chosen_name, not_open, on_device},
+    error::{Refusal, refuse},
+    handles, pointer,
 };
 
+pub(crate) struct Recording {
+    pub input: Input,
+    sample_type: SampleType,
+    /// Keeps another thread from taking the frames that a read has counted.
+    reading: Mutex<()>,
+}
+
 #[unsafe(no_mangle)]
-pub extern "C" fn alcCaptureOpenDevice(_: Text, _: u32, _: i32, _: i32) -> Handle {
-    alc("alcCaptureOpenDevice", Handle::NULL, |_| refuse!(AL_INVALID_VALUE, "there are no inputs"))
+pub extern "C" fn alcCaptureOpenDevice(name: Text, rate: u32, format: i32, frames: i32) -> Handle {
+    alc("alcCaptureOpenDevice", Handle::NULL, |_| {
+        let (layout, encoding) = format::meaning(format, 0)?;
+        let sample_type = match encoding {
+            Encoding::U8 => SampleType::U8,
+            Encoding::I16 => SampleType::I16,
+            Encoding::F32 => SampleType::F32,
+            _ => return refuse!(AL_INVALID_ENUM, "sound cannot be recorded as {encoding:?}"),
+        };
+        let (name, format) = (chosen_name(name), Format::new(layout, rate));
+        let input = Input::open(name.as_deref(), format, pointer::count(frames)?)?;
+        Ok(Device::open(Role::Recording(Recording { input, sample_type, reading: Mutex::new(()) })))
+    })
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn alcCaptureCloseDevice(device: Handle) -> bool {
-    on_device("alcCaptureCloseDevice", device, |_| refuse!(BAD_DEVICE, "it does not record"))
+    on_device("alcCaptureCloseDevice", device, |open| {
+        open.recording()?.input.stop();
+        handles::remove_device(device).map_or_else(|| not_open(device), |_| Ok(true))
+    })
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn alcCaptureStart(device: Handle) {
-    on_device("alcCaptureStart", device, |_| refuse!(BAD_DEVICE, "it does not record"))
+    on_device("alcCaptureStart", device, |device| {
+        let started = device.recording()?.input.start();
+        started.map_err(|error| Refusal::from(error).with_code(BAD_DEVICE))
+    })
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn alcCaptureStop(device: Handle) {
-    on_device("alcCaptureStop", device, |_| refuse!(BAD_DEVICE, "it does not record"))
+    on_device("alcCaptureStop", device, |device| device.recording().map(|it| it.input.stop()))
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn alcCaptureSamples(device: Handle, _: Out<u8>, _: i32) {
-    on_device("alcCaptureSamples", device, |_| refuse!(BAD_DEVICE, "it does not record"))
+pub extern "C" fn alcCaptureSamples(device: Handle, mut buffer: Out<u8>, frames: i32) {
+    on_device("alcCaptureSamples", device, |device| {
+        let Recording { input, sample_type, reading } = device.recording()?;
+        let (_reading, frames) = (reading.lock(), buffer.room_for(frames)?);
+        let available = input.available();
+        if frames > available {
+            return refuse!(
+                AL_INVALID_VALUE,
+                "{frames} frames were asked for, but {available} wait"
+            );
+        }
+        let bytes = buffer.zeroed(frames * input.format().channels() * sample_type.size());
+        sample_type.fill(bytes, |floats| {
+            input.read(floats);
+        });
+        Ok(())
+    })
 }

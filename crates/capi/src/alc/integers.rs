@@ -1,6 +1,6 @@
 //! The numbers that describe the library and its devices.
 
-use aloud::limits::MAX_SENDS;
+use aloud::{Connection, Input, limits::MAX_SENDS};
 
 use crate::{
     Handle, Out,
@@ -72,6 +72,11 @@ fn attributes(playback: &Playback, width: Width) -> Result<Vec<(i32, i64)>> {
     Ok(list)
 }
 
+fn input_attributes(input: &Input) -> [(i32, i64); 4] {
+    let connected = (ALC_CONNECTED, (input.connection() != Connection::Lost).into());
+    [VERSIONS[0], VERSIONS[1], (ALC_CAPTURE_SAMPLES, input.available() as i64), connected]
+}
+
 fn look_up(list: &[(i32, i64)], param: i32) -> Result<Vec<i64>> {
     match list.iter().find(|pair| pair.0 == param) {
         Some(pair) => Ok(vec![pair.1]),
@@ -106,6 +111,7 @@ fn answer(device: Option<&Device>, param: i32, width: Width) -> Result<Vec<i64>>
             Ok(clock_and_latency(it).to_vec())
         }
         (Some(Role::Playback(it)), _) => from_list(&attributes(it, width)?, param),
+        (Some(Role::Recording(it)), _) => from_list(&input_attributes(&it.input), param),
     }
 }
 

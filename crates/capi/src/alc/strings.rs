@@ -1,18 +1,18 @@
 //! The names of devices, HRTF sets, errors and extensions, and lookup by name.
 
-use aloud::raw::output_names;
+use aloud::{Input, raw::output_names};
 
 use crate::{
     ALC_EXTENSION_NAMES, Address, Handle, Text,
-    device::{ERRORS, LIBRARY_NAME, alc, not_open, on_device},
-    error::{refuse, unknown},
+    device::{Device, ERRORS, LIBRARY_NAME, Role, alc, not_open, on_device},
+    error::{refuse, unknown, warn},
     names,
     tokens::*,
 };
 
 /// A list that cannot be had is an empty one, as programs walk it without looking for null.
 fn listed(names: aloud::Result<Vec<String>>) -> Vec<String> {
-    names.inspect_err(|error| crate::error::warn(format_args!("{error}"))).unwrap_or_default()
+    names.inspect_err(|error| warn(format_args!("{error}"))).unwrap_or_default()
 }
 
 fn first(names: Vec<String>) -> Text {
@@ -33,8 +33,10 @@ pub extern "C" fn alcGetString(device: Handle, param: i32) -> Text {
                 Ok(playback) => Text::keep(&playback.output()?.name),
                 Err(_) => Text::keep(LIBRARY_NAME),
             },
-            (ALC_CAPTURE_DEFAULT_DEVICE_SPECIFIER | ALC_CAPTURE_DEVICE_SPECIFIER, None) => {
-                Text::keep_list(&[])
+            (ALC_CAPTURE_DEFAULT_DEVICE_SPECIFIER, _) => first(listed(Input::names())),
+            (ALC_CAPTURE_DEVICE_SPECIFIER, None) => Text::keep_list(&listed(Input::names())),
+            (ALC_CAPTURE_DEVICE_SPECIFIER, Some(Device { role: Role::Recording(it), .. })) => {
+                Text::keep(&it.input.name())
             }
             (ALC_HRTF_SPECIFIER_SOFT, None) => return not_open(device),
             (ALC_HRTF_SPECIFIER_SOFT, Some(open)) => {

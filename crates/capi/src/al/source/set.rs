@@ -13,7 +13,7 @@ use crate::{
     error::{Refusal, Result, refuse, unknown},
     pointer,
     tokens::*,
-    values::Given,
+    values::{Given, Number, only_as},
 };
 
 #[inline(always)]
@@ -49,7 +49,7 @@ fn set_common(context: &Context, source: SourceId, param: i32, given: impl Given
 }
 
 #[inline(never)]
-fn set_other(context: &Context, source: SourceId, param: i32, given: impl Given) -> Result<()> {
+fn set_other<G: Given>(context: &Context, source: SourceId, param: i32, given: G) -> Result<()> {
     use SourceSetting::*;
     let seek = |offset| Ok(context.engine.seek(context.id, source, offset)?);
     let filter = |name: i32| context.playback.filters.for_source(name as u32);
@@ -65,7 +65,10 @@ fn set_other(context: &Context, source: SourceId, param: i32, given: impl Given)
         AL_SOURCE_RELATIVE => Relative(given.switch()?),
         AL_LOOPING => Looping(given.switch()?),
         AL_DISTANCE_MODEL => DistanceModel(DISTANCE_MODELS.meaning(given.integer()?)?),
-        AL_STEREO_ANGLES => StereoAngles(given.floats()?),
+        AL_STEREO_ANGLES => {
+            only_as(!G::Number::IS_INTEGER, "floats")?;
+            StereoAngles(given.floats()?)
+        }
         AL_DIRECT_CHANNELS_SOFT => Routing(ROUTINGS.meaning(given.integer()?)?),
         AL_SOURCE_SPATIALIZE_SOFT => Spatialize(SPATIALIZE.meaning(given.integer()?)?),
         AL_SOURCE_RESAMPLER_SOFT => Resampler(RESAMPLERS.meaning(given.integer()?)?),
@@ -89,7 +92,7 @@ fn set_other(context: &Context, source: SourceId, param: i32, given: impl Given)
         AL_SAMPLE_OFFSET => return seek(Offset::Frames(given.double()?)),
         AL_BYTE_OFFSET => return seek(Offset::Bytes(given.double()?)),
         AL_SOURCE_STATE | AL_SOURCE_TYPE | AL_BUFFERS_QUEUED | AL_BUFFERS_PROCESSED => {
-            return given.integer().and_then(|_| read_only(param));
+            return only_as(G::Number::IS_INTEGER, "an integer").and_then(|()| read_only(param));
         }
         AL_BYTE_LENGTH_SOFT..=AL_SEC_LENGTH_SOFT
         | AL_SAMPLE_OFFSET_LATENCY_SOFT..=AL_SEC_OFFSET_CLOCK_SOFT => return read_only(param),
