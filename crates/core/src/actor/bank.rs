@@ -119,7 +119,10 @@ impl Bank {
         };
         if source.playback.state != state {
             events.state(source.playback.state);
+            // A sound can end while its pause is on the way, and that news does not come twice.
+            seat.settle(progress, events);
         }
+        let source = &mut seat.source;
         let gone = deleted || (self.orphans & bit != 0 && !source.ends_by_itself());
         if gone {
             source.clear();
