@@ -110,7 +110,9 @@ impl Source {
     }
 
     pub fn ends_by_itself(&self) -> bool {
-        let endless = self.params.looping || self.params.underrun == Underrun::Wait;
+        let waits =
+            self.params.underrun == Underrun::Wait && self.playback.kind != SourceType::Static;
+        let endless = self.params.looping || waits;
         let stopping = self.fades.as_ref().is_some_and(|it| it[Faded::Out as usize].is_some());
         self.playback.state == SourceState::Playing && (stopping || !endless)
     }
