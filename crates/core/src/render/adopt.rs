@@ -163,7 +163,8 @@ impl Mix {
             if starts {
                 let onset = if playback.attack { Onset::Attack } else { Onset::FadeIn };
                 let (cursor, epoch) = (Cursor::at(playback.start), playback.epoch);
-                *voice = Voice { cursor, epoch, onset, ..Voice::default() };
+                let delay = if playback.start_at.is_some() { u64::MAX } else { 0 };
+                *voice = Voice { cursor, epoch, onset, delay, ..Voice::default() };
             } else if progress.has_ended(playback.epoch) {
                 continue;
             } else if !flows && voice.onset == Onset::Running {
@@ -182,7 +183,8 @@ impl Mix {
                 voice.steer(&part, kit.as_deref_mut(), isa);
                 contested |= !flows || claim != (voice.loudness, voice.priority);
             }
-            if starts && let Some(time) = playback.start_at {
+            // The start goes by the clock, also after a pause or at another rate.
+            if let Some(time) = playback.start_at.filter(|_| voice.delay > 0) {
                 voice.schedule(self.frames_until(time), &part);
             }
             // Where nothing but the gains changed, the way ahead is as clear as it was.
