@@ -93,11 +93,18 @@ impl Stream {
     }
 
     pub fn command(&mut self, engine: &Engine, command: Command) -> Result<()> {
-        let paused = self.read(engine, |it| it.state())? == SourceState::Paused;
+        let state = self.read(engine, |it| it.state())?;
         match command {
-            Command::Play | Command::PlayAt(_) if !paused => {
+            Command::Play | Command::PlayAt(_) if state == SourceState::Playing => {
+                // Stopping first would announce an end, and complete the fades.
+                let stale = self.queued.len();
+                self.jump(engine, 0)?;
+                self.discard(engine, stale)?;
+                engine.seek(self.context, self.source, Offset::Frames(0.0))?;
+                self.stopping = false;
+            }
+            Command::Play | Command::PlayAt(_) if state != SourceState::Paused => {
                 let from = std::mem::take(&mut self.cue);
-                engine.command(self.context, &[self.source], Command::Stop)?;
                 engine.attach(self.context, self.source, None)?;
                 self.queued.drain(..).for_each(|(buffer, _)| engine.release_buffer(buffer));
                 self.stopping = false;
@@ -147,8 +154,21 @@ impl Stream {
     }
 
     pub fn set_looping(&mut self, engine: &Engine, looping: bool) -> Result<()> {
+        if looping == self.looping {
+            return Ok(());
+        }
+        // What is queued must follow from the position alone, not from when it was last tended.
+        self.tend(engine);
         self.looping = looping;
-        if looping { self.set_finished(engine, false) } else { Ok(()) }
+        if looping {
+            return self.set_finished(engine, false);
+        }
+        // Rounds that were decoded ahead must not be played.
+        let mut ahead = self.queued.iter().skip(self.read(engine, |it| it.processed())? + 1);
+        if self.is_active(engine) && ahead.any(|(_, frames)| frames.start == 0) {
+            self.jump(engine, self.offset(engine))?;
+        }
+        Ok(())
     }
 
     /// Until the decoder is finished, a queue that runs dry waits for it.
@@ -176,12 +196,17 @@ impl Stream {
     }
 
     fn top_up(&mut self, engine: &Engine) -> Result<()> {
-        let processed = self.read(engine, |it| it.processed())?;
-        if processed > 0 {
-            engine.unqueue(self.context, self.source, processed)?;
-            self.queued.drain(..processed).for_each(|(buffer, _)| engine.release_buffer(buffer));
-        }
+        self.discard(engine, self.read(engine, |it| it.processed())?)?;
         self.fill_from(engine, self.read(engine, |it| it.offset().frame.max(0) as u64)?)
+    }
+
+    /// Frees the oldest buffers, which must be processed.
+    fn discard(&mut self, engine: &Engine, count: usize) -> Result<()> {
+        if count > 0 {
+            engine.unqueue(self.context, self.source, count)?;
+            self.queued.drain(..count).for_each(|(buffer, _)| engine.release_buffer(buffer));
+        }
+        Ok(())
     }
 
     /// Decodes until the queue reaches well past its frame `position`.
