@@ -4,7 +4,7 @@ use std::{fmt, ops::Range, sync::Arc};
 
 use aloud_core::{
     BufferId, BufferInfo, BufferState, Encoding, Error, Format, Result,
-    raw::{BufferSetting, Content, RenderCell, Spec, contain},
+    raw::{BufferSetting, Content, RenderCell, Spec, contain, spawn},
 };
 
 use crate::Device;
@@ -54,6 +54,18 @@ impl Drop for Named {
     }
 }
 
+/// An application's closure. The actors let go of it under their lock, which a handle in it would
+/// wait for, so it is dropped on a thread of its own.
+struct Supply<F: Send + 'static>(Option<F>);
+
+impl<F: Send + 'static> Drop for Supply<F> {
+    fn drop(&mut self) {
+        if let Some(closure) = self.0.take().filter(|_| std::mem::needs_drop::<F>()) {
+            let _ = spawn("aloud-drop", move || drop(closure));
+        }
+    }
+}
+
 impl Buffer {
     pub(crate) fn new(device: &Device) -> Result<Self> {
         let id = device.engine().create_buffers(1)?[0];
@@ -95,10 +107,11 @@ impl Buffer {
         supply: impl FnMut(&mut [f32]) -> usize + Send + 'static,
     ) -> Result<()> {
         let engine = Arc::downgrade(self.0.device.engine());
-        let state = RenderCell::new((supply, vec![0.0f32; 256 * format.channels()]));
+        let state = RenderCell::new((Supply(Some(supply)), vec![0.0f32; 256 * format.channels()]));
         let callback = move |bytes: &mut [u8]| {
             let Some(mut state) = state.borrow() else { return 0 };
-            let ((supply, samples), mut written) = (&mut *state, 0);
+            let (Supply(Some(supply)), samples) = &mut *state else { return 0 };
+            let mut written = 0;
             for chunk in bytes.chunks_mut(size_of_val(&samples[..])) {
                 let samples = &mut samples[..chunk.len() / size_of::<f32>()];
                 let given =
