@@ -173,7 +173,7 @@ impl Engine {
 
     /// Has the actors catch up with the sources that the renderer has news of.
     pub(crate) fn hear_news(&self) {
-        if !(self.signals.news.load(Relaxed) && self.signals.news.swap(false, Acquire)) {
+        if !self.signals.news.take() {
             return;
         }
         let mut actors = self.actors.lock();

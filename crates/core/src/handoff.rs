@@ -1,17 +1,15 @@
 //! The lock-free meeting points of the actors and the audio thread.
 
 use std::{
-    sync::{
-        Arc,
-        atomic::{AtomicU32, AtomicU64, Ordering::*, fence},
-    },
-    thread,
+    sync::{Arc, atomic::Ordering::*},
     time::{Duration, Instant},
 };
 
-use crossbeam::atomic::AtomicCell;
-
-use crate::{id::BANK, source::Position};
+use crate::{
+    atomic::{AtomicBool, AtomicCell, AtomicU32, AtomicU64, fence, yield_now},
+    id::BANK,
+    source::Position,
+};
 
 /// The newest of a series of values. One that is not taken in time is skipped.
 pub(crate) struct Latest<T>(AtomicCell<Option<Arc<T>>>);
@@ -146,6 +144,21 @@ impl BankProgress {
     }
 }
 
+/// Tells that some bank has news, so that nobody need look through them all to find none.
+#[derive(Default)]
+pub(crate) struct NewsFlag(AtomicBool);
+
+impl NewsFlag {
+    pub fn raise(&self) {
+        self.0.store(true, Release);
+    }
+
+    #[inline]
+    pub fn take(&self) -> bool {
+        self.0.load(Relaxed) && self.0.swap(false, Acquire)
+    }
+}
+
 /// Counts the starts and ends of blocks, so it is odd while one is being rendered.
 #[derive(Default)]
 pub(crate) struct Turnstile(AtomicU64);
@@ -170,7 +183,7 @@ impl Turnstile {
         if seen % 2 == 1 {
             let start = Instant::now();
             while self.0.load(Acquire) == seen && start.elapsed() < Self::PATIENCE {
-                thread::yield_now();
+                yield_now();
             }
             return seen + 1;
         }

@@ -4,6 +4,7 @@
 //! [`Backend`] needs nothing but this one.
 
 mod actor;
+mod atomic;
 mod backend;
 mod buffer;
 mod context;

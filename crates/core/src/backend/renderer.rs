@@ -18,7 +18,7 @@ use crate::{
     Format,
     engine::Engine,
     event::Hub,
-    handoff::{Latest, RenderCell, Turnstile},
+    handoff::{Latest, NewsFlag, RenderCell, Turnstile},
     render::Mix,
     scene::Scene,
 };
@@ -32,8 +32,7 @@ pub(crate) struct Signals {
     /// The token of the line that may render.
     pub output: AtomicU64,
     pub paused: AtomicBool,
-    /// Set when some bank has news.
-    pub news: AtomicBool,
+    pub news: NewsFlag,
     pub pump: OnceLock<Thread>,
     pub clock_nanos: AtomicU64,
     pub playing: AtomicU32,
@@ -52,7 +51,7 @@ impl Signals {
             mix: RenderCell::new(Mix::new(isa)),
             output: 0.into(),
             paused: false.into(),
-            news: false.into(),
+            news: NewsFlag::default(),
             pump: OnceLock::new(),
             clock_nanos: 0.into(),
             playing: 0.into(),
@@ -88,7 +87,7 @@ impl Signals {
         self.playing.store(report.playing, Relaxed);
         self.mixed.store(report.mixed, Relaxed);
         if report.news {
-            self.news.store(true, Release);
+            self.news.raise();
             if line.pacing == Pacing::RealTime {
                 self.wake_pump();
             }
