@@ -150,7 +150,8 @@ pub(crate) struct NewsFlag(AtomicBool);
 
 impl NewsFlag {
     pub fn raise(&self) {
-        self.0.store(true, Release);
+        // A store would do, but loom cannot order one against the swap in `take`.
+        self.0.swap(true, Release);
     }
 
     #[inline]

@@ -1,4 +1,23 @@
-//! What users hear, through the public API on stepped backends.
+//! What users hear, through the public API.
 
+mod backends;
+mod budget;
+mod buffers;
+mod callbacks;
 mod clicks;
 mod determinism;
+mod effects;
+mod environment;
+mod events;
+mod fades;
+mod handles;
+mod limits;
+mod model;
+mod peer_faults;
+mod placement;
+mod playback;
+mod random_scenes;
+mod routing;
+mod streams;
+mod tables;
+mod timing;

@@ -1,0 +1,233 @@
+//! Random scenes, with any finite values, on every layout.
+
+use aloud::{
+    AttenuationTable, Buffer, DistanceModel, EffectSlot, Filter, Format, Hrtf, Layout, Resampler,
+    Routing, Sound, Source, Spatialize, Underrun,
+    backend::CaptureBackend,
+    effect::{EaxReverb, Echo, Effect, Kind, Value},
+    rodio::buffer::SamplesBuffer,
+};
+use aloud_tests::*;
+use proptest::prelude::*;
+
+const LAYOUTS: [Layout; 6] = {
+    use Layout::*;
+    [Mono, Stereo, Quad, Surround51, Surround61, Surround71]
+};
+
+/// One call and its arguments, of which it uses what it needs, and the frames to render after it.
+#[derive(Clone, Copy, Debug)]
+struct Change {
+    call: u8,
+    source: usize,
+    choice: usize,
+    values: [f32; 3],
+    frames: usize,
+}
+
+fn changes(wildness: u32) -> impl Strategy<Value = Vec<Change>> {
+    let edges = &[0.0, 1.0, -1.0, 1e-45, 1e-20, 1e20, 343.3, 360.0, f32::MAX, f32::MIN][..];
+    let value = prop_oneof![
+        6 => 0.0f32..1.0,
+        4 => -4.0f32..4.0,
+        wildness => prop::sample::select(edges),
+        wildness => prop::num::f32::NORMAL | prop::num::f32::POSITIVE | prop::num::f32::NEGATIVE,
+    ];
+    let frames = prop_oneof![Just(0), 0..70usize, 0..700usize];
+    let parts = (0..52u8, 0..5usize, 0..5_040usize, prop::array::uniform3(value), frames);
+    let change =
+        |(call, source, choice, values, frames)| Change { call, source, choice, values, frames };
+    prop::collection::vec(parts.prop_map(change), 0..80)
+}
+
+impl Change {
+    fn pick<T: Clone>(self, choices: &[T]) -> T {
+        choices[self.choice % choices.len()].clone()
+    }
+
+    fn format(self) -> Format {
+        let layout = if self.source < 2 { Layout::Stereo } else { self.pick(&LAYOUTS) };
+        Format::new(layout, self.pick(&[8_000, 44_100, 48_000, 48_000, 96_000]))
+    }
+
+    /// Sets each parameter to one of its ends or to somewhere in between.
+    fn tune(self, mut effect: Effect) -> Effect {
+        for (index, parameter) in effect.parameters().iter().enumerate() {
+            let between = self.values[index % 3].abs().min(1.0);
+            let share = [0.0, 1.0, between, between][((self.choice * 0x9e37_79b9) >> index) % 4];
+            let value = match parameter.kind {
+                Kind::Float { min, max } => Value::Float((min + (max - min) * share).min(max)),
+                Kind::Int { min, max } => Value::Int(min + ((max - min) as f32 * share) as i32),
+                Kind::Vector => Value::Vector(self.values),
+            };
+            effect.set(parameter.id, value).unwrap();
+        }
+        effect
+    }
+}
+
+struct Scene {
+    rig: Rig,
+    buffers: Vec<Buffer>,
+    sources: Vec<Source>,
+    slots: [EffectSlot; 2],
+}
+
+impl Scene {
+    fn new(format: Format, loudness: f32) -> Self {
+        let rig = Rig::with_format(format);
+        let loud = |frames| tone(700.0, frames).iter().map(|it| it * loudness).collect::<Vec<_>>();
+        let shorts: Vec<_> = tone(300.0, 900).iter().map(|it| (it * 32_768.0) as i16).collect();
+        let buffers = [
+            rig.device.buffer(Format::mono(44_100), &shorts),
+            rig.device.buffer(Format::mono(RATE), &loud(7)),
+            rig.device.buffer(Format::new(Layout::Surround51, 22_050), &loud(3_000)),
+            rig.device.create_buffer(),
+        ];
+        let buffers: Vec<_> = buffers.into_iter().map(Result::unwrap).collect();
+        let mut saw = (0..9_000).map(|frame| (frame % 100) as f32 / 400.0);
+        let supply =
+            move |out: &mut [f32]| out.iter_mut().zip(&mut saw).map(|(a, b)| *a = b).count();
+        buffers[3].fill_with(Format::stereo(32_000), supply).unwrap();
+        let slots = [Effect::from(EaxReverb::ROOM), Echo::default().into()];
+        let slots = slots.map(|effect| rig.context.create_effect_slot(effect).unwrap());
+        let (channels, rate) = (1.try_into().unwrap(), 11_025.try_into().unwrap());
+        let sound = Sound::from_source(SamplesBuffer::new(channels, rate, loud(9_000))).unwrap();
+        let sources = buffers.iter().map(|buffer| rig.context.source().buffer(buffer));
+        let sources = sources.chain([rig.context.source().stream(sound)]).zip(slots.iter().cycle());
+        let sources =
+            sources.map(|(it, slot)| it.send(slot).looping(true).play().unwrap()).collect();
+        // One source keeps to the plainest way through the renderer.
+        let scene = Self { rig, buffers, sources, slots };
+        scene.sources[0].clear_send(0).unwrap();
+        scene
+    }
+
+    fn apply(&mut self, change: Change) -> aloud::Result<()> {
+        use DistanceModel::*;
+        let Change { choice, values: all @ [a, b, c], .. } = change;
+        let (Rig { device, context, capture }, it) = (&mut self.rig, &self.sources[change.source]);
+        let (listener, slot) = (context.listener(), &self.slots[change.source % 2]);
+        let (flag, time) = (choice % 2 == 0, time_of(choice / 3));
+        let filter = Filter::band_pass(a.abs(), b.abs()).with_gain(c.abs().min(1.0));
+        let table = || AttenuationTable::new(&all.map(f32::abs));
+        match change.call {
+            0..=3 => it.set_position(all),
+            4 => it.set_velocity(all),
+            5 => it.set_direction(all).and(it.set_cone_inner_angle(90.0 * a.abs().min(4.0))),
+            6 => it.set_cone_outer_angle(360.0 * b).or(it.set_cone_outer_gain_hf(c)),
+            7 | 8 => it.set_gain(if flag { a.abs() } else { 0.0 }),
+            9 => it.set_min_gain(a).and(it.set_max_gain(b)),
+            10 | 11 => it.set_pitch(a.abs()),
+            12 => it.set_reference_distance(a).or(it.set_max_distance(b)),
+            13 => it.set_rolloff_factor(a).and(it.set_room_rolloff_factor(b)),
+            14 => it.set_air_absorption(a).and(listener.set_metres_per_unit(b)),
+            15 => it.set_relative(flag).and(it.set_stereo_angles([a, b])),
+            16 => it.set_pan(flag.then_some(a)),
+            17 => it.set_spatialize(change.pick(&[Spatialize::Always, Spatialize::Never])),
+            18 => it.set_routing(change.pick(&[Routing::Virtual, Routing::Direct])),
+            19 => it.set_resampler(change.pick(&[
+                Resampler::Nearest,
+                Resampler::Linear,
+                Resampler::Sinc,
+            ])),
+            20 => it.set_filter(if flag { filter } else { Filter::NONE }),
+            21 => it.set_send(choice % 2, slot, filter).or(it.clear_send(0)),
+            22 => it.set_attenuation_table(Some(&table()?).filter(|_| flag)),
+            23 => it.set_priority(choice as i32 % 3),
+            24 => it.set_looping(flag),
+            25..=27 => it.play(),
+            28 => it.play_at((device.clock() + time).saturating_sub(time_of(500))),
+            29 => it.pause(),
+            30 => it.stop(),
+            31 => it.seek_frame(choice as u64 / 6),
+            32 | 33 => it.fade_gain(a.abs(), time),
+            34 => it.fade_pitch(a.abs(), time),
+            35 => it.fade_out(time),
+            36 => {
+                it.queue(&change.pick(&self.buffers[..3])).and(it.unqueue(it.processed()).map(drop))
+            }
+            37 => it.set_buffer(Option::None).or(it.stop().and(it.set_buffer(Option::None))),
+            38 => it.set_underrun(change.pick(&[Underrun::Stop, Underrun::Wait])),
+            39 => listener.set_position(all).and(listener.set_velocity([c, a, b])),
+            40 => listener.set_orientation(all, [b, c, a]),
+            41 => listener.set_gain(a),
+            42 => context.set_doppler_factor(a).and(context.set_speed_of_sound(b)),
+            43 => context.set_attenuation_table(Some(&table()?)),
+            44 => context.set_distance_model(change.pick(&[
+                Inverse,
+                Linear,
+                LinearClamped,
+                Exponent,
+                Table,
+            ])),
+            45 => slot.set_effect(change.tune(slot.effect())).and(slot.set_gain(a)),
+            46 | 47 => {
+                let effect = Effect::of_type(change.pick(&[1, 2, 3, 4, 5, 9, 11, 12, 0x8000]));
+                slot.set_effect(change.tune(effect.unwrap()))
+            }
+            48 => {
+                let backend;
+                (backend, *capture) = CaptureBackend::stepped(change.format());
+                device.set_backend(backend)
+            }
+            call => {
+                match call {
+                    49 => device.set_hrtf((choice % 3 > 0).then(Hrtf::built_in)),
+                    50 => device.set_voice_budget(Some(choice % 5).filter(|&voices| voices > 0)),
+                    _ => device.set_limiter(flag),
+                }
+                Ok(())
+            }
+        }
+    }
+
+    /// Every sample, and each source's offset after each change.
+    fn play(mut self, changes: &[Change], block: usize) -> (Vec<f32>, Vec<u64>) {
+        let (mut samples, mut offsets) = (self.rig.render(50).samples().to_vec(), Vec::new());
+        assert!(samples.iter().any(|&sample| sample != 0.0));
+        for &change in changes {
+            if let Err(refusal) = self.apply(change) {
+                assert_ne!(refusal.kind(), aloud::ErrorKind::Panic, "{refusal}");
+            }
+            for start in (0..change.frames).step_by(block) {
+                samples.extend(self.rig.render(block.min(change.frames - start)).samples());
+            }
+            offsets.extend(self.sources.iter().map(Source::offset_frames));
+        }
+        assert_eq!(self.rig.device.take_fault().map(|fault| fault.to_string()), Option::None);
+        (samples, offsets)
+    }
+}
+
+fn format() -> impl Strategy<Value = Format> {
+    let layout = prop_oneof![Just(Layout::Stereo), prop::sample::select(&LAYOUTS[..])];
+    let rate = prop::sample::select(&[8_000, 44_100, 48_000, 384_000][..]);
+    (layout, rate).prop_map(|(layout, rate)| Format::new(layout, rate))
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn any_finite_values_give_finite_output(
+        format in format(),
+        loudness in prop::sample::select(&[1.0, f32::MAX][..]),
+        changes in changes(8),
+    ) {
+        let (samples, _) = Scene::new(format, loudness).play(&changes, usize::MAX);
+        prop_assert_eq!(samples.iter().position(|sample| !sample.is_finite()), None);
+    }
+
+    #[test]
+    fn any_scene_has_the_same_bits_at_any_block_size(
+        format in format(),
+        block in 20..300usize,
+        changes in changes(1),
+    ) {
+        let [whole, cut] = [usize::MAX, block].map(|it| Scene::new(format, 1.0).play(&changes, it));
+        prop_assert_eq!(whole.1, cut.1);
+        let differs = |(a, b): (&f32, &f32)| a.to_bits() != b.to_bits();
+        prop_assert_eq!(whole.0.iter().zip(&cut.0).position(differs), None);
+    }
+}

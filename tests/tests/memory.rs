@@ -1,0 +1,182 @@
+//! What only an allocator can tell: that real-time rendering neither allocates nor frees, that
+//! finished sound is freed, and that a lack of memory is an error.
+
+#![expect(unsafe_code, reason = "an allocator cannot be written without it")]
+
+use std::{
+    alloc::{GlobalAlloc, Layout as Block, System},
+    cell::Cell,
+    time::Duration,
+};
+
+use aloud::{
+    AttenuationTable, Device, DistanceModel, ErrorKind, Filter, Format, Hrtf, Layout, Resampler,
+    Routing, Sound, Underrun,
+    backend::{Recovery, Renderer},
+    effect::{EaxReverb, Effect},
+    rodio::source::SineWave,
+};
+use aloud_tests::*;
+
+thread_local! {
+    /// This thread's calls, the bytes that it holds, and the largest block that it may have.
+    static CALLS: Cell<usize> = const { Cell::new(0) };
+    static HELD: Cell<isize> = const { Cell::new(0) };
+    static LARGEST: Cell<usize> = const { Cell::new(usize::MAX) };
+}
+
+struct Counting;
+
+// SAFETY: every call goes to the system's allocator, or fails in the way that the trait allows.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, block: Block) -> *mut u8 {
+        if block.size() > LARGEST.get() {
+            return std::ptr::null_mut();
+        }
+        CALLS.set(CALLS.get() + 1);
+        HELD.set(HELD.get() + block.size() as isize);
+        // SAFETY: the caller's promises are passed on.
+        unsafe { System.alloc(block) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, block: Block) {
+        CALLS.set(CALLS.get() + 1);
+        HELD.set(HELD.get() - block.size() as isize);
+        // SAFETY: the pointer came from `System`, with this layout.
+        unsafe { System.dealloc(pointer, block) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+/// Renders enough blocks for `change` and all its fades, which must be heard and cost no call.
+#[track_caller]
+fn render_after(change: &str, device: &Device, renderer: &mut Renderer) {
+    let mut out = vec![0.0; 1_500 * renderer.format().channels()];
+    // The second flush frees whatever the control side no longer needs.
+    (0..2).for_each(|_| _ = device.engine().flush());
+    let before = CALLS.get();
+    renderer.render(&mut out[..0]);
+    renderer.render(&mut out);
+    assert_eq!(CALLS.get() - before, 0, "calls to the allocator after {change}");
+    assert!(out.iter().any(|&sample| sample != 0.0), "silence after {change}");
+}
+
+#[test]
+fn rendering_in_real_time_neither_allocates_nor_frees() {
+    let (device, mut _socket, mut renderer) = Card::device(Format::default(), Recovery::Reopen);
+    let (context, _events) = (device.create_context().unwrap(), device.events());
+    let note = |format| device.buffer(format, &tone(500.0, 1_200)).unwrap();
+    let (mono, surround) = (Format::mono(44_100), Format::new(Layout::Surround51, 22_050));
+    let play = |format| context.source().buffer(&note(format)).looping(true).play().unwrap();
+    macro_rules! after {
+        ($($change:expr;)+) => {$(
+            $change;
+            render_after(stringify!($change), &device, &mut renderer);
+        )+};
+    }
+    let (_drone, source, wide) = (play(mono), play(mono), play(surround));
+    let table = || AttenuationTable::new(&[1.0, 0.5]).unwrap();
+    let slot = context.create_effect_slot(EaxReverb::HALL).unwrap();
+    after! {
+        source.set_position([1.0, 2.0, 3.0]).unwrap();
+        source.set_resampler(Resampler::Sinc).and(source.set_pitch(30.0)).unwrap();
+        source.pause().unwrap();
+        source.play().and(source.seek_frame(77)).unwrap();
+        source.play_at(device.clock() + Duration::from_millis(5)).unwrap();
+        source.fade_pitch(0.5, time_of(1_000)).and(source.fade_gain(0.5, time_of(2_000))).unwrap();
+        source.set_filter(Filter::low_pass(0.5)).unwrap();
+        source.set_send(0, &slot, Filter::high_pass(0.5)).unwrap();
+        slot.set_effect(EaxReverb::CAVE).and(slot.set_gain(0.5)).unwrap();
+        device.set_hrtf(Some(Hrtf::built_in()));
+        wide.set_routing(Routing::Direct).unwrap();
+        context.set_attenuation_table(Some(&table())).unwrap();
+        context.set_distance_model(DistanceModel::Table).unwrap();
+        context.set_attenuation_table(Some(&table())).unwrap();
+        source.set_attenuation_table(Some(&table())).unwrap();
+        source.set_attenuation_table(None).unwrap();
+        context.listener().set_gain(50.0).unwrap();
+        context.source().buffer(&note(mono)).play().unwrap();
+        play(mono).fade_out(time_of(700)).unwrap();
+    }
+    for effect in (0..=0x8000).filter_map(Effect::of_type) {
+        after! { slot.set_effect(effect).unwrap(); }
+    }
+
+    let queue = context.source().underrun(Underrun::Wait).play().unwrap();
+    for _ in 0..12 {
+        after! { queue.unqueue(queue.processed()).and(queue.queue(&note(mono))).unwrap(); }
+    }
+    let (made, mut left) = (device.create_buffer().unwrap(), vec![0.1; 2_500].into_iter());
+    made.fill_with(mono, move |out| out.iter_mut().zip(&mut left).map(|(a, b)| *a = b).count())
+        .unwrap();
+    let fed = context.source().buffer(&made).build().unwrap();
+    let sine = Sound::from_source(SineWave::new(500.0)).unwrap();
+    let stream = context.source().stream(sine).looping(true).build().unwrap();
+    let mut crowd = Vec::new();
+    after! {
+        fed.play().unwrap();
+        fed.play().unwrap();
+        drop((fed, made));
+        stream.play().unwrap();
+        drop((stream, queue));
+        device.set_voice_budget(Some(2));
+        crowd.extend((0..200).map(|_| play(mono)));
+        crowd.truncate(3);
+        device.set_voice_budget(None);
+    }
+
+    for format in [Format::stereo(96_000), Format::new(Layout::Surround71, 8_000)] {
+        let card;
+        (card, _socket) = Card::new(format, Recovery::Reopen);
+        device.set_backend(card).unwrap();
+        // The old backend may be the one to take the first scene that is not its own.
+        let before = CALLS.get();
+        renderer.render(&mut [0.0; 64]);
+        assert_eq!(CALLS.get(), before);
+        after! { renderer = _socket.renderer(); }
+    }
+    let other = device.create_context().unwrap();
+    let guest = other.source().buffer(&note(mono)).looping(true).build().unwrap();
+    after! {
+        guest.play().unwrap();
+        drop((guest, other));
+        drop(slot);
+        device.set_hrtf(None);
+        drop((source, wide, crowd));
+    }
+    let (monitor, before) = (renderer.monitor(), CALLS.get());
+    monitor.report_underrun();
+    monitor.report_loss("unplugged");
+    assert_eq!(CALLS.get(), before);
+}
+
+#[test]
+fn one_shots_and_streams_leave_nothing_behind() {
+    let mut rig = Rig::mono();
+    let mut round = || {
+        for _ in 0..20 {
+            rig.context.source().buffer(&rig.buffer(&[0.5; 1_000])).play().unwrap();
+            let sine = Sound::from_source(SineWave::new(500.0)).unwrap();
+            rig.context.source().stream(sine).play().unwrap().fade_out(time_of(500)).unwrap();
+            assert!(!rig.render(2_000).is_silent());
+        }
+        HELD.get()
+    };
+    let (warm, later) = (round(), round());
+    // One round makes 80 KB of buffers, and decodes 2.6 MB.
+    assert!(later - warm < 20_000, "{} bytes more", later - warm);
+}
+
+#[test]
+fn b10_memory_that_cannot_be_had_is_an_error_and_the_old_data_stays() {
+    let mut rig = Rig::mono();
+    let (note, samples) = (rig.note(500.0), vec![0i16; 1 << 20]);
+    LARGEST.set(1 << 20);
+    let refused = note.fill(Format::mono(RATE), &samples);
+    LARGEST.set(usize::MAX);
+    assert_refused(refused, ErrorKind::OutOfMemory, "2097152 bytes");
+    rig.context.source().buffer(&note).play().unwrap();
+    assert_eq!(rig.melody(2), [500, 0]);
+}
