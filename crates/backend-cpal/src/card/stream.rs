@@ -10,7 +10,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use aloud_core::{BackendError, Format};
+use aloud_core::{BackendError, Format, Monitor};
 use cpal::{
     BufferSize, Device, ErrorKind, FromSample, Host, I24, SampleFormat, SizedSample, StreamConfig,
     U24,
@@ -24,8 +24,11 @@ use crate::{
     stream::{CHUNK, Flow, Phase, Run, TICK, ask_for_priority},
 };
 
-/// Errors of no known meaning, with no sound between them, that amount to a loss.
-const MOST_ERRORS: u32 = 10;
+/// Errors of no known meaning, with no sound between them, that amount to a loss. ALSA's pulse
+/// plugin gives some while it starts, and endless ones once its stream is dead.
+const MOST_ERRORS: u32 = 1_000;
+/// The same for a running stream on the default device, where a false alarm costs little.
+const FEW_ERRORS: u32 = 50;
 const TICKS_BETWEEN_DEFAULT_CHECKS: u64 = 4;
 
 /// What the callbacks tell the watching thread.
@@ -33,6 +36,7 @@ const TICKS_BETWEEN_DEFAULT_CHECKS: u64 = 4;
 struct Vitals {
     frames: AtomicU64,
     errors: AtomicU32,
+    most_errors: AtomicU32,
     latency_micros: AtomicU64,
 }
 
@@ -55,7 +59,7 @@ struct Built {
 
 pub(crate) fn serve(run: &mut Run, flow: Flow) {
     hush();
-    let vitals = Arc::default();
+    let vitals = Arc::new(Vitals { most_errors: MOST_ERRORS.into(), ..Vitals::default() });
     let (host, mut built, wiring) = match open(&run.port, &flow, &vitals) {
         Ok(opened) => opened,
         Err(cause) => return run.fail(cause),
@@ -116,16 +120,15 @@ where
     let ((lose, losses), (worker, mut handed)) = (mpsc::sync_channel(1), RingBuffer::new(1));
     let monitor = if let Flow::Play(renderer) = flow { Some(renderer.monitor()) } else { None };
     let on_error = move |error: cpal::Error| {
-        match (error.kind(), &monitor) {
-            (ErrorKind::Xrun, Some(monitor)) => monitor.report_underrun(),
-            (ErrorKind::DeviceNotAvailable | ErrorKind::StreamInvalidated, _) => {
-                return drop(lose.try_send(error));
-            }
-            _ => {}
-        }
-        if vitals.errors.fetch_add(1, Relaxed) >= MOST_ERRORS {
+        let errors = vitals.errors.fetch_add(1, Relaxed);
+        let gone = [ErrorKind::DeviceNotAvailable, ErrorKind::StreamInvalidated];
+        if error.kind() == ErrorKind::Xrun && errors == 0 {
+            monitor.iter().for_each(Monitor::report_underrun);
+        } else if gone.contains(&error.kind()) || errors >= vitals.most_errors.load(Relaxed) {
             let _ = lose.try_send(error);
-            // The stream is dead, and cpal would spin on it until it is dropped.
+        }
+        if errors > 0 {
+            // No sound is moving, and cpal would try again at once.
             thread::sleep(Duration::from_millis(1));
         }
     };
@@ -212,11 +215,13 @@ fn watch(run: &mut Run, host: &Host, built: &Built, vitals: &Vitals) -> Result<(
             return Err(error.into());
         }
         let frames = vitals.frames.load(Relaxed);
+        let phase = if frames > primed { Phase::Running } else { Phase::Starting };
         match std::mem::replace(&mut seen, frames) == frames {
-            true => {
-                run.note_quiet(if frames > primed { Phase::Running } else { Phase::Starting })?
-            }
+            true => run.note_quiet(phase)?,
             false => run.note_progress(),
+        }
+        if phase == Phase::Running && run.port.target.is_default() {
+            vitals.most_errors.store(FEW_ERRORS, Relaxed);
         }
         ticks += 1;
         let due = run.port.target.is_default() && ticks % TICKS_BETWEEN_DEFAULT_CHECKS == 0;
