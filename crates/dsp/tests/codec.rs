@@ -1,6 +1,7 @@
 //! The codecs against sox and ffmpeg.
 
 use aloud_dsp::codec::*;
+use aloud_test_tools::need;
 use std::{fs, path::Path, process::Command};
 
 struct Codec {
@@ -46,6 +47,7 @@ fn errors(codec: &Codec, encode: &str) -> [u16; 2] {
 
 #[test]
 fn ima4_decodes_exactly_as_one_tool_and_within_rounding_of_the_other() {
+    need!(Sox, Ffmpeg);
     for encode in ["sox s.wav -e ima-adpcm e.wav", "ffmpeg -y -i s.wav -c:a adpcm_ima_wav e.wav"] {
         let [sox, ffmpeg] = errors(&IMA4, encode);
         assert!(sox.min(ffmpeg) == 0 && sox.max(ffmpeg) < 256, "{encode}: {sox}, {ffmpeg}");
@@ -54,12 +56,14 @@ fn ima4_decodes_exactly_as_one_tool_and_within_rounding_of_the_other() {
 
 #[test]
 fn msadpcm_decodes_exactly_as_the_tool_that_encoded_it() {
+    need!(Sox, Ffmpeg);
     assert_eq!(errors(&MSADPCM, "sox s.wav -e ms-adpcm e.wav")[0], 0);
     assert_eq!(errors(&MSADPCM, "ffmpeg -y -i s.wav -c:a adpcm_ms e.wav"), [0, 0]);
 }
 
 #[test]
 fn every_g711_byte_expands_as_in_both_tools() {
+    need!(Sox, Ffmpeg);
     let dir = tempfile::tempdir().unwrap();
     let bytes: Vec<u8> = (0..=255).collect();
     fs::write(dir.path().join("raw"), &bytes).unwrap();

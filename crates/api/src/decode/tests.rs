@@ -2,6 +2,7 @@
 
 use super::*;
 use aloud_core::{Channel, Layout};
+use aloud_test_tools::need;
 use rodio::{Source, buffer::SamplesBuffer, source::SineWave};
 use std::{fs, path::PathBuf, process::Command};
 
@@ -69,6 +70,7 @@ fn load(bytes: &[u8]) -> Result<Vec<f32>, DecodeError> {
 
 #[test]
 fn wav_decodes_in_every_encoding() {
+    need!(Sox, Ffmpeg);
     let studio = Studio::new();
     for options in ["-b 8", "-b 24", "-b 32", "-e float", "-e float -b 64", "-e a-law", "-e u-law"]
     {
@@ -87,6 +89,7 @@ fn wav_decodes_in_every_encoding() {
 
 #[test]
 fn aiff_and_flac_decode_exactly() {
+    need!(Sox, Ffmpeg);
     let studio = Studio::new();
     for options in
         ["aiff", "aiff -b 8", "aiff -b 24", "aifc", "aifc -e float", "flac", "flac -b 24"]
@@ -103,6 +106,7 @@ fn aiff_and_flac_decode_exactly() {
 
 #[test]
 fn vorbis_and_mp3_lose_their_delay_and_padding() {
+    need!(Sox, Ffmpeg);
     let studio = Studio::new();
     for options in ["-f ogg", "-f ogg -page_duration 20000", "-f mp3", "-q:a 5 -ac 1 -f mp3"] {
         studio.check(&format!("ffmpeg -i s.wav {options} f"), Some(FRAMES), 1e-4);
@@ -123,6 +127,7 @@ fn vorbis_and_mp3_lose_their_delay_and_padding() {
 
 #[test]
 fn files_written_to_a_pipe_have_their_true_length() {
+    need!(Sox, Ffmpeg);
     let studio = Studio::new();
     let sox = "sox s.wav -t s16 - | sox -t s16 -r 44100 -c 2 -";
     for kind in ["wav", "aiff", "flac", "ogg", "mp3"] {
@@ -136,6 +141,7 @@ fn files_written_to_a_pipe_have_their_true_length() {
 
 #[test]
 fn tags_and_cover_art_are_passed_over() {
+    need!(Sox, Ffmpeg);
     let studio = Studio::new();
     studio.run("ffmpeg -f lavfi -i testsrc=s=320x320,noise=alls=90 -frames:v 1 art.png");
     let tagged = "ffmpeg -i s.wav -i art.png -map 1 -map 0 -disposition:v attached_pic";
@@ -149,6 +155,7 @@ fn tags_and_cover_art_are_passed_over() {
 
 #[test]
 fn each_channel_reaches_its_speaker() {
+    need!(Sox, Ffmpeg);
     use Channel::*;
     let studio = Studio::new();
     for (name, channels, layout, kinds) in [
@@ -185,6 +192,7 @@ fn each_channel_reaches_its_speaker() {
 
 #[test]
 fn what_cannot_be_played_is_named_in_one_line() {
+    need!(Sox, Ffmpeg);
     let studio = Studio::new();
     for (line, cause) in [
         ("true", "No such file"),
@@ -212,6 +220,7 @@ fn what_cannot_be_played_is_named_in_one_line() {
 
 #[test]
 fn damage_is_an_error_and_not_a_shorter_sound() {
+    need!(Sox, Ffmpeg);
     let studio = Studio::new();
     for (line, is_framed) in [
         ("sox s.wav -t wav f", false),
@@ -239,6 +248,7 @@ fn damage_is_an_error_and_not_a_shorter_sound() {
 
 #[test]
 fn a_file_that_shrinks_while_it_plays_is_reported() {
+    need!(Sox, Ffmpeg);
     let path = Studio::new();
     let file = path.make("cp s.wav f");
     let mut sound = open(&file).unwrap();
@@ -248,6 +258,7 @@ fn a_file_that_shrinks_while_it_plays_is_reported() {
 
 #[test]
 fn changed_bytes_give_an_error_or_the_promised_length() {
+    need!(Sox, Ffmpeg);
     let studio = Studio::new();
     let mut seed = 1u64;
     for options in ["wav", "wav -e ms-adpcm", "wav -e ima-adpcm", "aifc", "flac", "ogg", "mp3"] {
@@ -305,6 +316,7 @@ fn a_source_can_be_endless_sought_and_mixed_down() {
 
 #[test]
 fn a_block_that_the_codec_skips_is_reported() {
+    need!(Sox, Ffmpeg);
     let studio = Studio::new();
     let mut wav = fs::read(studio.make("sox s.wav -c 1 -e ima-adpcm -t wav f")).unwrap();
     let sound = wav.windows(4).position(|name| name == b"data").unwrap() + 8;

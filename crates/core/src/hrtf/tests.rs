@@ -4,10 +4,10 @@ use std::f64::consts::TAU;
 
 use aloud_dsp::{BLOCK, Ears, Isa, MAX_RING};
 
+use aloud_test_tools::{KEMAR, need};
+
 use super::*;
 
-/// From Debian's libmysofa1 package.
-const KEMAR: &str = "/usr/share/libmysofa/MIT_KEMAR_normal_pinna.sofa";
 const RATES: [u32; 7] = [8_000, 22_050, 44_100, 48_000, 96_000, 192_000, 384_000];
 
 /// The unit vector at these angles in degrees; right and up are positive.
@@ -194,6 +194,7 @@ fn a_moving_tone_gains_no_clicks() {
 
 #[test]
 fn the_built_in_set_is_what_the_kemar_file_loads_as() {
+    need!(Kemar);
     let (loaded, built_in) = (Hrtf::load(KEMAR).unwrap(), Hrtf::built_in());
     assert!(loaded.to_bytes() == built_in.to_bytes(), "run the derive_hrtf example again");
     assert_eq!((loaded.name(), loaded.is_built_in()), ("MIT_KEMAR_normal_pinna", false));
@@ -252,6 +253,7 @@ fn a_path_that_is_no_sofa_file_is_refused_with_the_cause() {
 
 #[test]
 fn a_truncated_file_is_refused_with_its_length() {
+    need!(Kemar);
     let good = std::fs::read(KEMAR).unwrap();
     for length in [200, 5_000, 600_000, good.len() - 1] {
         assert_refused(load(&good[..length]), &format!("{length} of its {} bytes", good.len()));
@@ -261,6 +263,7 @@ fn a_truncated_file_is_refused_with_its_length() {
 
 #[test]
 fn a_damaged_file_is_refused_or_unaffected() {
+    need!(Kemar);
     let good = std::fs::read(KEMAR).unwrap();
     let mut refused = 0;
     // The structure is at the start, and the compressed responses fill the rest.

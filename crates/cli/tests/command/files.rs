@@ -1,0 +1,89 @@
+//! Sound files as other programs write them, whole and broken.
+
+use aloud::{Channel, Format};
+use aloud_test_tools::need;
+
+use crate::desk::{Desk, HERTZ, PEAK, assert_near, succeeds};
+
+/// Has `line` make `f`, a second of stereo, and listens to what the command makes of that.
+fn check(desk: &Desk, line: &str, most_padding: usize) {
+    let made = desk.command("sh").args(["-c", line]).output().unwrap();
+    assert!(made.status.success(), "{line}: {}", String::from_utf8_lossy(&made.stderr));
+    let take = desk.render("f");
+    assert_eq!(take.format(), Format::stereo(48_000));
+    let frames = take.frames();
+    assert!((48_000..=48_000 + most_padding).contains(&frames), "{line}: {frames} frames");
+    let middle = take.slice(8_000..40_000);
+    assert_near(middle.pitch().unwrap(), HERTZ);
+    for channel in [Channel::Left, Channel::Right] {
+        let gain = middle.rms(channel) * 2f32.sqrt() / PEAK;
+        assert!((0.9..1.1).contains(&gain), "{line}: the gain is {gain}");
+    }
+}
+
+#[test]
+fn every_format_from_sox_plays() {
+    need!(Sox);
+    let desk = Desk::new();
+    let sox = |options| format!("sox -R tone.wav -r 44100 -c 2 {options} f");
+    let exact = ["-b 8", "-b 16", "-b 24", "-e signed -b 32", "-e float", "-e a-law", "-e u-law"];
+    for options in exact {
+        check(&desk, &sox(format!("{options} -t wav")), 0);
+    }
+    for options in ["-b 16 -t aiff", "-b 24 -t flac", "-t ogg"] {
+        check(&desk, &sox(options.into()), 0);
+    }
+    // These come in whole blocks, and sox does not always note the true length.
+    for options in ["-e ima-adpcm -t wav", "-e ms-adpcm -t wav", "-t mp3"] {
+        check(&desk, &sox(options.into()), 2_500);
+    }
+}
+
+#[test]
+fn every_format_from_ffmpeg_plays() {
+    need!(Ffmpeg);
+    let desk = Desk::new();
+    let ffmpeg = |options| {
+        format!("ffmpeg -nostdin -v error -y -i tone.wav -af 'pan=stereo|c0=c0|c1=c0' {options} f")
+    };
+    for codec in ["u8", "s16le", "s24le -ar 96000", "f32le", "alaw -ar 8000", "mulaw"] {
+        check(&desk, &ffmpeg(format!("-c:a pcm_{codec} -f wav")), 0);
+    }
+    for format in ["aiff", "flac", "ogg", "mp3"] {
+        check(&desk, &ffmpeg(format!("-f {format}")), 0);
+    }
+    for codec in ["ima_wav", "ms"] {
+        check(&desk, &ffmpeg(format!("-c:a adpcm_{codec} -f wav")), 1_100);
+    }
+}
+
+#[test]
+fn a_bad_file_gets_one_line_that_names_it_and_the_cause() {
+    let desk = Desk::new();
+    desk.write("empty.wav", "");
+    desk.write("notes.mp3", "These are words, and no sound at all.\n".repeat(9));
+    desk.write("stump.wav", &desk.read("tone.wav")[..30]);
+    desk.write("half.wav", &desk.read("tone.wav")[..90_000]);
+    desk.write("out.wav", "precious");
+    for (name, cause) in [
+        ("missing.wav", "os error 2"),
+        ("empty.wav", "is empty"),
+        ("notes.mp3", "WAV"),
+        ("stump.wav", "damaged"),
+        ("half.wav", "damaged"),
+    ] {
+        desk.refuses(&format!("play {name} --out out.wav"), &[name, cause]);
+        desk.refuses(&format!("play {name}"), &[name, cause]);
+    }
+    assert_eq!(desk.read("out.wav"), b"precious");
+}
+
+#[test]
+fn a_sound_plays_to_its_end_in_real_time() {
+    let desk = Desk::new();
+    succeeds(desk.aloud("play tone.wav").env("ALOUD_CAPTURE_FILE", "live.wav"));
+    let take = aloud::Take::load(desk.path("live.wav")).unwrap();
+    // The tone's first sample is 0.
+    let start = take.first_audible().unwrap() - 1;
+    assert!(take.slice(start..start + 48_000).samples() == desk.render("tone.wav").samples());
+}

@@ -1,0 +1,10 @@
+//! The `aloud` command as a user runs it, and real devices through a sound server of the tests' own.
+
+mod demo;
+mod desk;
+mod files;
+mod options;
+#[cfg(target_os = "linux")]
+mod real;
+mod safe_output;
+mod tables;
