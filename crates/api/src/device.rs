@@ -205,6 +205,29 @@ impl Device {
         self.engine().clock()
     }
 
+    /// Records everything that decides the sound from the next frame on, until the device closes.
+    /// A [`Replay`](crate::replay::Replay) of the file gives exactly the samples that are played.
+    ///
+    /// Sources that are playing go on from where they are, through a short cross-fade, and effects
+    /// start again from silence. If the file cannot be written later on, the recording ends with a
+    /// [fault](Self::take_fault) and the sound goes on.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be created, or the device is being recorded already.
+    pub fn record(&self, path: impl AsRef<std::path::Path>) -> Result<()> {
+        self.engine().record(path.as_ref(), |_| {})
+    }
+
+    /// Ends the recording, if there is one, and waits until it is written.
+    ///
+    /// # Errors
+    ///
+    /// If it ended early, as on a full disk.
+    pub fn stop_recording(&self) -> Result<()> {
+        self.engine().stop_recording()
+    }
+
     /// Latency, underruns, voice counts and mixer load.
     pub fn stats(&self) -> Stats {
         self.engine().stats()

@@ -29,11 +29,20 @@ fn choice<T>(
     }
 }
 
-/// A device with no backend yet, as `ALOUD_SIMD` asks.
-pub fn new_engine() -> Result<Arc<Engine>> {
+/// The instruction set that `ALOUD_SIMD` allows.
+pub(crate) fn isa() -> Result<Isa> {
     let expected = "scalar, baseline, neon, avx2 or avx512";
     let isa = choice("ALOUD_SIMD", expected, |name| Isa::capped(name).ok())?;
-    Ok(Engine::new(isa.unwrap_or_else(Isa::best)))
+    Ok(isa.unwrap_or_else(Isa::best))
+}
+
+/// A device with no backend yet, as `ALOUD_SIMD` and `ALOUD_RECORD` ask.
+pub fn new_engine() -> Result<Arc<Engine>> {
+    let engine = Engine::new(isa()?);
+    if let Some(path) = variable("ALOUD_RECORD") {
+        crate::recording::record_unasked(&engine, path.as_ref());
+    }
+    Ok(engine)
 }
 
 /// What the user asked for through `ALOUD_HRTF` and `ALOUD_VOICES`.

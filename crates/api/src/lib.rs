@@ -37,6 +37,7 @@ mod device;
 mod environment;
 mod input;
 mod listener;
+mod recording;
 #[cfg(any(feature = "cpal", feature = "rodio"))]
 mod remix;
 mod slot;
@@ -71,6 +72,13 @@ pub use sound::Sound;
 pub use source::{Source, SourceBuilder};
 pub use table_file::{TableFileError, read_table, read_table_lump};
 pub use watch::{DeviceChange, DeviceEvent, DeviceKind, DeviceWatch, watch_devices};
+
+/// Playing a [recorded](Device::record) run again, and looking into it.
+pub mod replay {
+    pub use aloud_core::{Ending, RecordingError};
+
+    pub use crate::recording::Replay;
+}
 
 /// The backends that come with aloud, and what it takes to write another.
 pub mod backend {

@@ -8,6 +8,7 @@ mod contexts;
 mod front;
 mod output;
 mod pump;
+mod recording;
 mod sources;
 
 use std::{
@@ -39,6 +40,7 @@ use crate::{
     },
     backend::Signals,
     id::seats,
+    record::Recorder,
 };
 
 /// A device. It makes no sound until it has a backend, and must be [closed](Self::close).
@@ -52,6 +54,8 @@ pub struct Engine {
     switch: Mutex<Switch>,
     threads: Mutex<Vec<JoinHandle<()>>>,
     step_hook: OnceLock<StepHook>,
+    /// Never held while another lock is taken.
+    recorder: Mutex<Option<Arc<Recorder>>>,
     closed: AtomicBool,
     me: Weak<Engine>,
 }
@@ -84,6 +88,7 @@ impl Engine {
             switch: Mutex::default(),
             threads: Mutex::default(),
             step_hook: OnceLock::new(),
+            recorder: Mutex::default(),
             closed: AtomicBool::new(false),
             me: me.clone(),
         })
@@ -94,7 +99,9 @@ impl Engine {
         if self.closed.swap(true, SeqCst) {
             return;
         }
+        let line = self.line();
         self.disconnect();
+        self.close_recording(line.as_deref());
         let threads = std::mem::take(&mut *self.threads.lock());
         threads.into_iter().for_each(|thread| join(Some(thread)));
         let contexts: Vec<_> = self.actors.lock().contexts.keys().copied().collect();

@@ -20,6 +20,7 @@ mod hrtf;
 mod id;
 pub mod limits;
 mod range;
+mod record;
 mod render;
 mod scene;
 mod snapshot;
@@ -38,6 +39,7 @@ pub use filter::Filter;
 pub use format::{Channel, Format, Layout};
 pub use hrtf::{Hrtf, HrtfError};
 pub use id::{BufferId, ContextId, SlotId, SourceId};
+pub use record::{Ending, RecordingError};
 pub use source::{Routing, SourceState, SourceType, Spatialize, Underrun};
 
 /// The name-based layer under the `aloud` crate and the C library. It may change in any release.
@@ -54,6 +56,7 @@ pub mod raw {
         error::{contain, within_limit},
         event::Hub,
         handoff::RenderCell,
+        record::{Notice, Player},
         source::{
             AuxSend, Command, Extras, Faded, Offset, Params, Position, Reading, SourceSetting,
         },

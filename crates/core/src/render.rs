@@ -9,6 +9,7 @@ mod bus;
 mod cruise;
 mod feed;
 mod glide;
+mod handover;
 mod kit;
 mod lane;
 mod mix;
@@ -20,7 +21,8 @@ mod track;
 mod voice;
 
 pub(crate) use budget::Rank;
-pub(crate) use feed::Feed;
+pub(crate) use feed::{Feed, Held};
+pub(crate) use handover::{Handover, Place, TAIL};
 pub(crate) use kit::{Kit, KitShape};
 pub(crate) use mix::Mix;
 pub(crate) use room::Room;

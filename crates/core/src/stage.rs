@@ -90,6 +90,16 @@ impl Stage {
         self.banks.insert(snapshot.serial, Arc::new(SceneBank { snapshot, index, voices, kits }));
     }
 
+    /// Gives every voice and effect new memory, as if none had been heard yet.
+    pub fn renew(&mut self) {
+        for context in std::mem::take(&mut self.contexts).into_values() {
+            self.set_context(context.snapshot.clone());
+        }
+        for bank in std::mem::take(&mut self.banks).into_values() {
+            self.set_bank(bank.snapshot.clone());
+        }
+    }
+
     pub fn compose(&mut self) -> Arc<Scene> {
         let seats = self.banks.len() * BANK;
         self.ranking = self.setup.voice_budget.map(|_| {

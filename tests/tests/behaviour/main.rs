@@ -21,3 +21,4 @@ mod routing;
 mod streams;
 mod tables;
 mod timing;
+mod recording;

@@ -7,6 +7,7 @@ use crate::{
     Backend, ContextId, Hrtf, Layout, Pacing, Result,
     backend::{Line, Signals},
     event::Hub,
+    scene::Scene,
     snapshot::{BankSnapshot, ContextSnapshot, Setup},
     stage::Stage,
 };
@@ -85,6 +86,13 @@ impl Mixer {
             self.signals.scenes.put(self.stage.compose());
         }
         Ok(self.stage.sweep())
+    }
+
+    /// Makes a scene that shares no state with any before it, for the caller to hand over.
+    #[message]
+    pub fn renew(&mut self) -> Result<Arc<Scene>> {
+        self.stage.renew();
+        Ok(self.stage.compose())
     }
 
     #[message]

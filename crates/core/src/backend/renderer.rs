@@ -28,7 +28,7 @@ pub(crate) struct Signals {
     pub scenes: Latest<Scene>,
     pub turnstile: Turnstile,
     pub hub: Arc<Hub>,
-    mix: RenderCell<Mix>,
+    pub mix: RenderCell<Mix>,
     /// The token of the line that may render.
     pub output: AtomicU64,
     pub paused: AtomicBool,
@@ -75,6 +75,9 @@ impl Signals {
         }
         let mut mix = self.mix.borrow()?;
         let _passage = self.turnstile.enter();
+        if let Some(tap) = mix.tap() {
+            tap.attend(line);
+        }
         if let Some(scene) = self.scenes.take() {
             mix.set_scene(scene);
         }
@@ -83,6 +86,11 @@ impl Signals {
         }
         let samples = out.len().min(mix.room() * line.format.channels());
         let report = mix.render(&mut out[..samples], self.hub.is_watched());
+        if let Some(tap) = mix.tap()
+            && tap.rendered(samples / line.format.channels()).is_break()
+        {
+            self.wake_pump();
+        }
         self.clock_nanos.store(mix.clock().as_nanos() as u64, Relaxed);
         self.playing.store(report.playing, Relaxed);
         self.mixed.store(report.mixed, Relaxed);
@@ -94,6 +102,18 @@ impl Signals {
         }
         Some(samples)
     }
+
+    /// Counts frames that `line` gave in place of sound, so that a recording has them too.
+    fn note_silence(&self, line: &Line, frames: usize) {
+        line.silence.fetch_add(frames as u64, Relaxed);
+        if self.output.load(Acquire) == line.token
+            && let Some(mut mix) = self.mix.borrow()
+            && let Some(tap) = mix.tap()
+        {
+            let _passage = self.turnstile.enter();
+            tap.attend(line);
+        }
+    }
 }
 
 /// One run of one backend, from its start to its stop or loss.
@@ -102,6 +122,8 @@ pub(crate) struct Line {
     pub format: Format,
     pub pacing: Pacing,
     pub latency_nanos: AtomicU64,
+    /// Frames of silence that no recording has been told of.
+    pub silence: AtomicU64,
     pub loss: OnceLock<Cow<'static, str>>,
     /// Lets only the first report touch `loss`, as a second would wait for it.
     losing: AtomicBool,
@@ -109,8 +131,8 @@ pub(crate) struct Line {
 
 impl Line {
     pub fn new(token: u64, format: Format, pacing: Pacing) -> Arc<Self> {
-        let (latency_nanos, loss, losing) = Default::default();
-        Arc::new(Self { token, format, pacing, latency_nanos, loss, losing })
+        let (latency_nanos, silence, loss, losing) = Default::default();
+        Arc::new(Self { token, format, pacing, latency_nanos, silence, loss, losing })
     }
 }
 
@@ -160,6 +182,9 @@ impl Renderer {
             }
         }
         out[done..].fill(0.0);
+        if done < whole {
+            signals.note_silence(line, (whole - done) / line.format.channels());
+        }
         if done > 0 {
             let seconds = frames as f32 / line.format.rate as f32;
             let (old, new) = (f32::from_bits(signals.load.load(Relaxed)), began.elapsed());

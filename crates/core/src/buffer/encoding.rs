@@ -78,6 +78,14 @@ impl Spec {
         Ok(self)
     }
 
+    /// The same sound in the encoding that it is kept in.
+    pub(crate) fn decoded(self) -> Self {
+        Self {
+            encoding: if self.encoding.is_float() { Encoding::F32 } else { Encoding::I16 },
+            ..self
+        }
+    }
+
     /// The fewest frames that can be decoded on their own.
     pub fn block_frames(self) -> usize {
         match self.encoding {

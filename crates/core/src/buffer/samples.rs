@@ -53,6 +53,10 @@ impl Samples {
     pub fn channel(&self, channel: usize, frames: Range<usize>) -> Input<'_> {
         self.planes.channel(channel, frames)
     }
+
+    pub(crate) fn planes(&self) -> &Planes {
+        &self.planes
+    }
 }
 
 /// One run of samples for each channel. Anything of up to 16 bits stays at 16, which halves the
@@ -92,6 +96,30 @@ impl Planes {
         match &self.data {
             Data::I16(data) => Input::I16(&data[range]),
             Data::F32(data) => Input::F32(&data[range]),
+        }
+    }
+
+    /// All samples, one channel after another.
+    pub fn bytes(&self) -> &[u8] {
+        match &self.data {
+            Data::I16(data) => bytemuck::cast_slice(data),
+            Data::F32(data) => bytemuck::cast_slice(data),
+        }
+    }
+
+    /// Appends `frames` to `out` in the [decoded](Spec::decoded) encoding.
+    pub fn interleave(&self, channels: usize, frames: Range<usize>, out: &mut Vec<u8>) {
+        fn weave<const N: usize>(all: &Planes, count: usize, at: Range<usize>, out: &mut Vec<u8>) {
+            let start = out.len();
+            out.resize(start + at.len() * count * N, 0);
+            for (channel, plane) in all.bytes().as_chunks::<N>().0.chunks(all.frames).enumerate() {
+                let frames = out[start..].as_chunks_mut::<N>().0.chunks_exact_mut(count);
+                frames.zip(&plane[at.clone()]).for_each(|(frame, it)| frame[channel] = *it);
+            }
+        }
+        match self.data {
+            Data::I16(_) => weave::<2>(self, channels, frames, out),
+            Data::F32(_) => weave::<4>(self, channels, frames, out),
         }
     }
 

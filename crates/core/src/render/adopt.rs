@@ -96,7 +96,7 @@ impl Mix {
         }
     }
 
-    fn fade_out_what_ends(&mut self, old: &Scene, new: &Scene) {
+    pub(super) fn fade_out_what_ends(&mut self, old: &Scene, new: &Scene) {
         for view in old.banks.iter().filter_map(|bank| View::of(old, bank)) {
             let next = view.within(new);
             if next.is_some_and(|next| next.same_as(view)) {
@@ -203,7 +203,7 @@ impl Mix {
 
 impl Voice {
     #[inline]
-    fn follow_loop(&mut self, part: &Part) {
+    pub(super) fn follow_loop(&mut self, part: &Part) {
         let playback = &part.source.playback;
         let range = playback.loop_range();
         let frame = self.repeat.wrap(self.cursor.frame);

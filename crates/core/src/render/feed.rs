@@ -1,6 +1,9 @@
 //! The sound of a callback buffer, pulled just ahead of the play position.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::{
+    panic::{AssertUnwindSafe, catch_unwind},
+    sync::Arc,
+};
 
 use aloud_dsp::{BLOCK, FRAC_BITS, Input, MAX_REACH, MAX_STEP};
 
@@ -9,6 +12,7 @@ use crate::{
     Result,
     buffer::{Callback, Planes, Spec},
     handoff::{Borrowed, RenderCell},
+    record::{Spool, Tap},
 };
 
 /// Frames asked for in one call, rounded up to whole blocks of the encoding.
@@ -18,7 +22,18 @@ const CHUNK: usize = 256;
 pub(crate) struct Feed {
     spec: Spec,
     callback: Callback,
+    /// In a replay, what the callback reads. It is not asked for more than has been recorded.
+    pub spool: Option<Arc<Spool>>,
     ring: RenderCell<Ring>,
+}
+
+/// What a feed has been given and may still play.
+pub(crate) struct Held {
+    /// Interleaved frames in the [decoded](Spec::decoded) encoding.
+    pub bytes: Vec<u8>,
+    /// The frame after them.
+    pub end: i64,
+    pub finished: bool,
 }
 
 /// The latest frames that the callback gave.
@@ -40,7 +55,39 @@ impl Feed {
             filled: 0,
             finished: false,
         };
-        Ok(Self { spec, callback, ring: RenderCell::new(ring) })
+        Ok(Self { spec, callback, spool: None, ring: RenderCell::new(ring) })
+    }
+
+    /// The bytes of memory that it takes.
+    pub fn size(&self) -> u64 {
+        self.ring().map_or(0, |ring| self.spec.decoded().bytes_in(ring.planes.frames() as _) as _)
+    }
+
+    pub(super) fn held(&self) -> Option<Held> {
+        let ring = self.ring().filter(|ring| ring.filled > 0 || ring.finished)?;
+        let (end, size, mut bytes) = (ring.filled as usize, ring.planes.frames(), Vec::new());
+        let (seam, channels) = (end % size, self.spec.format.channels());
+        if end >= size {
+            ring.planes.interleave(channels, seam..size, &mut bytes);
+        }
+        ring.planes.interleave(channels, 0..seam, &mut bytes);
+        Some(Held { bytes, end: ring.filled, finished: ring.finished })
+    }
+
+    /// Takes over what another feed held, if one could have.
+    pub fn hold(&self, held: &Held) -> Option<()> {
+        let (mut ring, spec) = (self.ring()?, self.spec.decoded());
+        let frames = held.bytes.chunks_exact(spec.block_bytes());
+        let start = usize::try_from(held.end).ok()?.checked_sub(frames.len())?;
+        if !held.finished && held.end % self.spec.frames_in(ring.chunk.len() as i64) != 0 {
+            return None;
+        }
+        for (frame, bytes) in (start..).zip(frames) {
+            let at = frame % ring.planes.frames();
+            ring.planes.decode(spec, bytes, at);
+        }
+        (ring.filled, ring.finished) = (held.end, held.finished);
+        Some(())
     }
 
     pub(super) fn ring(&self) -> Option<Borrowed<'_, Ring>> {
@@ -48,13 +95,19 @@ impl Feed {
     }
 
     /// Calls back until `ring` reaches `frame` or the sound ends. A panic ends it too.
-    pub(super) fn fill(&self, ring: &mut Ring, frame: i64) {
+    pub(super) fn fill(&self, ring: &mut Ring, frame: i64, mut tap: Option<&mut Tap>) {
         while ring.filled < frame && !ring.finished {
+            if self.spool.as_ref().is_some_and(|spool| !spool.can_fill(ring.chunk.len())) {
+                return;
+            }
             let call = AssertUnwindSafe(|| (self.callback)(&mut ring.chunk));
             let given = catch_unwind(call).unwrap_or(0).min(ring.chunk.len());
             ring.finished = given < ring.chunk.len();
             let frames = self.spec.frames_in(given as i64);
             let bytes = &ring.chunk[..self.spec.bytes_in(frames) as usize];
+            if let Some(tap) = &mut tap {
+                tap.fed(self, bytes, ring.finished);
+            }
             ring.planes.decode(self.spec, bytes, ring.filled as usize % ring.planes.frames());
             ring.filled += frames;
         }

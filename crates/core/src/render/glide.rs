@@ -78,6 +78,19 @@ impl Glides {
         self.0[faded as usize].map(|glide| glide.value(later.into()))
     }
 
+    /// The value at which each fade began, and the frames since.
+    pub fn progress(&self) -> [Option<(f32, u64)>; 3] {
+        self.0.map(|glide| glide.map(|it| (it.fade.from, it.done)))
+    }
+
+    pub fn resume(&mut self, progress: [Option<(f32, u64)>; 3]) {
+        for (glide, progress) in self.0.iter_mut().zip(progress) {
+            if let (Some(glide), Some((from, done))) = (glide, progress) {
+                (glide.fade.from, glide.done) = (from, done.min(glide.frames));
+            }
+        }
+    }
+
     pub fn faded_out(&self) -> bool {
         self.0[Faded::Out as usize].is_some_and(|it| it.done >= it.frames)
     }

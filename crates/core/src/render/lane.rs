@@ -7,6 +7,7 @@ use super::{
     bus::{Bus, Plane},
     voice::Part,
 };
+use crate::record::Tap;
 
 #[derive(Default)]
 pub(super) struct Lane {
@@ -61,13 +62,14 @@ impl SendLane {
 pub(super) struct Desk {
     pub isa: Isa,
     pub bus: Bus<CHANNELS>,
+    pub tap: Option<Box<Tap>>,
     signal: Plane,
     spare: Plane,
 }
 
 impl Desk {
     pub fn new(isa: Isa) -> Self {
-        Self { isa, bus: Bus::new(), signal: Plane::SILENT, spare: Plane::SILENT }
+        Self { isa, bus: Bus::new(), tap: None, signal: Plane::SILENT, spare: Plane::SILENT }
     }
 }
 

@@ -15,13 +15,14 @@ use super::{
 use crate::{
     Format,
     id::seats,
+    record::Tap,
     scene::{Scene, SceneBank},
     source::{Position, SourceType},
 };
 
 /// The renderer's own state, which outlives scenes and backends.
 pub(crate) struct Mix {
-    scene: Option<Arc<Scene>>,
+    pub(super) scene: Option<Arc<Scene>>,
     pub(super) desk: Desk,
     pub(super) splice: Splice,
     pub(super) corners: Corners,
@@ -29,8 +30,8 @@ pub(crate) struct Mix {
     limiter: Limiter,
     format: Format,
     /// The clock's reading when the format last changed, and the frames since.
-    epoch: Duration,
-    frames: u64,
+    pub(super) epoch: Duration,
+    pub(super) frames: u64,
 }
 
 /// What happened in a block.
@@ -65,8 +66,16 @@ impl Mix {
     /// Goes on with `scene` from the next frame. The caller keeps the old one alive.
     pub fn set_scene(&mut self, scene: Arc<Scene>) {
         let old = self.scene.take();
+        if let Some(tap) = self.tap() {
+            tap.adopted(old.as_deref(), &scene);
+        }
         self.adopt(old.as_deref(), &scene);
         self.scene = Some(scene);
+    }
+
+    /// Where to tell what decides the sound, once the device has been recorded.
+    pub fn tap(&mut self) -> &mut Option<Box<Tap>> {
+        &mut self.desk.tap
     }
 
     /// How much has been rendered.

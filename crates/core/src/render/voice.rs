@@ -146,7 +146,7 @@ impl Voice {
             if let Some((feed, ring)) = &mut feed {
                 // Far enough ahead for a fade-out, during which the callback may be gone.
                 let horizon = self.cursor.after(count + RAMP).frame + 1 + MAX_REACH.after as i64;
-                feed.fill(ring, horizon);
+                feed.fill(ring, horizon, desk.tap.as_deref_mut());
             }
             let ring = feed.as_ref().map(|(_, ring)| &**ring);
             let track = Track { playback, repeat: &self.repeat, ring };

@@ -38,6 +38,11 @@ pub(crate) struct Queue {
 }
 
 impl Queue {
+    /// An empty queue whose first entry will begin at `frame`.
+    pub fn starting_at(frame: i64, spec: Option<Spec>) -> Self {
+        Self { frames: frame..frame, spec, ..Self::default() }
+    }
+
     #[inline]
     fn cells(&self, range: Range<u32>) -> &[OnceLock<Entry>] {
         self.cells.as_ref().map_or(&[], |cells| &cells[range.start as usize..range.end as usize])
@@ -71,6 +76,30 @@ impl Queue {
         cells.get(count_before(cells, frame))?.get()
     }
 
+    /// The entries that end after `frame`, among those queued or kept.
+    pub fn entries_after(&self, frame: i64) -> impl Iterator<Item = &Entry> {
+        let cells = self.cells(self.kept..self.end);
+        cells[count_before(cells, frame)..].iter().filter_map(OnceLock::get)
+    }
+
+    /// Whether both are copies of one queue. Copies from far apart may not be known as such.
+    #[inline]
+    pub fn shares_cells(&self, other: &Self) -> bool {
+        self.cells.as_ref().map(Arc::as_ptr) == other.cells.as_ref().map(Arc::as_ptr)
+    }
+
+    /// Whether both are copies of one queue at one moment.
+    #[inline]
+    pub fn is(&self, other: &Self) -> bool {
+        self.shares_cells(other)
+            && (self.kept, self.first, self.end) == (other.kept, other.first, other.end)
+    }
+
+    /// Stops keeping the unqueued entries that lie wholly before `frame`.
+    pub fn forget_before(&mut self, frame: i64) {
+        self.kept += count_before(self.cells(self.kept..self.first), frame) as u32;
+    }
+
     pub fn push(&mut self, buffer: BufferId, samples: Option<Arc<Samples>>) {
         if let Some(spec) = samples.as_ref().map(|samples| samples.spec())
             && self.spec.replace(spec) != Some(spec)
@@ -91,8 +120,7 @@ impl Queue {
     pub fn pop(&mut self, count: usize) {
         self.first += count as u32;
         self.frames.start = self.get(0).map_or(self.frames.end, |entry| entry.frames.start);
-        let horizon = self.frames.start - MAX_REACH.before as i64;
-        self.kept += count_before(self.cells(self.kept..self.first), horizon) as u32;
+        self.forget_before(self.frames.start - MAX_REACH.before as i64);
         // Dead cells pin their samples, so they must not outnumber the living by much.
         if self.kept > 2 * (self.end - self.kept) + 4 {
             self.move_to_new_cells();

@@ -1,0 +1,121 @@
+//! `ALOUD_RECORD`: recording the devices of a program that knows nothing of it.
+//!
+//! Programs open devices just to look at them, so a file belongs to a device for good only once
+//! that has played. The first to play gets the name that was asked for, and the others that name
+//! with a number.
+
+use std::{
+    fs,
+    io::{self, Write},
+    path::{Path, PathBuf},
+    sync::atomic::{AtomicU64, Ordering::Relaxed},
+};
+
+use aloud_core::{
+    Error, RecordingError,
+    raw::{Engine, Notice},
+};
+use parking_lot::Mutex;
+
+/// The names that are tried for one device, when other programs hold some.
+const MOST_TRIES: usize = 64;
+
+/// The files of this process that an open device has, or that hold sound.
+static FILES: Mutex<Vec<File>> = Mutex::new(Vec::new());
+
+struct File {
+    owner: u64,
+    asked: PathBuf,
+    path: PathBuf,
+    played: bool,
+}
+
+/// A device's hold on its file.
+struct Claim(u64);
+
+/// A failure is told on standard error, and leaves the device as it would be without a recording.
+pub(crate) fn record_unasked(engine: &Engine, asked: &Path) {
+    let mut elsewhere = Vec::new();
+    let failure = loop {
+        let Some((claim, path)) = Claim::first_free(asked, &elsewhere) else { return };
+        let Err(error) = engine.record(&path, move |notice| claim.hear(notice)) else { return };
+        let cause = if let Error::File(cause) = &error { cause.downcast_ref() } else { None };
+        if !cause.is_some_and(RecordingError::is_taken) || elsewhere.len() == MOST_TRIES {
+            break error;
+        }
+        elsewhere.push(path);
+    };
+    complain(&failure);
+    engine.report_fault(failure);
+}
+
+fn complain(error: &Error) {
+    let _ = writeln!(io::stderr(), "aloud: ALOUD_RECORD: {error}");
+}
+
+/// `run.aloud`, `run-2.aloud`, `run-3.aloud` and so on.
+pub fn numbered(path: &Path, number: usize) -> PathBuf {
+    if number == 1 {
+        return path.to_owned();
+    }
+    let mut name = path.file_stem().unwrap_or_default().to_owned();
+    name.push(format!("-{number}"));
+    path.with_file_name(name).with_added_extension(path.extension().unwrap_or_default())
+}
+
+impl Claim {
+    fn first_free(asked: &Path, elsewhere: &[PathBuf]) -> Option<(Self, PathBuf)> {
+        static OWNERS: AtomicU64 = AtomicU64::new(0);
+        // The program may change its directory before the file is renamed.
+        let asked = std::path::absolute(asked).unwrap_or_else(|_| asked.to_owned());
+        // A pipe or the like has no neighbours to write to.
+        let names = if asked.metadata().is_ok_and(|it| !it.is_file()) { 1 } else { usize::MAX };
+        let mut files = FILES.lock();
+        let path = (1..=names)
+            .map(|number| numbered(&asked, number))
+            .find(|path| !elsewhere.contains(path) && files.iter().all(|it| it.path != *path))?;
+        let owner = OWNERS.fetch_add(1, Relaxed);
+        files.push(File { owner, asked, path: path.clone(), played: false });
+        Some((Self(owner), path))
+    }
+
+    fn hear(&self, notice: Notice) {
+        match notice {
+            Notice::Failed(error) => complain(error),
+            Notice::FirstSound => self.keep(),
+        }
+    }
+
+    /// Keeps the file, under the plain name if a device that has not played holds that.
+    fn keep(&self) {
+        let mut files = FILES.lock();
+        let Some(mine) = files.iter().position(|it| it.owner == self.0) else { return };
+        files[mine].played = true;
+        let (from, to) = (files[mine].path.clone(), files[mine].asked.clone());
+        let holder = files.iter().position(|it| it.path == to);
+        let is_plain_file = to.symlink_metadata().is_ok_and(|it| it.is_file());
+        let is_free = || fs::File::open(&to).is_ok_and(|file| file.try_lock().is_ok());
+        if !is_plain_file || !holder.map_or_else(is_free, |holder| !files[holder].played) {
+            return;
+        }
+        if trade_names(&from, &to).is_ok() {
+            files[mine].path = to;
+            holder.inspect(|&holder| files[holder].path = from);
+        }
+    }
+}
+
+impl Drop for Claim {
+    fn drop(&mut self) {
+        FILES.lock().retain(|file| file.owner != self.0 || file.played);
+    }
+}
+
+fn trade_names(a: &Path, b: &Path) -> io::Result<()> {
+    let aside = a.with_added_extension(format!("{}.swap", std::process::id()));
+    fs::rename(b, &aside)?;
+    match fs::rename(a, b) {
+        Ok(()) => fs::rename(&aside, a),
+        Err(error) => fs::rename(&aside, b).and(Err(error)),
+    }
+}

@@ -1,0 +1,253 @@
+//! Turns each adopted scene into records of how it differs from the one before.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::{
+    describe,
+    file::MOST_FRAMES,
+    library::Library,
+    outbox::Outbox,
+    schema::{self, Item, Motion},
+};
+use crate::{
+    Format, SourceState,
+    render::Handover,
+    scene::{Scene, SceneBank},
+    snapshot::{Setup, VoiceSnapshot},
+    source::{Params, Playback},
+};
+
+/// The entries of a queue in one record.
+const MOST_ENTRIES: usize = 1 << 14;
+
+#[derive(Default)]
+pub(super) struct Scribe {
+    library: Library,
+    scene: Option<Arc<Scene>>,
+    frames: u64,
+    /// The bank and seat of each feed in the scene, by its address. Filled when first needed.
+    feeds: FxHashMap<usize, (u64, u32)>,
+    motion: Vec<u8>,
+    pub has_sounded: bool,
+}
+
+impl Scribe {
+    pub fn out(&mut self) -> &mut Outbox {
+        &mut self.library.out
+    }
+
+    pub fn begin(&mut self, scene: Arc<Scene>, handover: &Handover) {
+        self.out().put(&Item::Start(describe::start(handover)));
+        self.compare(scene);
+        for place in &handover.places {
+            let place = describe::place(place, &mut self.library);
+            self.out().put(&Item::Place(place));
+        }
+        self.out().put(&Item::Adopt(schema::Adopt {}));
+    }
+
+    pub fn adopt(&mut self, scene: Arc<Scene>) {
+        self.compare(scene);
+        self.out().put(&Item::Adopt(schema::Adopt {}));
+    }
+
+    pub fn render_to(&mut self, frame: u64) {
+        for frames in stretches(frame.saturating_sub(self.frames)) {
+            self.out().put(&Item::Render(frames));
+        }
+        self.frames = self.frames.max(frame);
+    }
+
+    pub fn silence(&mut self, frames: u64, format: Format) {
+        for frames in stretches(frames) {
+            let format = Some(describe::format(format));
+            self.out().put(&Item::Silence(schema::Silence { frames, format }));
+        }
+    }
+
+    pub fn fed(&mut self, feed: usize, data: Vec<u8>, last: bool) {
+        if self.feeds.is_empty() {
+            for bank in self.scene.iter().flat_map(|scene| &scene.banks) {
+                self.feeds.extend(bank.snapshot.voices.iter().filter_map(|voice| {
+                    let address = Arc::as_ptr(voice.playback.feed.as_ref()?).addr();
+                    Some((address, (bank.snapshot.serial, voice.id.seat() as u32)))
+                }));
+            }
+        }
+        if let Some(&(bank, seat)) = self.feeds.get(&feed) {
+            self.out().put(&Item::Fed(schema::Fed { bank, seat, data, last }));
+        }
+    }
+
+    fn compare(&mut self, new: Arc<Scene>) {
+        let before = self.scene.replace(new.clone());
+        let old = before.as_deref();
+        self.feeds.clear();
+        self.has_sounded |= !new.banks.is_empty();
+        if old.is_none_or(|old| essence(&old.setup) != essence(&new.setup)) {
+            let setup = describe::setup(&new.setup, &mut self.library);
+            self.out().put(&Item::Setup(setup));
+        }
+        for gone in old.iter().flat_map(|old| &old.banks).map(|bank| &bank.snapshot) {
+            if new.bank(gone.serial).is_none() {
+                let (serial, context) = (gone.serial, gone.context.0);
+                self.out().put(&Item::Bank(schema::Bank { serial, context, ..Default::default() }));
+            }
+        }
+        for id in old.iter().flat_map(|old| &old.contexts).map(|context| context.snapshot.id) {
+            if new.context(id).is_none() {
+                self.out().put(&Item::ContextGone(id.0));
+            }
+        }
+        for context in &new.contexts {
+            let was = old.and_then(|old| old.context(context.snapshot.id));
+            if !was.is_some_and(|was| Arc::ptr_eq(was, context)) {
+                let (is, was) = (&context.snapshot, was.map(|was| &was.snapshot));
+                let context = describe::context(was, is, &mut self.library);
+                self.out().put(&Item::Context(context));
+            }
+        }
+        for bank in &new.banks {
+            let was = old.and_then(|old| old.bank(bank.snapshot.serial));
+            if !was.is_some_and(|was| Arc::ptr_eq(&was.snapshot, &bank.snapshot)) {
+                self.compare_bank(was.map(Arc::as_ref), bank);
+            }
+        }
+    }
+
+    fn compare_bank(&mut self, old: Option<&SceneBank>, new: &SceneBank) {
+        let (mut seats, mut moved, mut changed) = (0u64, 0u64, 0u64);
+        let mut motion = std::mem::take(&mut self.motion);
+        motion.clear();
+        for voice in &new.snapshot.voices {
+            let (seat, params) = (voice.id.seat(), &voice.params);
+            seats |= 1 << seat;
+            let Some(was) = old.and_then(|old| old.voice(seat)).filter(|it| it.id == voice.id)
+            else {
+                changed |= 1 << seat;
+                continue;
+            };
+            if was.revision != voice.revision {
+                if only_moved(&was.params, params) {
+                    let ([x, y, z], [u, v, w]) = (params.position, params.velocity);
+                    let floats: Motion = [x, y, z, u, v, w, params.gain, params.pitch];
+                    motion.extend_from_slice(floats.map(f32::to_le_bytes).as_flattened());
+                    moved |= 1 << seat;
+                } else {
+                    changed |= 1 << seat;
+                }
+            }
+            if !plays_alike(&was.playback, &voice.playback) || !same(&was.fades, &voice.fades) {
+                changed |= 1 << seat;
+            }
+        }
+        let (serial, context) = (new.snapshot.serial, new.snapshot.context.0);
+        let item = Item::Bank(schema::Bank { serial, context, seats, moved, motion });
+        self.out().put(&item);
+        if let Item::Bank(bank) = item {
+            self.motion = bank.motion;
+        }
+        for (seat, voice) in crate::id::seats(changed).filter_map(|it| Some((it, new.voice(it)?))) {
+            let was = old.and_then(|old| old.voice(seat)).filter(|was| was.id == voice.id);
+            let revised = was.is_none_or(|was| was.revision != voice.revision);
+            let properties = (revised && moved & (1 << seat) == 0)
+                .then(|| describe::properties(&voice.params, &mut self.library));
+            self.put_voice(was.map(|was| &*was.playback), voice, properties);
+        }
+    }
+
+    fn put_voice(
+        &mut self,
+        old: Option<&Playback>,
+        voice: &VoiceSnapshot,
+        properties: Option<schema::Properties>,
+    ) {
+        let new = &voice.playback;
+        self.out().put(&Item::Voice(Box::new(schema::Voice {
+            source: voice.id.0,
+            properties,
+            play: old.is_none_or(|old| old.epoch != new.epoch).then(|| describe::play(new)),
+            paused: new.state == SourceState::Paused,
+            kind: describe::number(&describe::KINDS, new.kind),
+            fades: describe::fades(voice.fades.as_deref()),
+        })));
+        if new.feed.is_none() && !old.is_some_and(|old| old.queue.is(&new.queue)) {
+            self.put_queue(old, new);
+        }
+    }
+
+    /// Entries without sound take no time, and are left out.
+    fn put_queue(&mut self, old: Option<&Playback>, new: &Playback) {
+        let queue = &new.queue;
+        let oldest = queue.entries_after(i64::MIN).next();
+        let kept_from = oldest.map_or(queue.frames.end, |entry| entry.frames.start);
+        // Within one play a queue is never replaced.
+        let known = old
+            .filter(|old| old.epoch == new.epoch || old.queue.shares_cells(queue))
+            .filter(|old| old.queue.spec == queue.spec && old.queue.frames.end >= kept_from)
+            .map(|old| old.queue.frames.end);
+        let mut entries = queue
+            .entries_after(known.unwrap_or(i64::MIN))
+            .filter_map(|entry| Some((entry.buffer.0, entry.samples.as_ref()?)))
+            .peekable();
+        let mut fresh = known.is_none();
+        while {
+            let some = entries.by_ref().take(MOST_ENTRIES);
+            let (buffers, sounds) = some.map(|(id, it)| (id, self.library.sound(it))).unzip();
+            let format = queue.spec.filter(|_| fresh).map(describe::spec);
+            let (fresh, queued_from) = (std::mem::take(&mut fresh), queue.frames.start);
+            let record = schema::Queue { fresh, format, kept_from, queued_from, buffers, sounds };
+            self.out().put(&Item::Queue(record));
+            entries.peek().is_some()
+        } {}
+    }
+}
+
+fn stretches(frames: u64) -> impl Iterator<Item = u32> {
+    let starts = (0..frames).step_by(MOST_FRAMES as usize);
+    starts.map(move |start| (frames - start).min(MOST_FRAMES.into()) as u32)
+}
+
+fn essence(setup: &Setup) -> impl PartialEq + use<> {
+    let Setup { output, format_generation, hrtf_generation, limiter, voice_budget, .. } = *setup;
+    (output, format_generation, hrtf_generation, limiter, voice_budget)
+}
+
+#[inline]
+fn same<T>(a: &Option<Arc<T>>, b: &Option<Arc<T>>) -> bool {
+    a.as_ref().map(Arc::as_ptr) == b.as_ref().map(Arc::as_ptr)
+}
+
+/// All else in a playback changes only with its epoch.
+#[inline]
+fn plays_alike(a: &Arc<Playback>, b: &Arc<Playback>) -> bool {
+    Arc::ptr_eq(a, b)
+        || ((a.epoch, a.state, a.kind) == (b.epoch, b.state, b.kind) && a.queue.is(&b.queue))
+}
+
+/// Whether nothing differs but a [`Motion`].
+#[inline]
+fn only_moved(a: &Params, b: &Params) -> bool {
+    #[inline(always)]
+    fn rest(params: &Params) -> (impl PartialEq + use<>, [u32; 11]) {
+        #[rustfmt::skip]
+        let Params {
+            position: _, velocity: _, gain: _, pitch: _, overridden: _, extras: _,
+            direction: [x, y, z], min_gain, max_gain, reference_distance, max_distance,
+            rolloff_factor, cone_inner_angle, cone_outer_angle, cone_outer_gain, priority,
+            relative, looping, resampler, spatialize, routing, underrun, distance_model,
+        } = *params;
+        #[rustfmt::skip]
+        let floats = [
+            x, y, z, min_gain, max_gain, reference_distance, max_distance, rolloff_factor,
+            cone_inner_angle, cone_outer_angle, cone_outer_gain,
+        ];
+        let choices = (resampler, spatialize, routing, underrun, distance_model);
+        ((priority, relative, looping, choices), floats.map(f32::to_bits))
+    }
+    let ((a_rest, a_bits), (b_rest, b_bits)) = (rest(a), rest(b));
+    let differing = a_bits.iter().zip(b_bits).fold(0, |bits, (a, b)| bits | (a ^ b));
+    differing == 0 && a_rest == b_rest && same(&a.extras, &b.extras)
+}

@@ -1,0 +1,276 @@
+//! A recording replays to exactly the samples that were played.
+
+mod damage;
+mod script;
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    sync::mpsc,
+    time::Duration,
+};
+
+use aloud::{
+    Channel, Device, ErrorKind, Event, Format, Hrtf, Layout, Take,
+    backend::CaptureBackend,
+    replay::{Ending, Replay},
+};
+use aloud_tests::{RATE, Rig, WINDOW, tone};
+use script::Script;
+use tempfile::TempDir;
+
+/// A file in a folder that is removed with it.
+struct Scratch(PathBuf, #[expect(dead_code)] TempDir);
+
+fn scratch() -> Scratch {
+    let folder = tempfile::tempdir().unwrap();
+    Scratch(folder.path().join("run.aloud"), folder)
+}
+
+fn recorded_rig() -> (Rig, Scratch) {
+    let (rig, file) = (Rig::default(), scratch());
+    rig.device.record(&file.0).unwrap();
+    (rig, file)
+}
+
+fn replay(path: &Path) -> Vec<Take> {
+    let mut replay = Replay::open(path).unwrap();
+    let segments = replay.segments().unwrap();
+    assert_eq!(replay.ending(), Some(&Ending::Complete));
+    segments
+}
+
+fn join(takes: &mut Vec<Take>, take: Take) {
+    match takes.last_mut() {
+        Some(last) if last.format() == take.format() => last.append(&take),
+        _ if take.frames() == 0 => {}
+        _ => takes.push(take),
+    }
+}
+
+#[track_caller]
+fn assert_same_bits(got: &[Take], want: &[Take], what: &str) {
+    let shape =
+        |takes: &[Take]| -> Vec<_> { takes.iter().map(|it| (it.format(), it.frames())).collect() };
+    assert_eq!(shape(got), shape(want), "{what}");
+    for (segment, (got, want)) in got.iter().zip(want).enumerate() {
+        let differs = |(a, b): (&f32, &f32)| a.to_bits() != b.to_bits();
+        let first = got.samples().iter().zip(want.samples()).position(differs);
+        assert_eq!(first.map(|it| it / got.format().channels()), None, "{what}, segment {segment}");
+    }
+}
+
+/// Runs a random script with changes of device, and records it from step `from` on.
+fn stepped_run(seed: u64, from: usize, path: &Path) -> Vec<Take> {
+    let formats =
+        [Format::stereo(RATE), Format::stereo(22_050), Format::new(Layout::Surround51, 44_100)];
+    let (device, mut capture) = Device::offline(formats[0]);
+    let (mut script, mut played) = (Script::new(&device, seed), Vec::new());
+    for step in 0..from + 80 {
+        script.act();
+        if step == from {
+            device.record(path).unwrap();
+            played.clear();
+        }
+        if script.below(25) == 0 {
+            let backend;
+            (backend, capture) = CaptureBackend::stepped(formats[script.below(3)]);
+            device.set_backend(backend).unwrap();
+        }
+        join(&mut played, capture.render([0, 1, 100, 700, 1_500][script.below(5)]));
+    }
+    played
+}
+
+#[test]
+fn any_run_replays_bit_for_bit() {
+    for seed in 0..seeds() {
+        let file = scratch();
+        let played = stepped_run(seed, 0, &file.0);
+        assert!(played.iter().any(|take| !take.is_silent()));
+        assert_same_bits(&replay(&file.0), &played, &format!("seed {seed}"));
+    }
+}
+
+#[test]
+fn a_recording_begun_in_mid_run_is_exact_from_that_frame() {
+    for seed in 0..seeds() {
+        let file = scratch();
+        let played = stepped_run(seed, 30, &file.0);
+        assert_same_bits(&replay(&file.0), &played, &format!("seed {seed}"));
+    }
+}
+
+/// `ALOUD_TEST_SEEDS` makes the random tests search further.
+fn seeds() -> u64 {
+    std::env::var("ALOUD_TEST_SEEDS").map_or(12, |count| count.parse().unwrap())
+}
+
+#[test]
+fn beginning_a_recording_leaves_sources_where_they_are_without_a_click() {
+    let run = |path: Option<&Path>| {
+        let mut rig = Rig::default();
+        let source = rig.drone(440.0);
+        source.fade_gain(0.2, Duration::from_millis(300)).unwrap();
+        let (made, mut samples) =
+            (rig.device.create_buffer().unwrap(), tone(250.0, 40_000).into_iter());
+        let fill = move |out: &mut [f32]| {
+            out.iter_mut().zip(&mut samples).map(|(to, it)| *to = it).count()
+        };
+        made.fill_with(Format::mono(RATE), fill).unwrap();
+        let _fed = rig.context.source().buffer(&made).play().unwrap();
+        let mut take = rig.render(6_400);
+        path.inspect(|path| rig.device.record(path).unwrap());
+        take.append(&rig.render(WINDOW));
+        take
+    };
+    let (plain, recorded) = (run(None), run(Some(&scratch().0)));
+    assert!(!recorded.slice(WINDOW..).has_clicks());
+    assert_eq!(plain.slice(8_000..).samples(), recorded.slice(8_000..).samples());
+}
+
+#[test]
+fn a_live_run_with_a_change_of_device_replays_bit_for_bit() {
+    let (file, engine) = (scratch(), aloud::raw::Engine::new(aloud::raw::Isa::best()));
+    engine.record(&file.0, |_| {}).unwrap();
+    let (first, first_tape) = CaptureBackend::paced(Format::stereo(RATE));
+    let (second, second_tape) = CaptureBackend::paced(Format::stereo(32_000));
+    let device = Device::with_engine(engine, first).unwrap();
+    let (mut script, mut second) = (Script::new(&device, 7), Some(second));
+    // A callback is the clock: it is called as the backend takes sound.
+    let (metronome, (tick, ticks)) = (device.create_buffer().unwrap(), mpsc::sync_channel(1));
+    let fill = move |out: &mut [f32]| {
+        let _ = tick.try_send(());
+        out.fill(0.1);
+        out.len()
+    };
+    metronome.fill_with(Format::mono(RATE), fill).unwrap();
+    let context = device.create_context().unwrap();
+    let clock = context.source().buffer(&metronome).play().unwrap();
+    device.set_hrtf(Some(Hrtf::built_in()));
+    for step in 0..60 {
+        script.act();
+        device.resume();
+        if let Some(backend) = second.take_if(|_| step == 30) {
+            device.set_backend(backend).unwrap();
+        }
+        ticks.recv().unwrap();
+    }
+    drop((script, clock, context, metronome, device));
+
+    let (replayed, first) = (replay(&file.0), first_tape.take());
+    // The first backend may have played silence while the second had the sound already.
+    let handed_over = replayed[0].frames();
+    assert!(first.slice(handed_over..).samples().iter().all(|&it| it == 0.0));
+    assert_same_bits(&replayed, &[first.slice(..handed_over), second_tape.take()], "live");
+    assert!(replayed.iter().all(|take| !take.is_silent()));
+}
+
+#[test]
+fn a_replay_for_headphones_is_the_run_as_it_would_have_been_with_hrtf() {
+    let run = |format, hrtf, path: &Path| {
+        let mut rig = Rig::with_format(format);
+        rig.device.set_hrtf(hrtf);
+        rig.device.record(path).unwrap();
+        let source = rig.drone(700.0);
+        let mut take = rig.render(1_000);
+        source.set_position([2.0, 0.0, 1.0]).unwrap();
+        take.append(&rig.render(WINDOW));
+        take
+    };
+    let file = scratch();
+    let heard = run(Format::stereo(RATE), Some(Hrtf::built_in()), &file.0);
+    run(Format::new(Layout::Quad, RATE), None, &file.0);
+    let replayed = Replay::open_with_hrtf(&file.0, Hrtf::built_in()).unwrap().segments().unwrap();
+    assert!(heard.rms(Channel::Right) > heard.rms(Channel::Left));
+    assert_same_bits(&replayed, &[heard], "headphones");
+}
+
+#[test]
+fn a_sound_is_stored_once_however_often_it_is_uploaded_and_played() {
+    let ((mut rig, file), samples) = (recorded_rig(), tone(440.0, 50_000));
+    for _ in 0..10 {
+        let source = rig.context.source().buffer(&rig.buffer(&samples)).play().unwrap();
+        rig.render(100);
+        source.play().unwrap();
+        rig.render(100);
+    }
+    rig.device.stop_recording().unwrap();
+    let overhead = fs::metadata(&file.0).unwrap().len() - 4 * 50_000;
+    assert!(overhead < 10_000, "{overhead}");
+}
+
+#[test]
+fn a_change_to_a_long_queue_is_stored_as_the_change() {
+    let (mut rig, file) = recorded_rig();
+    let (buffer, source) = (rig.buffer(&tone(440.0, 10)), rig.context.source().build().unwrap());
+    (0..20_000).for_each(|_| source.queue(&buffer).unwrap());
+    source.play().unwrap();
+    let mut played = rig.render(0);
+    for step in 0..200 {
+        played.append(&rig.render(25));
+        source.unqueue(source.processed()).unwrap();
+        source.queue(&buffer).unwrap();
+        if step % 10 == 0 {
+            source.seek_frame(3).unwrap();
+        }
+    }
+    rig.device.stop_recording().unwrap();
+    assert!(fs::metadata(&file.0).unwrap().len() < 2 * 2 * 20_000 + 200 * 200);
+    assert_same_bits(&replay(&file.0), &[played], "queue");
+}
+
+#[test]
+fn a_stepped_device_loses_nothing_when_callbacks_give_more_than_the_rings_hold() {
+    let (mut rig, file) = recorded_rig();
+    let play = |seed: u32| {
+        let (buffer, mut count) = (rig.device.create_buffer().unwrap(), seed);
+        let fill = move |out: &mut [f32]| {
+            count += 1;
+            out.fill((count % 7) as f32 / 100.0);
+            out.len()
+        };
+        buffer.fill_with(Format::new(Layout::Surround71, 768_000), fill).unwrap();
+        rig.context.source().buffer(&buffer).pitch(2.0).play().unwrap()
+    };
+    let _sources: Vec<_> = (0..12).map(play).collect();
+    let played = rig.render(512);
+    rig.device.stop_recording().unwrap();
+    assert!(fs::metadata(&file.0).unwrap().len() > 1 << 23);
+    assert_same_bits(&replay(&file.0), &[played], "callbacks");
+}
+
+#[test]
+fn a_device_is_recorded_to_one_file_at_a_time_and_a_file_by_one_device() {
+    let ((mut rig, file), other) = (recorded_rig(), scratch());
+    let _source = rig.drone(440.0);
+    let first = rig.render(1_000);
+    assert!(
+        rig.device.record(&other.0).unwrap_err().to_string().contains("already being recorded")
+    );
+    assert!(
+        Rig::default().device.record(&file.0).unwrap_err().to_string().contains("another device")
+    );
+    rig.device.stop_recording().unwrap();
+    rig.render(500);
+    rig.device.record(&other.0).unwrap();
+    let second = rig.render(1_000);
+    rig.device.stop_recording().unwrap();
+    assert_same_bits(&replay(&file.0), &[first], "first");
+    assert_same_bits(&replay(&other.0), &[second], "second");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_disk_ends_the_recording_with_a_message_and_the_sound_goes_on() {
+    let mut rig = Rig::default();
+    let (events, _source) = (rig.device.events(), rig.drone(440.0));
+    rig.device.record("/dev/full").unwrap();
+    rig.render(WINDOW);
+    let is_fault = |event: &Event| matches!(event, Event::Fault(_));
+    assert!(std::iter::from_fn(|| events.wait(Duration::from_secs(60))).any(|it| is_fault(&it)));
+    assert_eq!(rig.melody(2), [400, 400]);
+    let error = rig.device.stop_recording().unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::File);
+    assert!(error.to_string().contains("No space left"), "{error}");
+}

@@ -1,0 +1,231 @@
+//! A seeded program that makes every kind of call in any order.
+
+use std::time::Duration;
+
+use aloud::{
+    AttenuationTable, Buffer, Context, Device, DistanceModel, EffectSlot, Encoding, Filter, Format,
+    Hrtf, Resampler, Result, Routing, Source, Spatialize, Underrun,
+    effect::{Chorus, Distortion, EaxReverb, Echo, Effect, Equalizer},
+};
+use aloud_tests::tone;
+
+pub struct Dice(pub u64);
+
+impl Dice {
+    /// By SplitMix64.
+    pub fn below(&mut self, limit: usize) -> usize {
+        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        (mixed ^ (mixed >> 31)) as usize % limit
+    }
+
+    fn unit(&mut self) -> f32 {
+        self.below(1_001) as f32 / 1_000.0
+    }
+
+    fn point(&mut self) -> [f32; 3] {
+        [(); 3].map(|()| [0.0, -0.0, 4.0 * self.unit() - 2.0, 8.0 * self.unit()][self.below(4)])
+    }
+
+    fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
+        choices[self.below(choices.len())].clone()
+    }
+}
+
+pub struct Script {
+    dice: Dice,
+    device: Device,
+    contexts: Vec<(Context, EffectSlot)>,
+    buffers: Vec<Buffer>,
+    /// Each with the index of its context.
+    sources: Vec<(usize, Source)>,
+}
+
+impl Script {
+    pub fn new(device: &Device, seed: u64) -> Self {
+        let shorts: Vec<i16> = tone(700.0, 900).iter().map(|it| (it * 32_768.0) as i16).collect();
+        let (law, empty) = (device.create_buffer().unwrap(), device.create_buffer().unwrap());
+        law.fill_encoded(Format::mono(8_000), Encoding::MuLaw, &[10, 200, 90, 130, 255]).unwrap();
+        let buffers = vec![
+            device.buffer(Format::mono(44_100), &shorts).unwrap(),
+            device.buffer(Format::mono(44_100), &shorts[..37]).unwrap(),
+            empty,
+            device.buffer(Format::stereo(22_050), &shorts).unwrap(),
+            device.buffer(Format::mono(48_000), &tone(300.0, 5_000)).unwrap(),
+            law,
+        ];
+        buffers[4].set_loop_points(100..900).unwrap();
+        let contexts = (0..2).map(|_| world(device)).collect();
+        Self { dice: Dice(seed), device: device.clone(), contexts, buffers, sources: Vec::new() }
+    }
+
+    pub fn below(&mut self, limit: usize) -> usize {
+        self.dice.below(limit)
+    }
+
+    /// Makes a few calls, some of which are refused, in scenes of which some are never heard.
+    pub fn act(&mut self) {
+        for _ in 0..self.below(12) {
+            let _ = match self.below(10) {
+                _ if self.sources.len() < 4 => self.add_source(),
+                0 => self.change_the_world(),
+                1..5 => self.change_a_property(),
+                _ => self.change_what_plays(),
+            };
+            if self.below(3) == 0 {
+                self.device.engine().flush();
+            }
+        }
+    }
+
+    fn add_source(&mut self) -> Result<()> {
+        let (dice, home) = (&mut self.dice, self.sources.len() % 2);
+        let builder = self.contexts[home].0.source().position(dice.point());
+        let source = match dice.below(3) {
+            0 => builder.buffer(&dice.pick(&self.buffers)).looping(dice.below(2) == 0).build()?,
+            1 => {
+                let (buffer, mut noise) = (self.device.create_buffer()?, Dice(dice.0));
+                let mut samples = (0..dice.below(20_000)).map(move |_| noise.unit() - 0.5);
+                buffer.fill_with(
+                    dice.pick(&[Format::mono(32_000), Format::stereo(48_000)]),
+                    move |out| {
+                        out.iter_mut().zip(&mut samples).map(|(to, from)| *to = from).count()
+                    },
+                )?;
+                builder.buffer(&buffer).build()?
+            }
+            _ => {
+                let source =
+                    builder.underrun(dice.pick(&[Underrun::Stop, Underrun::Wait])).build()?;
+                (0..5).try_for_each(|_| source.queue(&dice.pick(&self.buffers[..3])))?;
+                source
+            }
+        };
+        self.sources.push((home, source));
+        self.sources[self.sources.len() - 1].1.play()
+    }
+
+    fn change_what_plays(&mut self) -> Result<()> {
+        let index = self.below(self.sources.len());
+        let (dice, source) = (&mut self.dice, &self.sources[index].1);
+        let time = Duration::from_micros(dice.below(60_000) as u64);
+        match dice.below(18) {
+            0..3 => source.play(),
+            3 => source
+                .play_at((self.device.clock() + time).saturating_sub(Duration::from_millis(20))),
+            4 => source.pause(),
+            5 => source.stop(),
+            6 => source.seek_frame(dice.below(800) as u64),
+            7..10 => source.queue(&dice.pick(&self.buffers[..3])),
+            10 => source.queue(&dice.pick(&self.buffers)),
+            11 | 12 => source.unqueue(source.processed()).map(drop),
+            13 => source.set_buffer(Some(&dice.pick(&self.buffers)).filter(|_| dice.below(2) == 0)),
+            14 => source
+                .fade_gain(dice.unit(), time)
+                .and(source.fade_pitch(2.0 * dice.unit(), 2 * time)),
+            15 => source.fade_out(time),
+            16 => self.add_source(),
+            _ => {
+                self.sources.remove(index);
+                Ok(())
+            }
+        }
+    }
+
+    fn change_a_property(&mut self) -> Result<()> {
+        let index = self.below(self.sources.len());
+        let (dice, (home, source)) = (&mut self.dice, &self.sources[index]);
+        let (unit, yes) = (dice.unit(), dice.below(2) == 0);
+        let filter = Filter::band_pass(dice.unit(), dice.unit()).with_gain(unit);
+        match dice.below(24) {
+            0..3 => source.set_position(dice.point()).and(source.set_velocity(dice.point())),
+            3 => source.set_gain(4.0 * unit).and(source.set_max_gain(8.0 * dice.unit())),
+            4 => source.set_pitch(3.0 * unit),
+            5 => source.set_looping(yes),
+            6 => source.set_relative(yes),
+            7 => source.set_direction(dice.point()).and(source.set_cone_inner_angle(90.0 * unit)),
+            8 => source
+                .set_cone_outer_angle(360.0 * unit)
+                .and(source.set_cone_outer_gain(dice.unit())),
+            9 => source.set_filter(if yes { filter } else { Filter::NONE }),
+            10..13 => source.set_send(dice.below(2), &self.contexts[*home].1, filter),
+            13 => source.clear_send(dice.below(2)),
+            14 => source.set_pan(yes.then_some(2.0 * unit - 1.0)),
+            15 => {
+                source.set_attenuation_table(yes.then_some(&AttenuationTable::new(&[1.0, unit])?))
+            }
+            16 => source.set_resampler(dice.pick(&[
+                Resampler::Nearest,
+                Resampler::Linear,
+                Resampler::Sinc,
+            ])),
+            17 => source.set_routing(dice.pick(&[
+                Routing::Virtual,
+                Routing::Direct,
+                Routing::DirectOnly,
+            ])),
+            18 => source.set_spatialize(dice.pick(&[Spatialize::Always, Spatialize::Never])),
+            19 => {
+                source.set_priority(dice.below(3) as i32 - 1).and(source.set_min_gain(0.2 * unit))
+            }
+            20 => source
+                .set_air_absorption(10.0 * unit)
+                .and(source.set_room_rolloff_factor(dice.unit())),
+            21 => source
+                .set_reference_distance(2.0 * unit)
+                .and(source.set_max_distance(5.0 * dice.unit())),
+            22 => source
+                .set_rolloff_factor(unit)
+                .and(source.set_distance_model(DistanceModel::Linear)),
+            _ => source.set_stereo_angles([unit, -2.0]).and(source.set_cone_outer_gain_hf(unit)),
+        }
+    }
+
+    fn change_the_world(&mut self) -> Result<()> {
+        let (home, dice) = (self.dice.below(2), &mut self.dice);
+        let ((context, slot), device) = (&self.contexts[home], &self.device);
+        let (unit, yes) = (dice.unit(), dice.below(2) == 0);
+        let effects: [Effect; 5] = [
+            EaxReverb { decay_time: 0.2 + unit, ..EaxReverb::CAVE }.into(),
+            Chorus::default().into(),
+            Echo::default().into(),
+            Distortion::default().into(),
+            Equalizer::default().into(),
+        ];
+        match dice.below(16) {
+            0..3 => slot.set_effect(dice.pick(&effects))?,
+            3 => slot.set_effect(effects[0]).and(slot.set_gain(unit))?,
+            4 => context.listener().set_position(dice.point())?,
+            5 => context.listener().set_orientation(dice.point(), dice.point())?,
+            6 => context
+                .set_doppler_factor(9.0 * unit)
+                .and(context.set_source_distance_models(yes))?,
+            7 => {
+                context.set_attenuation_table(Some(&AttenuationTable::new(&[1.0, unit, 0.1])?))?;
+                context.set_distance_model(
+                    dice.pick(&[DistanceModel::Table, DistanceModel::Exponent]),
+                )?;
+            }
+            8 | 9 => device.set_hrtf(yes.then(Hrtf::built_in)),
+            10 => device.set_limiter(yes),
+            11 => device.set_voice_budget(yes.then_some(2)),
+            12 => device.pause(),
+            13 => {
+                self.sources.retain(|source| source.0 != home);
+                self.contexts[home] = world(&self.device);
+            }
+            _ => {}
+        }
+        if self.below(2) == 0 {
+            self.device.resume();
+        }
+        Ok(())
+    }
+}
+
+fn world(device: &Device) -> (Context, EffectSlot) {
+    let context = device.create_context().unwrap();
+    let slot = context.create_effect_slot(Echo::default()).unwrap();
+    (context, slot)
+}
