@@ -75,7 +75,7 @@ impl Preferences {
 }
 
 /// The backend that `ALOUD_BACKEND` and `ALOUD_CAPTURE_FILE` put in place of the sound card.
-fn stand_in() -> Result<Option<Box<dyn Backend>>> {
+pub(crate) fn stand_in() -> Result<Option<Box<dyn Backend>>> {
     let known = |name: &str| ["cpal", "null", "capture"].into_iter().find(|&it| it == name);
     let backend = choice("ALOUD_BACKEND", "cpal, null or capture", known)?;
     match (backend, variable("ALOUD_CAPTURE_FILE")) {

@@ -75,7 +75,9 @@ pub use watch::{DeviceChange, DeviceEvent, DeviceKind, DeviceWatch, watch_device
 
 /// Playing a [recorded](Device::record) run again, and looking into it.
 pub mod replay {
-    pub use aloud_core::{Ending, RecordingError};
+    pub use aloud_core::{
+        Ending, Inspection, Play, PlayEnd, RecordingError, RefusedCall, Starvation,
+    };
 
     pub use crate::recording::Replay;
 }
@@ -94,4 +96,5 @@ pub mod raw {
     pub use aloud_core::raw::*;
 
     pub use crate::environment::{Preferences, new_engine, output_backend, output_names};
+    pub use crate::recording::{finish_recordings, numbered};
 }

@@ -7,6 +7,7 @@ use std::{fmt, path::Path};
 use aloud_backend_null::Take;
 use aloud_core::{Ending, Format, Hrtf, Result, raw::Player};
 pub(crate) use unasked::record_unasked;
+pub use unasked::{finish_recordings, numbered};
 
 /// Renders a recording again, to exactly the samples that were played.
 ///

@@ -67,6 +67,7 @@ impl Context {
     fn raise(&self, function: &str, refusal: Refusal) {
         let _ = self.error.compare_exchange(AL_NO_ERROR, refusal.code(), Relaxed, Relaxed);
         let code_name = describe(refusal.code()).map_or("an error", |it| it.0);
+        self.engine.note_error(code_name, format_args!("{function}: {}", refusal.message()));
         warn(format_args!("{function}: {code_name}: {}", refusal.message()));
     }
 }

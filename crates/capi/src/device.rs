@@ -122,6 +122,9 @@ pub(crate) fn on_device<T: Default>(
 fn raise(function: &str, device: Option<&Device>, refusal: &Refusal) {
     if let Some((_, code, name, _)) = ERRORS.iter().find(|it| it.0 == refusal.code()) {
         device.map_or(&STRAY_ERROR, |device| &device.error).store(*code, Relaxed);
+        if let Some(Device { role: Role::Playback(playback), .. }) = device {
+            playback.engine.note_error(name, format_args!("{function}: {}", refusal.message()));
+        }
         warn(format_args!("{function}: {name}: {}", refusal.message()));
     }
 }

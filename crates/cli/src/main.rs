@@ -2,8 +2,10 @@
 
 mod demo;
 mod devices;
+mod inspect;
 mod play;
 mod print;
+mod replay;
 mod stage;
 mod wav_out;
 
@@ -22,6 +24,10 @@ enum Command {
     Demo(demo::Demo),
     /// Play a sound file in 3D, or render it to a WAV file
     Play(Box<play::Play>),
+    /// Play a recording again, or render it to a WAV file with exactly the samples that were played
+    Replay(replay::Replay),
+    /// Tell what played when in a recording, which errors were raised and where streams starved
+    Inspect(inspect::Inspect),
     /// List the outputs and inputs
     Devices,
 }
@@ -30,6 +36,8 @@ fn main() -> ExitCode {
     let outcome = match Command::try_parse() {
         Ok(Command::Demo(demo)) => demo.run(),
         Ok(Command::Play(play)) => play.run(),
+        Ok(Command::Replay(replay)) => replay.run(),
+        Ok(Command::Inspect(inspect)) => inspect.run(),
         Ok(Command::Devices) => devices::run(),
         Err(error) => return explain(&error),
     };

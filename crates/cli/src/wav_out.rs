@@ -85,28 +85,34 @@ impl WavOut {
     /// Puts the file in place.
     pub fn finish(self) -> Result {
         let Self { path, format, mut draft, writer } = self;
-        let place = || -> Result {
+        let complete = || -> Result {
             writer.finalize()?;
             // hound names the first few speakers, whatever the layout.
             let mask: u32 = format.layout.channels().iter().map(|&it| speaker(it)).sum();
             draft.seek(SeekFrom::Start(SPEAKER_MASK))?;
             draft.write_all(&mask.to_le_bytes())?;
             draft.rewind()?;
-            let Some(target) = replaceable(&path) else {
-                io::copy(&mut draft, &mut File::create(&path)?)?;
-                return Ok(());
-            };
-            let mut named =
-                tempfile::Builder::new().make_in(folder(&target), |name| File::create_new(name))?;
-            if let Ok(old) = fs::metadata(&target) {
-                named.as_file().set_permissions(old.permissions())?;
-            }
-            io::copy(&mut draft, named.as_file_mut())?;
-            named.as_file().sync_all()?;
-            Ok(named.persist(target).map(drop).map_err(|failure| failure.error)?)
+            place(&path, &mut draft)
         };
-        place().map_err(|cause| unwritable(&path, cause))
+        complete().map_err(|cause| unwritable(&path, cause))
     }
+}
+
+/// Makes `content` the file at `path`, whole or not at all.
+pub fn place(path: &Path, content: &mut impl io::Read) -> Result {
+    let Some(target) = replaceable(path) else {
+        io::copy(content, &mut File::create(path)?)?;
+        return Ok(());
+    };
+    let mut named = tempfile::Builder::new()
+        .make_in(folder(&target), |name| File::create_new(name))
+        .map_err(plain)?;
+    if let Ok(old) = fs::metadata(&target) {
+        named.as_file().set_permissions(old.permissions())?;
+    }
+    io::copy(content, named.as_file_mut())?;
+    named.as_file().sync_all()?;
+    Ok(named.persist(target).map(drop).map_err(|failure| failure.error)?)
 }
 
 /// The file to replace, with links followed. A pipe or a device has none, and is written to.
@@ -141,6 +147,6 @@ fn speaker(channel: Channel) -> u32 {
     }
 }
 
-fn unwritable(path: &Path, cause: impl Display) -> Box<dyn std::error::Error> {
+pub fn unwritable(path: &Path, cause: impl Display) -> Box<dyn std::error::Error> {
     format!("cannot write {path:?}: {cause}").into()
 }

@@ -39,7 +39,7 @@ pub use filter::Filter;
 pub use format::{Channel, Format, Layout};
 pub use hrtf::{Hrtf, HrtfError};
 pub use id::{BufferId, ContextId, SlotId, SourceId};
-pub use record::{Ending, RecordingError};
+pub use record::{Ending, Inspection, Play, PlayEnd, RecordingError, RefusedCall, Starvation};
 pub use source::{Routing, SourceState, SourceType, Spatialize, Underrun};
 
 /// The name-based layer under the `aloud` crate and the C library. It may change in any release.

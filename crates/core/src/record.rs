@@ -7,6 +7,7 @@
 
 mod describe;
 mod file;
+mod inspection;
 mod interpret;
 mod library;
 mod outbox;
@@ -24,6 +25,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+pub use inspection::{Inspection, Play, PlayEnd, RefusedCall, Starvation};
 pub use player::Player;
 pub use recorder::Notice;
 pub(crate) use recorder::Recorder;

@@ -8,6 +8,7 @@ mod budget;
 mod bus;
 mod cruise;
 mod feed;
+mod glance;
 mod glide;
 mod handover;
 mod kit;
@@ -22,6 +23,7 @@ mod voice;
 
 pub(crate) use budget::Rank;
 pub(crate) use feed::{Feed, Held};
+pub(crate) use glance::Glance;
 pub(crate) use handover::{Handover, Place, TAIL};
 pub(crate) use kit::{Kit, KitShape};
 pub(crate) use mix::Mix;

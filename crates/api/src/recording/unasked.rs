@@ -8,12 +8,18 @@ use std::{
     fs,
     io::{self, Write},
     path::{Path, PathBuf},
-    sync::atomic::{AtomicU64, Ordering::Relaxed},
+    process,
+    sync::{
+        Arc, Weak,
+        atomic::{AtomicU32, AtomicU64, Ordering::Relaxed},
+        mpsc,
+    },
+    time::Duration,
 };
 
 use aloud_core::{
     Error, RecordingError,
-    raw::{Engine, Notice},
+    raw::{Engine, Notice, spawn},
 };
 use parking_lot::Mutex;
 
@@ -23,7 +29,11 @@ const MOST_TRIES: usize = 64;
 /// The files of this process that an open device has, or that hold sound.
 static FILES: Mutex<Vec<File>> = Mutex::new(Vec::new());
 
+/// The process that they belong to. A forked child has none of its threads.
+static PROCESS: AtomicU32 = AtomicU32::new(0);
+
 struct File {
+    engine: Weak<Engine>,
     owner: u64,
     asked: PathBuf,
     path: PathBuf,
@@ -34,10 +44,11 @@ struct File {
 struct Claim(u64);
 
 /// A failure is told on standard error, and leaves the device as it would be without a recording.
-pub(crate) fn record_unasked(engine: &Engine, asked: &Path) {
+pub(crate) fn record_unasked(engine: &Arc<Engine>, asked: &Path) {
+    PROCESS.store(process::id(), Relaxed);
     let mut elsewhere = Vec::new();
     let failure = loop {
-        let Some((claim, path)) = Claim::first_free(asked, &elsewhere) else { return };
+        let Some((claim, path)) = Claim::first_free(engine, asked, &elsewhere) else { return };
         let Err(error) = engine.record(&path, move |notice| claim.hear(notice)) else { return };
         let cause = if let Error::File(cause) = &error { cause.downcast_ref() } else { None };
         if !cause.is_some_and(RecordingError::is_taken) || elsewhere.len() == MOST_TRIES {
@@ -47,6 +58,26 @@ pub(crate) fn record_unasked(engine: &Engine, asked: &Path) {
     };
     complain(&failure);
     engine.report_fault(failure);
+}
+
+/// Completes the recordings of the devices that an exiting program has left open.
+pub fn finish_recordings() {
+    /// The exiting thread may hold any lock, so another does the work, and is not waited for long.
+    const PATIENCE: Duration = Duration::from_secs(2);
+    if PROCESS.load(Relaxed) != process::id() {
+        return;
+    }
+    let (done, wait) = mpsc::channel::<()>();
+    let _detached = spawn("aloud-exit", move || {
+        let engines: Vec<_> = FILES.lock().iter().filter_map(|it| it.engine.upgrade()).collect();
+        // A captured file then ends on the same frame. A sound card's libraries may be gone by now.
+        let captured = crate::environment::stand_in().is_ok_and(|it| it.is_some());
+        for engine in engines {
+            if captured { engine.close() } else { drop(engine.stop_recording()) }
+        }
+        drop(done);
+    });
+    let _ = wait.recv_timeout(PATIENCE);
 }
 
 fn complain(error: &Error) {
@@ -64,7 +95,11 @@ pub fn numbered(path: &Path, number: usize) -> PathBuf {
 }
 
 impl Claim {
-    fn first_free(asked: &Path, elsewhere: &[PathBuf]) -> Option<(Self, PathBuf)> {
+    fn first_free(
+        engine: &Arc<Engine>,
+        asked: &Path,
+        elsewhere: &[PathBuf],
+    ) -> Option<(Self, PathBuf)> {
         static OWNERS: AtomicU64 = AtomicU64::new(0);
         // The program may change its directory before the file is renamed.
         let asked = std::path::absolute(asked).unwrap_or_else(|_| asked.to_owned());
@@ -75,7 +110,8 @@ impl Claim {
             .map(|number| numbered(&asked, number))
             .find(|path| !elsewhere.contains(path) && files.iter().all(|it| it.path != *path))?;
         let owner = OWNERS.fetch_add(1, Relaxed);
-        files.push(File { owner, asked, path: path.clone(), played: false });
+        let engine = Arc::downgrade(engine);
+        files.push(File { engine, owner, asked, path: path.clone(), played: false });
         Some((Self(owner), path))
     }
 
@@ -112,7 +148,7 @@ impl Drop for Claim {
 }
 
 fn trade_names(a: &Path, b: &Path) -> io::Result<()> {
-    let aside = a.with_added_extension(format!("{}.swap", std::process::id()));
+    let aside = a.with_added_extension(format!("{}.swap", process::id()));
     fs::rename(b, &aside)?;
     match fs::rename(a, b) {
         Ok(()) => fs::rename(&aside, a),

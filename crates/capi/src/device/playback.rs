@@ -167,3 +167,15 @@ fn log(event: Event) {
         _ => {}
     }
 }
+
+/// Completes recordings after the program's own exit handlers, which may still play and close.
+// SAFETY: the section holds functions that the loader calls with no arguments, as this one is.
+#[cfg(target_os = "linux")]
+#[unsafe(link_section = ".fini_array")]
+#[used]
+static AT_EXIT: extern "C" fn() = {
+    extern "C" fn finish() {
+        let _ = aloud::raw::contain("aloud", aloud::raw::finish_recordings);
+    }
+    finish
+};

@@ -41,7 +41,7 @@ pub(super) enum Step {
     Sound(Format),
     /// The block holds silence, for which the device's clock stood still.
     Silence(Format),
-    Refused(#[expect(dead_code)] Refusal),
+    Refused(Refusal),
 }
 
 impl Player {

@@ -223,6 +223,11 @@ impl Rebuilder {
         present(seat.and_then(|it| it.voice.playback.feed.as_deref()), "a callback buffer")
     }
 
+    /// The format in which the program gave the sound of the source in a bank and seat.
+    pub fn given(&self, (bank, seat): (u64, usize)) -> Option<Spec> {
+        self.banks.get(&bank)?.voices.get(&seat)?.given
+    }
+
     pub fn compose(&mut self) -> Checked<Arc<Scene>> {
         present(self.setup.as_ref(), "the output's setup")?;
         let voices = self.banks.values().map(|bank| bank.voices.len() as u64).sum();
