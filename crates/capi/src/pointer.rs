@@ -130,7 +130,9 @@ impl<T: Copy> Out<T> {
 
     #[inline]
     pub(crate) fn fill(self, values: impl IntoIterator<Item = T>) {
-        values.into_iter().enumerate().for_each(|(index, value)| self.set(index, value));
+        for (index, value) in values.into_iter().enumerate() {
+            self.set(index, value);
+        }
     }
 }
 

@@ -162,7 +162,9 @@ impl<T: Number, const M: usize> Wanted for [Out<T>; M] {
         if N != M {
             return wrong_count(N, M);
         }
-        self.into_iter().zip(values).for_each(|(out, value)| out.set(0, value));
+        for (out, &value) in self.iter().zip(&values) {
+            out.set(0, value);
+        }
         Ok(())
     }
 }

@@ -3,6 +3,7 @@
 //! There are two locks, always taken in this order. `actors` lets the caller run the actors.
 //! `front` is held briefly, and is all that setters and getters need.
 
+mod brief_lock;
 mod buffers;
 mod contexts;
 mod front;
@@ -20,7 +21,7 @@ use std::{
 };
 
 use aloud_dsp::Isa;
-use parking_lot::{Condvar, Mutex};
+use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 pub use self::{
@@ -28,7 +29,7 @@ pub use self::{
     front::Capacity,
     output::{Connection, Output, Stats},
 };
-use self::{front::Front, output::Switch};
+use self::{brief_lock::BriefLock, front::Front, output::Switch};
 use crate::{
     ContextId, Error, Event, Events, Result, Subscription,
     actor::{
@@ -45,9 +46,7 @@ use crate::{
 
 /// A device. It makes no sound until it has a backend, and must be [closed](Self::close).
 pub struct Engine {
-    front: Mutex<Front>,
-    /// Signalled when a source's state has changed in the front.
-    state_changed: Condvar,
+    front: BriefLock<Front>,
     actors: Mutex<Actors>,
     signals: Arc<Signals>,
     /// Held while backends are started and stopped, before any other lock.
@@ -81,8 +80,7 @@ impl Engine {
             banks: FxHashMap::default(),
         };
         Arc::new_cyclic(|me| Self {
-            front: Mutex::new(Front::new(signals.clone())),
-            state_changed: Condvar::new(),
+            front: BriefLock::new(Front::new(signals.clone())),
             actors: Mutex::new(actors),
             signals,
             switch: Mutex::default(),

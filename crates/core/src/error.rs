@@ -193,6 +193,7 @@ pub fn within_limit(what: &'static str, wanted: u64, limit: u64) -> Result<()> {
 }
 
 /// Runs an application's code, and turns its panic into an error that blames `what`.
+#[inline(always)]
 pub fn contain<T>(what: &'static str, code: impl FnOnce() -> T) -> Result<T> {
     catch_unwind(AssertUnwindSafe(code)).map_err(|payload| Error::panicked(what, &*payload))
 }

@@ -54,7 +54,7 @@ impl Engine {
         drop(sources);
         self.flush_with(&mut actors);
         drop(actors);
-        self.state_changed.notify_all();
+        self.front.lock().wake_waiters();
         self.signals.turnstile.wait_out_block();
     }
 

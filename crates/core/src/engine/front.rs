@@ -3,7 +3,7 @@
 //! A setter checks its value, writes it into the draft of the object's next message and returns.
 //! A getter reads that draft, so a caller always sees its own writes.
 
-use std::sync::Arc;
+use std::{sync::Arc, thread::Thread};
 
 use rustc_hash::FxHashMap;
 
@@ -41,6 +41,8 @@ pub(super) struct Front {
     pub route: Option<Route>,
     /// Counts contexts and banks, whose identities are never reused.
     pub serial: u64,
+    /// The threads that wait for a source to change its state.
+    pub waiters: Vec<Thread>,
     has_mail: bool,
     signals: Arc<Signals>,
 }
@@ -95,8 +97,8 @@ pub(super) struct Mail {
 
 impl Front {
     pub fn new(signals: Arc<Signals>) -> Self {
-        let (banks, contexts, capacity, route) = Default::default();
-        Self { banks, contexts, capacity, sources: 0, route, serial: 0, has_mail: false, signals }
+        let (banks, contexts, capacity, route, waiters) = Default::default();
+        Self { banks, contexts, capacity, sources: 0, route, serial: 0, waiters, has_mail: false, signals }
     }
 
     #[inline]
@@ -248,6 +250,10 @@ impl Front {
         if !std::mem::replace(&mut self.has_mail, true) && self.is_real_time() {
             self.signals.wake_pump();
         }
+    }
+
+    pub fn wake_waiters(&self) {
+        self.waiters.iter().for_each(Thread::unpark);
     }
 
     pub fn is_real_time(&self) -> bool {

@@ -201,7 +201,7 @@ impl Engine {
         // The old backend may be within a block, and a stepped one must find the mixer free.
         self.signals.turnstile.wait_out_block();
         self.signals.wake_pump();
-        self.state_changed.notify_all();
+        self.front.lock().wake_waiters();
     }
 
     /// Gives the mixer actor a backend to keep, and returns the one it had.

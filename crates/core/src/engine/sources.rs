@@ -1,6 +1,6 @@
 //! The calls on sources.
 
-use std::{sync::Arc, time::Duration};
+use std::{sync::Arc, thread, time::Duration};
 
 use super::{Actors, Capacity, Connection, Engine, front::Front};
 use crate::{
@@ -214,7 +214,14 @@ impl Engine {
                 && front.read(context, id).is_ok_and(|it| it.state() == SourceState::Playing)
         };
         let mut front = self.front.lock();
-        self.state_changed.wait_while_for(&mut front, plays, patience);
+        if !plays(&mut front) {
+            return false;
+        }
+        front.waiters.push(thread::current());
+        drop(front);
+        thread::park_timeout(patience);
+        let mut front = self.front.lock();
+        front.waiters.retain(|waiter| waiter.id() != thread::current().id());
         plays(&mut front)
     }
 
@@ -268,7 +275,7 @@ impl Engine {
         let active = outcome.playback.as_ref().is_some_and(|it| it.is_active());
         if front.store(id, outcome.playback).is_some_and(|old| old.is_active()) || active {
             front.touch_bank(id.bank());
-            self.state_changed.notify_all();
+            front.wake_waiters();
         }
         Ok(outcome.unqueued)
     }
