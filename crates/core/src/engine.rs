@@ -24,12 +24,12 @@ use aloud_dsp::Isa;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
+use self::{brief_lock::BriefLock, front::Front, output::Switch};
 pub use self::{
     contexts::ContextReading,
     front::Capacity,
     output::{Connection, Output, Stats},
 };
-use self::{brief_lock::BriefLock, front::Front, output::Switch};
 use crate::{
     ContextId, Error, Event, Events, Result, Subscription,
     actor::{

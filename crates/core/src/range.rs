@@ -16,19 +16,21 @@ impl Range {
     pub const UP_TO_TEN: Self = Self(0.0, 10.0, "from 0 to 10");
     pub const DEGREES: Self = Self(0.0, 360.0, "from 0 to 360");
 
-    #[inline]
+    #[inline(always)]
     pub fn admits(self, value: f32) -> bool {
         value >= self.0 && value <= self.1
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn check(self, what: &'static str, value: f32) -> Result<f32> {
         if self.admits(value) { Ok(value) } else { Err(Error::out_of_range(what, value, self.2)) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn check_all<const N: usize>(self, what: &'static str, all: [f32; N]) -> Result<[f32; N]> {
-        all.iter().try_for_each(|&value| self.check(what, value).map(drop))?;
+        for value in all {
+            self.check(what, value)?;
+        }
         Ok(all)
     }
 }

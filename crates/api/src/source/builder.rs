@@ -16,6 +16,7 @@ pub struct SourceBuilder {
     context: Context,
     content: Content,
     settings: Vec<SourceSetting>,
+    table: Option<AttenuationTable>,
     sends: Vec<EffectSlot>,
     looping: bool,
     start: Option<Duration>,
@@ -33,8 +34,8 @@ enum Content {
 
 impl SourceBuilder {
     pub(crate) fn new(context: &Context) -> Self {
-        let (content, settings, sends, looping, start, fade_in) = Default::default();
-        Self { context: context.clone(), content, settings, sends, looping, start, fade_in }
+        let (content, settings, table, sends, looping, start, fade_in) = Default::default();
+        Self { context: context.clone(), content, settings, table, sends, looping, start, fade_in }
     }
 
     fn with(mut self, setting: SourceSetting) -> Self {
@@ -53,6 +54,9 @@ impl SourceBuilder {
     pub fn build(self) -> Result<Source> {
         let source = Source::new(&self.context)?;
         self.settings.into_iter().try_for_each(|setting| source.set(setting))?;
+        if let Some(table) = &self.table {
+            source.set_attenuation_table(Some(table))?;
+        }
         let source = match self.content {
             Content::Nothing => source,
             Content::Buffer(buffer) => source.set_buffer(Some(&buffer)).map(|()| source)?,
@@ -183,7 +187,7 @@ impl SourceBuilder {
 
     /// See [`Source::set_attenuation_table`].
     pub fn attenuation_table(self, table: &AttenuationTable) -> Self {
-        self.with(SourceSetting::Table(Some(table.clone())))
+        Self { table: Some(table.clone()), ..self }
     }
 
     /// See [`Source::set_filter`].

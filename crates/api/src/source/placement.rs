@@ -100,7 +100,7 @@ impl Source {
     /// Gives this source a curve of its own, in place of whatever model or table it would follow.
     /// The table is shared, not copied.
     pub fn set_attenuation_table(&self, table: Option<&AttenuationTable>) -> Result<()> {
-        self.set(SourceSetting::Table(table.cloned()))
+        self.context.engine().set_source_table(self.context.id(), self.id, table.cloned())
     }
 
     /// The source's own attenuation table.

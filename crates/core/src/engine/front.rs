@@ -98,7 +98,17 @@ pub(super) struct Mail {
 impl Front {
     pub fn new(signals: Arc<Signals>) -> Self {
         let (banks, contexts, capacity, route, waiters) = Default::default();
-        Self { banks, contexts, capacity, sources: 0, route, serial: 0, waiters, has_mail: false, signals }
+        Self {
+            banks,
+            contexts,
+            capacity,
+            sources: 0,
+            route,
+            serial: 0,
+            waiters,
+            has_mail: false,
+            signals,
+        }
     }
 
     #[inline]
@@ -106,7 +116,7 @@ impl Front {
         self.contexts.get_mut(&context).ok_or(Error::NoSuchContext { context })
     }
 
-    #[inline]
+    #[inline(always)]
     fn bank_of(&mut self, context: ContextId, id: SourceId) -> Result<&mut BankView> {
         match self.banks.get_mut(id.bank()) {
             Some(Some(bank)) if bank.context == context && bank.seats[id.seat()].name == id.0 => {

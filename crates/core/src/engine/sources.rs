@@ -4,7 +4,7 @@ use std::{sync::Arc, thread, time::Duration};
 
 use super::{Actors, Capacity, Connection, Engine, front::Front};
 use crate::{
-    BufferId, ContextId, DistanceModel, Error, Result, SourceId, SourceState,
+    AttenuationTable, BufferId, ContextId, DistanceModel, Error, Result, SourceId, SourceState,
     actor::{
         Hosted,
         bank::{Act, Action, Bank, Publish},
@@ -105,6 +105,19 @@ impl Engine {
             #[inline(always)]
             |params| params.apply(setting),
         )
+    }
+
+    /// Gives a source an attenuation table of its own, or takes it away.
+    pub fn set_source_table(
+        &self,
+        context: ContextId,
+        id: SourceId,
+        table: Option<AttenuationTable>,
+    ) -> Result<()> {
+        self.front.lock().edit(context, id, |params| {
+            params.set_table(table);
+            Ok(())
+        })
     }
 
     /// Plays, pauses, stops or rewinds all of `ids` on the same frame, or none of them.

@@ -183,11 +183,12 @@ pub(super) fn params(from: &schema::Properties, shelf: &mut Shelf) -> Checked<Pa
         Underrun(choice(&UNDERRUNS, from.underrun, "way to underrun")?),
         DistanceModel(choice(&MODELS, from.distance_model, "distance model")?),
     ];
+    let mut params = Params::default();
     if let Some(from) = &from.extras {
+        params.set_table(shelf.table(from.table)?);
         settings.extend([
             StereoAngles(floats(&from.stereo_angles)?),
             Pan(from.pan),
-            Table(shelf.table(from.table)?),
             DirectFilter(filter(&from.direct_filter)?),
             AirAbsorption(from.air_absorption),
             RoomRolloffFactor(from.room_rolloff_factor),
@@ -202,7 +203,6 @@ pub(super) fn params(from: &schema::Properties, shelf: &mut Shelf) -> Checked<Pa
             settings.push(Send(send.index as usize, Some(path)));
         }
     }
-    let mut params = Params::default();
     settings.into_iter().try_for_each(|setting| params.apply(setting))?;
     Ok(params)
 }

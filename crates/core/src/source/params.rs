@@ -115,8 +115,8 @@ static NO_EXTRAS: Extras = Extras {
     auto_send_hf: true,
 };
 
-/// A change to [`Params`] or [`Extras`].
-#[derive(Clone, Debug)]
+/// A change to [`Params`] or [`Extras`]. It owns nothing, which keeps it in a setter's registers.
+#[derive(Clone, Copy, Debug)]
 #[expect(missing_docs, reason = "each sets the field of its name")]
 pub enum SourceSetting {
     Position([f32; 3]),
@@ -142,7 +142,6 @@ pub enum SourceSetting {
     DistanceModel(DistanceModel),
     StereoAngles([f32; 2]),
     Pan(Option<f32>),
-    Table(Option<AttenuationTable>),
     DirectFilter(Filter),
     Send(usize, Option<AuxSend>),
     AirAbsorption(f32),
@@ -194,16 +193,25 @@ impl Params {
         Arc::make_mut(self.extras.get_or_insert_with(|| Arc::new(NO_EXTRAS.clone())))
     }
 
+    pub(crate) fn set_table(&mut self, table: Option<AttenuationTable>) {
+        self.edit().table = table;
+    }
+
     /// Checks a value's range and stores it. Inlined so that a caller's constant picks the arm.
     #[inline(always)]
     pub(crate) fn apply(&mut self, setting: SourceSetting) -> Result<()> {
         use SourceSetting::*;
-        let finite = |what, vector| Range::FINITE.check_all(what, vector);
         let amount = |what, value| Range::NOT_NEGATIVE.check(what, value);
         match setting {
-            Position(at) => self.position = finite("a part of the position", at)?,
-            Velocity(speed) => self.velocity = finite("a part of the velocity", speed)?,
-            Direction(axis) => self.direction = finite("a part of the direction", axis)?,
+            Position(at) => {
+                self.position = Range::FINITE.check_all("a part of the position", at)?
+            }
+            Velocity(speed) => {
+                self.velocity = Range::FINITE.check_all("a part of the velocity", speed)?
+            }
+            Direction(axis) => {
+                self.direction = Range::FINITE.check_all("a part of the direction", axis)?
+            }
             Gain(gain) => (self.gain, self.overridden[0]) = (amount("the gain", gain)?, true),
             Pitch(pitch) => (self.pitch, self.overridden[1]) = (amount("the pitch", pitch)?, true),
             MinGain(gain) => self.min_gain = amount("the minimum gain", gain)?,
@@ -239,7 +247,6 @@ impl Params {
                 let checked = pan.map(|pan| Range::SIGNED_UNIT.check("the pan", pan));
                 self.edit().pan = checked.transpose()?;
             }
-            Table(table) => self.edit().table = table,
             DirectFilter(filter) => self.edit().direct_filter = filter.checked()?,
             Send(index, send) => {
                 send.map(|send| send.filter.checked()).transpose()?;
