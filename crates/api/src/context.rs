@@ -5,7 +5,7 @@ use std::{fmt, sync::Arc};
 use aloud_core::{
     AttenuationTable, ContextId, DistanceModel, Error, Result,
     effect::Effect,
-    raw::{ContextReading, ContextSetting, Engine},
+    raw::{ContextReading, ContextSetting, Deferral, Engine},
 };
 
 use crate::{Device, EffectSlot, Listener, SourceBuilder};
@@ -98,7 +98,8 @@ impl Context {
     fn count_batches(&self, change: isize) {
         let mut batches = self.0.batches.lock();
         *batches = batches.saturating_add_signed(change);
-        let _ = self.engine().set_deferred(self.id(), *batches > 0);
+        let deferral = if *batches > 0 { Deferral::Everything } else { Deferral::Off };
+        let _ = self.engine().defer(self.id(), deferral);
     }
 
     /// Chooses how gain falls with distance. [`DistanceModel::Table`] needs a table first.

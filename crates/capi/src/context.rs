@@ -7,7 +7,7 @@ use std::sync::{
 
 use aloud::{
     ContextId, SlotId,
-    raw::{ContextReading, ContextSetting, Engine},
+    raw::{ContextReading, ContextSetting, Deferral, Engine},
 };
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
@@ -52,6 +52,10 @@ impl Context {
 
     pub fn set(&self, setting: ContextSetting) -> Result<()> {
         Ok(self.engine.set_context(self.id, setting).map(drop)?)
+    }
+
+    pub fn defer(&self, deferral: Deferral) -> Result<()> {
+        Ok(self.engine.defer(self.id, deferral)?)
     }
 
     #[inline]

@@ -26,7 +26,7 @@ use rustc_hash::FxHashMap;
 
 use self::{brief_lock::BriefLock, front::Front, output::Switch};
 pub use self::{
-    contexts::ContextReading,
+    contexts::{ContextReading, Deferral},
     front::Capacity,
     output::{Connection, Output, Stats},
 };

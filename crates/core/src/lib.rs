@@ -52,7 +52,7 @@ pub mod raw {
         backend::Pacer,
         buffer::{BufferSetting, Callback, Content, Samples, Spec},
         context::{Acoustics, ContextSetting, Listener, ListenerSetting, Slot, SlotSetting},
-        engine::{Capacity, ContextReading, Engine, join, spawn},
+        engine::{Capacity, ContextReading, Deferral, Engine, join, spawn},
         error::{contain, within_limit},
         event::Hub,
         handoff::RenderCell,

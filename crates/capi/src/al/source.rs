@@ -44,15 +44,20 @@ pub(super) fn state_token(state: SourceState) -> i32 {
     }
 }
 
-fn command(function: &str, sources: Result<&[SourceId]>, command: Result<Command>) {
-    al(function, |context| Ok(context.engine.command(context.id, sources?, command?)?))
+fn command(function: &str, sources: Result<&[SourceId]>, command: Command) {
+    al(function, |context| Ok(context.engine.command(context.id, sources?, command)?))
 }
 
-fn play_at(nanoseconds: i64) -> Result<Command> {
-    match u64::try_from(nanoseconds) {
-        Ok(time) => Ok(Command::PlayAt(Duration::from_nanos(time))),
-        Err(_) => refuse!(AL_INVALID_VALUE, "the start time {nanoseconds} is negative"),
-    }
+fn play_at(function: &str, sources: Result<&[SourceId]>, nanoseconds: i64) {
+    al(function, |context| {
+        let command = match u64::try_from(nanoseconds).map(Duration::from_nanos) {
+            Ok(time) if time > context.engine.clock() => Command::PlayAt(time),
+            // The engine would skip what it missed, but the extension starts from the beginning.
+            Ok(_) => Command::Play,
+            Err(_) => return refuse!(AL_INVALID_VALUE, "the start time {nanoseconds} is negative"),
+        };
+        Ok(context.engine.command(context.id, sources?, command)?)
+    })
 }
 
 #[unsafe(no_mangle)]
@@ -96,50 +101,50 @@ pub extern "C" fn alSourceUnqueueBuffers(source: SourceId, count: i32, buffers: 
 
 #[unsafe(no_mangle)]
 pub extern "C" fn alSourcePlayAtTimeSOFT(source: SourceId, time: i64) {
-    command("alSourcePlayAtTimeSOFT", Ok(&[source]), play_at(time))
+    play_at("alSourcePlayAtTimeSOFT", Ok(&[source]), time)
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn alSourcePlayAtTimevSOFT(count: i32, sources: In<SourceId>, time: i64) {
-    command("alSourcePlayAtTimevSOFT", sources.list(count), play_at(time))
+    play_at("alSourcePlayAtTimevSOFT", sources.list(count), time)
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn alSourcePlay(source: SourceId) {
-    command("alSourcePlay", Ok(&[source]), Ok(Command::Play))
+    command("alSourcePlay", Ok(&[source]), Command::Play)
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn alSourcePlayv(count: i32, sources: In<SourceId>) {
-    command("alSourcePlayv", sources.list(count), Ok(Command::Play))
+    command("alSourcePlayv", sources.list(count), Command::Play)
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn alSourcePause(source: SourceId) {
-    command("alSourcePause", Ok(&[source]), Ok(Command::Pause))
+    command("alSourcePause", Ok(&[source]), Command::Pause)
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn alSourcePausev(count: i32, sources: In<SourceId>) {
-    command("alSourcePausev", sources.list(count), Ok(Command::Pause))
+    command("alSourcePausev", sources.list(count), Command::Pause)
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn alSourceStop(source: SourceId) {
-    command("alSourceStop", Ok(&[source]), Ok(Command::Stop))
+    command("alSourceStop", Ok(&[source]), Command::Stop)
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn alSourceStopv(count: i32, sources: In<SourceId>) {
-    command("alSourceStopv", sources.list(count), Ok(Command::Stop))
+    command("alSourceStopv", sources.list(count), Command::Stop)
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn alSourceRewind(source: SourceId) {
-    command("alSourceRewind", Ok(&[source]), Ok(Command::Rewind))
+    command("alSourceRewind", Ok(&[source]), Command::Rewind)
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn alSourceRewindv(count: i32, sources: In<SourceId>) {
-    command("alSourceRewindv", sources.list(count), Ok(Command::Rewind))
+    command("alSourceRewindv", sources.list(count), Command::Rewind)
 }

@@ -3,7 +3,7 @@
 use aloud::{
     AttenuationTable, DistanceModel, Resampler,
     limits::MAX_GAIN,
-    raw::{ContextReading, ContextSetting},
+    raw::{ContextReading, ContextSetting, Deferral},
 };
 
 use crate::{
@@ -227,10 +227,10 @@ pub extern "C" fn alAttenuationTableEXT(target: i32, size: i32, table: In<f32>) 
 
 #[unsafe(no_mangle)]
 pub extern "C" fn alDeferUpdatesSOFT() {
-    al("alDeferUpdatesSOFT", |context| Ok(context.engine.set_deferred(context.id, true)?))
+    al("alDeferUpdatesSOFT", |context| context.defer(Deferral::Properties))
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn alProcessUpdatesSOFT() {
-    al("alProcessUpdatesSOFT", |context| Ok(context.engine.set_deferred(context.id, false)?))
+    al("alProcessUpdatesSOFT", |context| context.defer(Deferral::Off))
 }

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use aloud::raw::Deferral;
+
 use crate::{
     Handle, In,
     context::Context,
@@ -82,10 +84,10 @@ pub extern "C" fn alcGetContextsDevice(context: Handle) -> Handle {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn alcSuspendContext(context: Handle) {
-    on_context("alcSuspendContext", context, |it| Ok(it.engine.set_deferred(it.id, true)?))
+    on_context("alcSuspendContext", context, |context| context.defer(Deferral::Properties))
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn alcProcessContext(context: Handle) {
-    on_context("alcProcessContext", context, |it| Ok(it.engine.set_deferred(it.id, false)?))
+    on_context("alcProcessContext", context, |context| context.defer(Deferral::Off))
 }

@@ -27,6 +27,18 @@ pub struct ContextReading<'a> {
     pub deferred: bool,
 }
 
+/// Which of a context's changes are held back, to take effect together later.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Deferral {
+    /// None.
+    #[default]
+    Off,
+    /// Those to properties. Sources still start, stop and stream, as OpenAL programs expect.
+    Properties,
+    /// All of them.
+    Everything,
+}
+
 impl Engine {
     /// Makes a context.
     pub fn create_context(&self) -> Result<ContextId> {
@@ -65,8 +77,8 @@ impl Engine {
         read: impl FnOnce(ContextReading) -> T,
     ) -> Result<T> {
         let mut front = self.front.lock();
-        let ContextView { listener, acoustics, deferred, .. } = front.context(context)?;
-        Ok(read(ContextReading { listener, acoustics, deferred: *deferred }))
+        let ContextView { listener, acoustics, deferral, .. } = front.context(context)?;
+        Ok(read(ContextReading { listener, acoustics, deferred: *deferral != Deferral::Off }))
     }
 
     /// Sets one property of a listener.
@@ -112,12 +124,14 @@ impl Engine {
     }
 
     /// Holds back a context's changes from now on, or lets them all take effect on one frame.
-    pub fn set_deferred(&self, context: ContextId, deferred: bool) -> Result<()> {
+    pub fn defer(&self, context: ContextId, deferral: Deferral) -> Result<()> {
         let mut actors = self.actors.lock();
         // What came before must not be held back, nor a release be undone by the next deferral.
-        self.front.lock().context(context)?.deferred &= deferred;
+        if deferral == Deferral::Off {
+            self.front.lock().end_deferral(context)?;
+        }
         self.flush_with(&mut actors);
-        self.front.lock().context(context)?.deferred = deferred;
+        self.front.lock().context(context)?.deferral = deferral;
         Ok(())
     }
 }

@@ -7,7 +7,7 @@ use std::{sync::Arc, thread::Thread};
 
 use rustc_hash::FxHashMap;
 
-use super::output::Route;
+use super::{Deferral, output::Route};
 use crate::{
     ContextId, Error, Pacing, Result, SourceId,
     backend::Signals,
@@ -51,7 +51,7 @@ pub(super) struct Front {
 pub(super) struct ContextView {
     pub listener: Listener,
     pub acoustics: Arc<Acoustics>,
-    pub deferred: bool,
+    pub deferral: Deferral,
     pub banks: Vec<usize>,
     /// The banks that have a free seat.
     pub roomy: Vec<usize>,
@@ -274,19 +274,46 @@ impl Front {
         self.has_mail
     }
 
-    /// All that is to be sent, apart from that of contexts which defer their updates.
+    pub fn end_deferral(&mut self, context: ContextId) -> Result<()> {
+        let view = self.context(context)?;
+        if std::mem::take(&mut view.deferral) == Deferral::Properties {
+            for number in view.banks.clone() {
+                if self.banks[number].as_ref().is_some_and(|bank| bank.unsent != 0) {
+                    self.touch_bank(number);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether a source is being heard with older properties than its draft has.
+    pub fn defers_draft(&self, id: SourceId) -> bool {
+        self.banks[id.bank()].as_ref().is_some_and(|bank| {
+            bank.unsent & (1 << id.seat()) != 0
+                && bank.seats[id.seat()].playback.is_active()
+                && self.contexts[&bank.context].deferral == Deferral::Properties
+        })
+    }
+
+    /// All that is to be sent, apart from what contexts defer.
     pub fn take_mail(&mut self) -> Mail {
         let mut mail = Mail::default();
         self.has_mail = false;
-        for (&id, context) in self.contexts.iter_mut().filter(|(_, context)| !context.deferred) {
-            if std::mem::take(&mut context.touched) {
+        for (&id, context) in &mut self.contexts {
+            let sendable = match context.deferral {
+                Deferral::Off => u64::MAX,
+                Deferral::Properties => 0,
+                Deferral::Everything => continue,
+            };
+            if sendable != 0 && std::mem::take(&mut context.touched) {
                 mail.listeners.push((id, context.listener));
             }
             for number in context.touched_banks.drain(..) {
                 let Some(bank) = &mut self.banks[number] else { continue };
-                let mut changes = Vec::with_capacity(bank.unsent.count_ones() as usize);
-                changes.extend(seats(bank.unsent).map(|at| (at, bank.seats[at].take_params())));
-                (bank.unsent, bank.touched) = (0, false);
+                let due = bank.unsent & sendable;
+                let mut changes = Vec::with_capacity(due.count_ones() as usize);
+                changes.extend(seats(due).map(|at| (at, bank.seats[at].take_params())));
+                (bank.unsent, bank.touched) = (bank.unsent & !due, false);
                 mail.banks.push((number, changes));
             }
         }

@@ -284,7 +284,9 @@ impl Engine {
         action: Action,
     ) -> Result<Vec<BufferId>> {
         let bank = actors.banks.get_mut(&id.bank()).ok_or(Error::NoSuchSource { id })?;
-        let outcome = bank.ask(Act { id, params: front.take_draft(id), action })?;
+        let starts = matches!(action, Action::Command(Command::Play | Command::PlayAt(_)));
+        let params = if !starts && front.defers_draft(id) { None } else { front.take_draft(id) };
+        let outcome = bank.ask(Act { id, params, action })?;
         let active = outcome.playback.as_ref().is_some_and(|it| it.is_active());
         if front.store(id, outcome.playback).is_some_and(|old| old.is_active()) || active {
             front.touch_bank(id.bank());
