@@ -40,4 +40,4 @@ build-packages:
 # The tests make sound files, read a SOFA file and start a sound server of their own.
 test-packages:
 	@scripts/need libasound2-dev pkg-config ffmpeg sox libsox-fmt-mp3 libmysofa1 \
-		pulseaudio pulseaudio-utils libasound2-plugins
+		pulseaudio pulseaudio-utils libasound2-plugins g++

@@ -18,6 +18,8 @@ pub enum Tool {
     Pulse,
     /// ALSA's plugin for PulseAudio.
     AlsaPlugin,
+    /// A C++ compiler.
+    Cxx,
 }
 
 impl Tool {
@@ -28,6 +30,7 @@ impl Tool {
             Self::Kemar => "libmysofa1",
             Self::Pulse => "pulseaudio pulseaudio-utils",
             Self::AlsaPlugin => "libasound2-plugins",
+            Self::Cxx => "g++",
         }
     }
 
@@ -39,6 +42,7 @@ impl Tool {
         match self {
             Self::Sox => says("sox", "-h", " mp3"),
             Self::Ffmpeg => says("ffmpeg", "-version", "ffmpeg"),
+            Self::Cxx => Command::new("c++").arg("--version").output().is_ok(),
             Self::Kemar => Path::new(KEMAR).exists(),
             Self::Pulse => ["pulseaudio", "pactl"].iter().all(|&it| says(it, "--version", it)),
             Self::AlsaPlugin => {

@@ -1,0 +1,133 @@
+//! Which context a call goes to, and deferred updates.
+
+use std::{
+    sync::{Barrier, mpsc},
+    thread,
+};
+
+use crate::rig::*;
+
+fn listener_gain() -> f32 {
+    one(-1.0, |out| alGetListenerf(AL_GAIN, out))
+}
+
+#[test]
+fn a_thread_context_overrides_that_of_the_process() {
+    let rig = Rig::new();
+    let other = rig.another_context();
+    assert!(alcSetThreadContext(other));
+    alListenerf(AL_GAIN, 0.5);
+    assert_eq!([alcGetThreadContext(), alcGetCurrentContext()], [other; 2]);
+    assert_eq!(thread::spawn(listener_gain).join().unwrap(), 1.0);
+    assert_eq!(listener_gain(), 0.5);
+    alcMakeContextCurrent(rig.context);
+    assert_eq!((alcGetThreadContext(), listener_gain()), (Handle::NULL, 1.0));
+}
+
+#[test]
+fn other_threads_follow_a_switch_and_a_destruction() {
+    let (rig, step) = (Rig::new(), Barrier::new(2));
+    let other = rig.another_context();
+    thread::scope(|scope| {
+        let look = || (step.wait(), alcGetCurrentContext(), step.wait()).1;
+        let seen = scope.spawn(move || [look(), look(), look()]);
+        let show = || (step.wait(), step.wait());
+        show();
+        alcMakeContextCurrent(other);
+        show();
+        alcDestroyContext(other);
+        show();
+        assert_eq!(seen.join().unwrap(), [rig.context, other, Handle::NULL]);
+    });
+}
+
+#[test]
+fn a_device_can_be_closed_under_threads_that_are_calling() {
+    let (rig, started) = (Rig::new(), Barrier::new(3));
+    let source = looping(note(500.0));
+    let call = || {
+        started.wait();
+        while alIsSource(source) {
+            alSourcef(source, AL_GAIN, 0.5);
+            alSourcePlay(source);
+            thread::yield_now();
+        }
+    };
+    thread::scope(|scope| {
+        let _callers = [scope.spawn(call), scope.spawn(call)];
+        started.wait();
+        assert!(alcCloseDevice(rig.device));
+    });
+    assert_eq!(alcGetCurrentContext(), Handle::NULL);
+}
+
+#[test]
+fn calls_work_in_the_destructors_of_a_thread() {
+    struct Farewell(mpsc::Sender<f32>);
+    impl Drop for Farewell {
+        fn drop(&mut self) {
+            self.0.send(listener_gain()).unwrap();
+        }
+    }
+    thread_local!(static FAREWELL: std::cell::Cell<Option<Farewell>> = const { std::cell::Cell::new(None) });
+    let (rig, (sender, gains)) = (Rig::new(), mpsc::channel());
+    let own = rig.another_context();
+    thread::spawn(move || {
+        // Made first, so that it outlives what the library keeps for this thread.
+        FAREWELL.set(Some(Farewell(sender)));
+        alcSetThreadContext(own);
+        alListenerf(AL_GAIN, 0.25);
+    });
+    assert_eq!(gains.recv().unwrap(), 0.25);
+}
+
+#[test]
+fn destroying_a_context_silences_it_and_frees_its_buffers() {
+    let rig = Rig::new();
+    let (other, buffer) = (rig.another_context(), note(500.0));
+    alcMakeContextCurrent(other);
+    looping(buffer);
+    assert_eq!((rig.melody(), alcGetContextsDevice(other)), ([500], rig.device));
+    alcDestroyContext(other);
+    assert!(rig.listen().is_silent());
+    alcMakeContextCurrent(rig.context);
+    raises(AL_NO_ERROR, || alDeleteBuffers(1, list(&[buffer])));
+}
+
+#[test]
+fn deferred_properties_are_read_at_once_and_heard_when_processed() {
+    let (rig, source) = (Rig::new(), looping(note(500.0)));
+    let level = rig.listen().level();
+    let ways: [[&dyn Fn(); 2]; 2] = [
+        [&|| alDeferUpdatesSOFT(), &|| alProcessUpdatesSOFT()],
+        [&|| alcSuspendContext(rig.context), &|| alcProcessContext(rig.context)],
+    ];
+    for [defer, process] in ways {
+        alSourcef(source, AL_GAIN, 1.0);
+        alListenerf(AL_GAIN, 1.0);
+        defer();
+        alSourcef(source, AL_GAIN, 0.5);
+        alListenerf(AL_GAIN, 0.5);
+        alSourcei(source, AL_SAMPLE_OFFSET, 0);
+        assert!(alGetBoolean(AL_DEFERRED_UPDATES_SOFT) && listener_gain() == 0.5);
+        assert_near(rig.listen().level(), level);
+        process();
+        assert_near(rig.listen().level(), level / 4.0);
+    }
+}
+
+#[test]
+fn sources_start_stream_and_stop_while_updates_are_deferred() {
+    let (rig, source) = (Rig::new(), new_source());
+    alDeferUpdatesSOFT();
+    alSourcef(source, AL_PITCH, 1.0);
+    alSourceQueueBuffers(source, 1, list(&[note(500.0)]));
+    alSourcePlay(source);
+    alSourcef(source, AL_PITCH, 2.0);
+    alSourceQueueBuffers(source, 2, list(&[note(700.0), note(900.0)]));
+    assert_eq!(rig.melody(), [500, 700]);
+    alSourceStop(source);
+    assert_eq!(rig.melody(), [0]);
+    alSourcePlay(source);
+    assert_near(rig.render(2_000).slice(500..).pitch().unwrap(), 1_000.0);
+}
