@@ -244,6 +244,7 @@ fn a_value_out_of_range_is_named_and_changes_nothing() {
         (Source::set_cone_outer_gain, Source::cone_outer_gain, 0.0, 1.5),
         (Source::set_cone_outer_gain_hf, Source::cone_outer_gain_hf, 1.0, 1.5),
         (Source::set_air_absorption, Source::air_absorption, 0.0, 11.0),
+        (Source::set_doppler_factor, Source::doppler_factor, 1.0, 1.5),
         (Source::set_room_rolloff_factor, Source::room_rolloff_factor, 0.0, 11.0),
     ];
     let source = Rig::mono().context.source().build().unwrap();

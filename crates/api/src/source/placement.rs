@@ -25,6 +25,16 @@ impl Source {
         self.read(|it| it.params.velocity)
     }
 
+    /// Scales the context's Doppler factor for this source, from 0 to 1.
+    pub fn set_doppler_factor(&self, factor: f32) -> Result<()> {
+        self.set(SourceSetting::DopplerFactor(factor))
+    }
+
+    /// The source's own Doppler factor, at first 1.
+    pub fn doppler_factor(&self) -> f32 {
+        self.read(|it| it.params.extras().doppler_factor)
+    }
+
     /// Points the cone. With all zeros, as at first, the source sounds the same all round.
     pub fn set_direction(&self, direction: impl Into<[f32; 3]>) -> Result<()> {
         self.set(SourceSetting::Direction(direction.into()))

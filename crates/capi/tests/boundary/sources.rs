@@ -85,6 +85,17 @@ fn the_listener_turns() {
 }
 
 #[test]
+fn a_source_can_scale_its_own_doppler_shift() {
+    let (rig, source) = (Rig::new(), looping(note(500.0)));
+    alSource3i(source, AL_POSITION, 0, 0, -1);
+    alSource3f(source, AL_VELOCITY, 0.0, 0.0, 343.3 / 2.0);
+    for (factor, hertz) in [(1.0, 1_000.0), (0.5, 667.0), (0.0, 500.0)] {
+        alSourcef(source, AL_DOPPLER_FACTOR, factor);
+        assert_near(rig.listen().pitch().unwrap(), hertz);
+    }
+}
+
+#[test]
 fn offsets_and_lengths_agree_in_all_units() {
     let (rig, source) = (Rig::new(), source_of(note(500.0)));
     alSourcei(source, AL_BYTE_OFFSET, 4 * 200);

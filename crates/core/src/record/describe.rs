@@ -196,7 +196,7 @@ fn extras(extras: &Extras, library: &mut Library) -> schema::Extras {
     #[rustfmt::skip]
     let Extras {
         stereo_angles, pan, ref table, direct_filter, sends, air_absorption, room_rolloff_factor,
-        cone_outer_gain_hf, auto_direct_hf, auto_send_gain, auto_send_hf,
+        cone_outer_gain_hf, auto_direct_hf, auto_send_gain, auto_send_hf, doppler_factor,
     } = *extras;
     let sends = (0..).zip(sends).filter_map(|(index, send)| {
         send.map(|send| schema::AuxSend { index, slot: send.slot.0, filter: filter(send.filter) })
@@ -213,6 +213,7 @@ fn extras(extras: &Extras, library: &mut Library) -> schema::Extras {
         auto_direct_hf,
         auto_send_gain,
         auto_send_hf,
+        doppler_factor: (doppler_factor != 1.0).then_some(doppler_factor),
     }
 }
 

@@ -196,6 +196,7 @@ pub(super) fn params(from: &schema::Properties, shelf: &mut Shelf) -> Checked<Pa
             AutoDirectHf(from.auto_direct_hf),
             AutoSendGain(from.auto_send_gain),
             AutoSendHf(from.auto_send_hf),
+            DopplerFactor(from.doppler_factor.unwrap_or(1.0)),
         ]);
         for send in &from.sends {
             require((send.index as usize) < MAX_SENDS, "there is no such send")?;

@@ -281,6 +281,9 @@ pub struct Extras {
     pub auto_send_gain: bool,
     #[prost(bool, tag = 11)]
     pub auto_send_hf: bool,
+    /// 1 if absent.
+    #[prost(float, optional, tag = 12)]
+    pub doppler_factor: Option<f32>,
 }
 
 #[derive(Clone, PartialEq, Message)]

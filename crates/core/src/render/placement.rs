@@ -72,8 +72,8 @@ impl<'a> Placement<'a> {
         }
         let towards = offset * distance.recip();
         let speed = f64::from(acoustics.speed_of_sound) * f64::from(acoustics.doppler_velocity);
-        let receding =
-            |velocity: Vector| f64::from(acoustics.doppler_factor) * velocity.dot(towards);
+        let factor = f64::from(acoustics.doppler_factor * params.extras().doppler_factor);
+        let receding = |velocity: Vector| factor * velocity.dot(towards);
         Self {
             curve,
             distance,

@@ -93,6 +93,7 @@ pub struct Extras {
     pub table: Option<AttenuationTable>,
     pub direct_filter: Filter,
     pub sends: [Option<AuxSend>; MAX_SENDS],
+    pub doppler_factor: f32,
     pub air_absorption: f32,
     pub room_rolloff_factor: f32,
     pub cone_outer_gain_hf: f32,
@@ -107,6 +108,7 @@ static NO_EXTRAS: Extras = Extras {
     table: None,
     direct_filter: Filter::NONE,
     sends: [None; MAX_SENDS],
+    doppler_factor: 1.0,
     air_absorption: 0.0,
     room_rolloff_factor: 0.0,
     cone_outer_gain_hf: 1.0,
@@ -144,6 +146,7 @@ pub enum SourceSetting {
     Pan(Option<f32>),
     DirectFilter(Filter),
     Send(usize, Option<AuxSend>),
+    DopplerFactor(f32),
     AirAbsorption(f32),
     RoomRolloffFactor(f32),
     ConeOuterGainHf(f32),
@@ -251,6 +254,9 @@ impl Params {
             Send(index, send) => {
                 send.map(|send| send.filter.checked()).transpose()?;
                 self.edit().sends[index] = send;
+            }
+            DopplerFactor(factor) => {
+                self.edit().doppler_factor = Range::UNIT.check("the Doppler factor", factor)?;
             }
             AirAbsorption(factor) => {
                 self.edit().air_absorption = Range::UP_TO_TEN.check("air absorption", factor)?;

@@ -171,6 +171,7 @@ impl Script {
             }
             20 => source
                 .set_air_absorption(10.0 * unit)
+                .and(source.set_doppler_factor(0.5))
                 .and(source.set_room_rolloff_factor(dice.unit())),
             21 => source
                 .set_reference_distance(2.0 * unit)

@@ -62,6 +62,7 @@ fn answer<W: Wanted>(source: Reading, param: i32, out: W) -> Result<()> {
         AL_CONE_INNER_ANGLE => out.float(params.cone_inner_angle),
         AL_CONE_OUTER_ANGLE => out.float(params.cone_outer_angle),
         AL_CONE_OUTER_GAIN => out.float(params.cone_outer_gain),
+        AL_DOPPLER_FACTOR => out.float(params.extras().doppler_factor),
         AL_SOURCE_RELATIVE => out.integer(params.relative),
         AL_LOOPING => out.integer(params.looping),
         AL_DISTANCE_MODEL => out.integer(DISTANCE_MODELS.token(params.distance_model)),

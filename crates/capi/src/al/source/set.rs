@@ -62,6 +62,7 @@ fn set_other<G: Given>(context: &Context, source: SourceId, param: i32, given: G
         AL_CONE_INNER_ANGLE => ConeInnerAngle(given.float()?),
         AL_CONE_OUTER_ANGLE => ConeOuterAngle(given.float()?),
         AL_CONE_OUTER_GAIN => ConeOuterGain(given.float()?),
+        AL_DOPPLER_FACTOR => DopplerFactor(given.float()?),
         AL_SOURCE_RELATIVE => Relative(given.switch()?),
         AL_LOOPING => Looping(given.switch()?),
         AL_DISTANCE_MODEL => DistanceModel(DISTANCE_MODELS.meaning(given.integer()?)?),
