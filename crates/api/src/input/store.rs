@@ -86,6 +86,18 @@ mod tests {
     use super::*;
 
     #[test]
+    fn the_clock_gives_as_much_silence_as_time_has_passed_and_there_is_room_for() {
+        let since = Instant::now() - std::time::Duration::from_secs(1);
+        let [mut small, mut large] = [100, 1 << 20].map(|it| Store::new(Format::stereo(8_000), it));
+        small.set_feed(Some(Feed::Clock { since, done: 0 }));
+        large.set_feed(Some(Feed::Clock { since, done: 0 }));
+        let mut out = [1.0; 300];
+        assert_eq!((small.read(&mut out), &out[..200]), (100, &[0.0; 200][..]));
+        let frames = large.available() as u64;
+        assert!((8_000..=large.format.frames_in(since.elapsed())).contains(&frames));
+    }
+
+    #[test]
     fn a_full_store_keeps_its_oldest_frames_and_reads_whole_ones() {
         let (mut store, (mut ring, feed)) =
             (Store::new(Format::stereo(8_000), 3), Feed::ring(Format::mono(8_000)));
