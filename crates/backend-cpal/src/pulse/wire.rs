@@ -57,6 +57,8 @@ impl Answer<'_> {
 impl Wire {
     pub fn connect(path: &Path) -> Result<Self, BackendError> {
         let socket = UnixStream::connect(path).map_err(|_| GONE)?;
+        // Otherwise the first packet says who we are only if the server asked in time.
+        rustix::net::sockopt::set_socket_passcred(&socket, true)?;
         socket.set_read_timeout(Some(TICK))?;
         socket.set_write_timeout(Some(PATIENCE))?;
         let (version, inbox, outbox) =

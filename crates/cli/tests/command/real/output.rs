@@ -167,6 +167,14 @@ fn losses_leak_no_thread_or_descriptor_through_alsa() {
 }
 
 #[test]
+fn the_server_lets_its_own_user_in_every_time_without_a_cookie() {
+    need!(Pulse);
+    with_server(Route::Direct, |_| {
+        (0..500).for_each(|_| assert_eq!(Device::outputs().unwrap(), ["first"]));
+    });
+}
+
+#[test]
 fn a_watch_hears_of_outputs_that_come_and_go() {
     need!(Pulse);
     with_server(Route::Direct, |server| {
