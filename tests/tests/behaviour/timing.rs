@@ -18,12 +18,12 @@ fn a_delayed_start_falls_on_its_frame() {
 }
 
 #[test]
-fn a_start_in_the_past_skips_what_would_have_played() {
+fn a_start_in_the_past_skips_what_would_have_played_and_fades_in() {
     let (mut rig, samples) = (Rig::mono(), staircase(3_000));
     rig.render(5_000);
     let source = rig.context.source().buffer(&rig.buffer(&samples)).build().unwrap();
     source.play_at(time_of(4_000)).unwrap();
-    rig.render(SETTLE);
+    assert_eq!(rig.render(SETTLE).samples()[0], 0.0);
     assert_samples(&rig.render(100), &samples[1_000 + SETTLE..][..100]);
     source.stop().unwrap();
     rig.render(SETTLE);

@@ -5,7 +5,7 @@
 use std::sync::Arc;
 
 use super::{
-    KitShape,
+    KitShape, RAMP,
     mix::Mix,
     track::{Cursor, Loop},
     voice::{Onset, Part, Voice},
@@ -161,7 +161,10 @@ impl Mix {
 
             let starts = old.is_none_or(|old| old.source.playback.epoch != playback.epoch);
             if starts {
-                let onset = if playback.attack { Onset::Attack } else { Onset::FadeIn };
+                // A start that is long past falls within the sound, not on its attack.
+                let late = |time| self.frames_until(time) < -(RAMP as i64);
+                let attack = playback.attack && !playback.start_at.is_some_and(late);
+                let onset = if attack { Onset::Attack } else { Onset::FadeIn };
                 let (cursor, epoch) = (Cursor::at(playback.start), playback.epoch);
                 let delay = if playback.start_at.is_some() { u64::MAX } else { 0 };
                 *voice = Voice { cursor, epoch, onset, delay, ..Voice::default() };
