@@ -143,6 +143,13 @@ impl Engine {
         self.flush_with(&mut self.actors.lock())
     }
 
+    /// Flushes the end of something, and has the pump free it once the renderer has let go.
+    fn flush_ending(&self, actors: &mut Actors) {
+        if self.flush_with(actors) {
+            self.front.lock().post();
+        }
+    }
+
     fn flush_with(&self, actors: &mut Actors) -> bool {
         // The mail is taken under one lock, so a scene reflects a prefix of the calls.
         let mail = self.front.lock().take_mail();

@@ -75,6 +75,28 @@ fn the_device_frees_one_shots_by_itself_in_real_time() {
     assert_eq!(buffer.state().unwrap(), BufferState::Unused);
 }
 
+#[test]
+fn the_sound_of_a_dropped_context_is_freed_with_no_further_call() {
+    without_hanging(|| {
+        let (device, _socket, mut renderer) = Card::device(Format::mono(RATE), Recovery::Reopen);
+        let (context, (alive, freed)) = (device.create_context(), std::sync::mpsc::channel());
+        let (context, buffer) = (context.unwrap(), device.create_buffer().unwrap());
+        buffer
+            .fill_with(Format::mono(RATE), move |out| alive.send(()).map_or(0, |()| out.len()))
+            .unwrap();
+        context.source().buffer(&buffer).play().unwrap();
+        drop(buffer);
+        // Only the pump can deliver the play, so it has nothing left to do after this.
+        while freed.try_recv().is_err() {
+            renderer.render(&mut [0.0; 64]);
+            std::thread::yield_now();
+        }
+        drop(context);
+        renderer.render(&mut [0.0; 64]);
+        assert!(freed.iter().count() < 10);
+    });
+}
+
 /// Many more calls than a tokio task's budget allows, and a device closed within the task.
 async fn play_in_a_task() {
     let mut rig = Rig::mono();

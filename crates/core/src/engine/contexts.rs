@@ -64,7 +64,7 @@ impl Engine {
         actors.contexts.remove(&id);
         actors.mixer.tell(RemoveContext { id });
         drop(sources);
-        self.flush_with(&mut actors);
+        self.flush_ending(&mut actors);
         drop(actors);
         self.front.lock().wake_waiters();
         self.signals.turnstile.wait_out_block();

@@ -268,7 +268,7 @@ impl Engine {
                     bank.run();
                 }
             }
-            self.flush_with(&mut actors);
+            self.flush_ending(&mut actors);
             drop(actors);
             self.signals.turnstile.wait_out_block();
         }
