@@ -124,6 +124,8 @@ impl Stream {
         if let Some(length) = self.length().filter(|&length| frame >= length && frame > 0) {
             return Err(Error::past_end(frame, length));
         }
+        // The resampler looks back into the end of the queue, which must not depend on block sizes.
+        self.tend(engine);
         if self.is_active(engine) {
             return self.jump(engine, frame);
         }

@@ -86,6 +86,18 @@ fn a_stream_seeks_pauses_and_plays_again_as_a_buffer_does() {
 }
 
 #[test]
+fn a_seek_in_a_resampled_stream_has_the_same_bits_at_any_block_size() {
+    let [whole, cut] = [500, 20].map(|block| {
+        let mut rig = Rig::mono();
+        let source = rig.context.source().stream(sound(LONG)).pitch(0.7).play().unwrap();
+        (0..500).step_by(block).for_each(|_| drop(rig.render(block)));
+        source.seek_frame(123).unwrap();
+        rig.render(500)
+    });
+    assert_samples(&whole, cut.samples());
+}
+
+#[test]
 fn a_playing_stream_starts_afresh_without_stopping() {
     assert_streams_as_loaded(LONG, |source, render| {
         source.play().unwrap();
