@@ -38,10 +38,10 @@ impl Value for i64 {
     fn take(input: &mut Input) -> Self {
         match input.byte() {
             small @ ..64 => i64::from(small % 8) - 1,
-            ..112 => input.token().into(),
-            kind @ ..176 => input.name(usize::from(kind) % 5).into(),
-            ..224 => i16::from_le_bytes(input.array()).into(),
-            ..240 => input.pick(&[i32::MIN.into(), i32::MAX.into(), i64::MIN, i64::MAX]),
+            64..112 => input.token().into(),
+            kind @ 112..176 => input.name(usize::from(kind) % 5).into(),
+            176..224 => i16::from_le_bytes(input.array()).into(),
+            224..240 => input.pick(&[i32::MIN.into(), i32::MAX.into(), i64::MIN, i64::MAX]),
             _ => i64::from_le_bytes(input.array()),
         }
     }
@@ -52,10 +52,10 @@ impl Value for f64 {
         let most = f64::from(f32::MAX);
         match input.byte() {
             share @ ..=100 => f64::from(share) / 100.0,
-            ..150 => f64::from(i16::from_le_bytes(input.array())) / 16.0,
-            ..190 => i64::take(input) as f64,
-            ..220 => input.pick(&[most, -most, 1e-45, f64::NAN, f64::INFINITY, f64::MAX, -0.0]),
-            ..245 => f32::from_le_bytes(input.array()).into(),
+            101..150 => f64::from(i16::from_le_bytes(input.array())) / 16.0,
+            150..190 => i64::take(input) as f64,
+            190..220 => input.pick(&[most, -most, 1e-45, f64::NAN, f64::INFINITY, f64::MAX, -0.0]),
+            220..245 => f32::from_le_bytes(input.array()).into(),
             _ => f64::from_le_bytes(input.array()),
         }
     }
