@@ -231,7 +231,7 @@ fn the_offset_counts_the_sounds_own_frames_over_an_uneven_queue_even_in_silence(
 #[test]
 fn a_value_out_of_range_is_named_and_changes_nothing() {
     type Property = (fn(&Source, f32) -> Result<()>, fn(&Source) -> f32, f32, f32);
-    let properties: [Property; 13] = [
+    let properties: [Property; 14] = [
         (Source::set_gain, Source::gain, 1.0, -0.1),
         (Source::set_pitch, Source::pitch, 1.0, -1.0),
         (Source::set_min_gain, Source::min_gain, 0.0, -1.0),
