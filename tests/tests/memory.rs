@@ -14,6 +14,7 @@ use aloud::{
     Routing, Sound, Underrun,
     backend::{Recovery, Renderer},
     effect::{EaxReverb, Effect},
+    replay::{Ending, Inspection},
     rodio::source::SineWave,
 };
 use aloud_tests::*;
@@ -65,7 +66,21 @@ fn render_after(change: &str, device: &Device, renderer: &mut Renderer) {
 
 #[test]
 fn rendering_in_real_time_neither_allocates_nor_frees() {
+    render_through_every_change(|_| {});
+}
+
+#[test]
+fn nor_does_it_while_it_is_recorded() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("run.aloud");
+    render_through_every_change(|device| device.record(&path).unwrap());
+    let inspection = Inspection::of(path).unwrap();
+    assert!(inspection.plays().len() > 200 && *inspection.ending() == Ending::Complete);
+}
+
+fn render_through_every_change(prepare: impl FnOnce(&Device)) {
     let (device, mut _socket, mut renderer) = Card::device(Format::default(), Recovery::Reopen);
+    prepare(&device);
     let (context, _events) = (device.create_context().unwrap(), device.events());
     let note = |format| device.buffer(format, &tone(500.0, 1_200)).unwrap();
     let (mono, surround) = (Format::mono(44_100), Format::new(Layout::Surround51, 22_050));

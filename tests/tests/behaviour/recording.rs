@@ -1,7 +1,9 @@
 //! A recording replays to exactly the samples that were played.
 
 mod damage;
+mod inspection;
 mod script;
+mod unasked;
 
 use std::{
     fs,
@@ -12,10 +14,10 @@ use std::{
 
 use aloud::{
     Channel, Device, ErrorKind, Event, Format, Hrtf, Layout, Take,
-    backend::CaptureBackend,
+    backend::{CaptureBackend, Recovery},
     replay::{Ending, Replay},
 };
-use aloud_tests::{RATE, Rig, WINDOW, tone};
+use aloud_tests::{Card, RATE, Rig, WINDOW, tone};
 use script::Script;
 use tempfile::TempDir;
 
@@ -273,4 +275,36 @@ fn a_full_disk_ends_the_recording_with_a_message_and_the_sound_goes_on() {
     let error = rig.device.stop_recording().unwrap_err();
     assert_eq!(error.kind(), ErrorKind::File);
     assert!(error.to_string().contains("No space left"), "{error}");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_stuck_disk_ends_the_recording_of_a_live_device_which_never_waits() {
+    use std::{io::Read, os::fd::AsRawFd};
+
+    let (device, _socket, mut renderer) = Card::device(Format::default(), Recovery::Disconnect);
+    let (mut pipe, inlet) = std::io::pipe().unwrap();
+    device.record(format!("/proc/self/fd/{}", inlet.as_raw_fd())).unwrap();
+    drop(inlet);
+    let (context, events) = (device.create_context().unwrap(), device.events());
+    let buffer = device.buffer(Format::mono(RATE), &tone(440.0, 50_000)).unwrap();
+    let source = context.source().buffer(&buffer).looping(true).play().unwrap();
+    let mut played = Vec::new();
+    while device.engine().is_recording() {
+        source.set_gain(played.len() as f32 % 3.0 + 0.5).unwrap();
+        device.engine().flush();
+        let mut frame = [0.0; 2];
+        renderer.render(&mut frame);
+        played.extend(frame);
+    }
+    let is_fault = |event: &Event| matches!(event, Event::Fault(_));
+    assert!(std::iter::from_fn(|| events.wait(Duration::from_secs(60))).any(|it| is_fault(&it)));
+    assert!(device.take_fault().unwrap().to_string().contains("did not keep up"));
+
+    let (file, mut bytes) = (scratch(), Vec::new());
+    pipe.read_to_end(&mut bytes).unwrap();
+    fs::write(&file.0, bytes).unwrap();
+    let mut replay = Replay::open(&file.0).unwrap();
+    assert_eq!(replay.segments().unwrap()[0].samples(), &played[..played.len() - 2]);
+    assert!(matches!(replay.ending(), Some(Ending::Abandoned(_))));
 }

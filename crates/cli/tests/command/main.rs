@@ -6,5 +6,6 @@ mod files;
 mod options;
 #[cfg(target_os = "linux")]
 mod real;
+mod recordings;
 mod safe_output;
 mod tables;

@@ -5,7 +5,7 @@ use std::{fs, ops::Range, path::Path, time::Duration};
 use aloud::{
     AttenuationTable, Device, Filter, Format, Result, Take, Underrun,
     effect::Chorus,
-    replay::{Ending, Replay},
+    replay::{Ending, Inspection, Replay},
 };
 use aloud_tests::tone;
 
@@ -167,6 +167,8 @@ fn no_content_with_valid_checksums_makes_a_replay_panic() {
             }
         }
         let (_, outcome) = read(&framed(&messages), &file.0);
+        let drawn = Inspection::of(&file.0).map(|it| it.to_string() + &it.to_svg());
+        assert_eq!(drawn.is_ok_and(|text| !text.contains("NaN")), outcome.is_ok());
         outcomes[usize::from(outcome.is_ok())] += 1;
     }
     assert!(outcomes.iter().all(|&count| count > 10 * seeds()), "{outcomes:?}");
