@@ -1,6 +1,7 @@
 //! What happened in a recording: what played when, which calls were refused, and what starved.
 
 mod chart;
+mod map;
 mod plot;
 mod text;
 mod trace;

@@ -5,20 +5,19 @@ use std::{collections::BTreeMap, ops::Range, time::Duration};
 use super::{
     Inspection, Play,
     chart::{ALARM, Anchor, Axis, Canvas, FAINT, GRID, INK},
+    map,
     text::counted,
-    trace::Path,
 };
 use crate::{Ending, SourceId};
 
 const WIDTH: f64 = 1_120.0;
 const TOP: f64 = 84.0;
 /// Where the timeline and the level are, and where the map is.
-const TIMES: Range<f64> = 110.0..680.0;
+const TIMES: Range<f64> = 135.0..690.0;
 const MAP: Range<f64> = 750.0..1_100.0;
 const LEVEL_HEIGHT: f64 = 120.0;
 /// With more sources than this, neighbours share a row.
 const MOST_ROWS: usize = 32;
-const MOST_LABELS: usize = 12;
 const MOST_ERRORS: usize = 4;
 const COLOURS: [&str; 8] =
     ["#0969da", "#e16f24", "#1a7f37", "#8250df", "#1b9aaa", "#bf3989", "#9a6700", "#57606a"];
@@ -39,12 +38,14 @@ pub(super) fn draw(report: &Inspection) -> String {
     }
     let time = Axis { values: 0.0..report.duration.as_secs_f64().max(1e-3), places: TIMES };
     let mut plot = Plot { report, canvas: Canvas::default(), time, order };
-    let timeline = TOP..TOP + (14.0 * plot.rows() as f64).max(186.0);
-    let level = timeline.end + 44.0..timeline.end + 44.0 + LEVEL_HEIGHT;
+    let timeline = TOP..TOP + (14.0 * plot.rows() as f64).max(178.0);
+    let level = timeline.end + 52.0..timeline.end + 52.0 + LEVEL_HEIGHT;
     plot.title();
     plot.timeline(timeline.clone());
     plot.level(level.clone());
-    plot.map(TOP..TOP + MAP.end - MAP.start);
+    let colours = report.paths.sources.keys().map(|&it| plot.row(it).map_or(FAINT, colour));
+    let colours: Vec<_> = colours.collect();
+    map::draw(&mut plot.canvas, &report.paths, &colours, [MAP.start, TOP], MAP.end - MAP.start);
     let bottom = plot.errors(timeline, level.end + 52.0);
     plot.canvas.finish(WIDTH, bottom)
 }
@@ -124,7 +125,9 @@ impl Plot<'_> {
                 }
             }
             for x in merged(gaps) {
-                self.canvas.rect(x, middle - 0.45 * pitch..middle + 0.45 * pitch, ALARM, 1.0);
+                // Under the bar where there is room, so that its label can still be read.
+                let top = if pitch >= 30.0 { middle + 0.2 * pitch } else { middle - 0.45 * pitch };
+                self.canvas.rect(x, top..middle + 0.45 * pitch, ALARM, 1.0);
             }
         }
     }
@@ -192,80 +195,6 @@ impl Plot<'_> {
             y += 16.0;
         }
         y
-    }
-
-    fn map(&mut self, y: Range<f64>) {
-        let paths = &self.report.paths;
-        self.canvas.heading([MAP.start, y.start - 10.0], "From above");
-        let key = if paths.some_left_out { "the first sources only" } else { "dot: last place" };
-        let key = format!("{key} · arrow: listener");
-        self.canvas.text([MAP.end, y.start - 10.0], Anchor::End, FAINT, key);
-        let all = || paths.sources.values().chain(paths.listeners.values().map(|it| &it.0));
-        let bounds = [0, 1].map(|axis| {
-            let values = || all().flat_map(Path::points).map(|point| point.at[axis]);
-            [f64::min, f64::max].map(|pick| values().reduce(pick).unwrap_or(0.0))
-        });
-        // One scale for both, and never so fine that the numbers cannot tell two ticks apart.
-        let reach = |[low, high]: [f64; 2]| (0.58 * (high - low)).max(1e-5 * high.abs());
-        let reach = reach(bounds[0]).max(reach(bounds[1])).max(1.2);
-        let around = |[low, high]: [f64; 2]| low.midpoint(high) - reach..low.midpoint(high) + reach;
-        let across = Axis { values: around(bounds[0]), places: MAP };
-        let down = Axis { values: around(bounds[1]), places: y.clone() };
-        self.canvas.rect(MAP, y.clone(), "#f6f8fa", 1.0);
-        for (x, label) in across.ticks(6) {
-            self.canvas.line(&[[x, y.start], [x, y.end]], GRID, 1.0);
-            self.canvas.text([x, y.end + 14.0], Anchor::Middle, FAINT, label);
-        }
-        for (z, label) in down.ticks(6) {
-            self.canvas.line(&[[MAP.start, z], [MAP.end, z]], GRID, 1.0);
-            self.canvas.text([MAP.start - 6.0, z + 4.0], Anchor::End, FAINT, label);
-        }
-        self.canvas.text([MAP.end - 5.0, y.end - 6.0], Anchor::End, FAINT, "x");
-        self.canvas.text([MAP.start + 5.0, y.start + 13.0], Anchor::Start, FAINT, "z");
-
-        let place = |[x, z]: [f64; 2]| [across.place(x), down.place(z)];
-        let mut labelled: Vec<[f64; 2]> = Vec::new();
-        for (&source, path) in &paths.sources {
-            let colour = self.row(source).map_or(FAINT, colour);
-            let crowded = paths.sources.len() > MOST_LABELS;
-            let [x, y] = self.trail(path, place, colour, if crowded { 0.8 } else { 1.8 });
-            self.canvas.dot([x, y], if crowded { 2.0 } else { 4.0 }, colour);
-            if !crowded {
-                let clear = |y: &f64| {
-                    labelled.iter().all(|it| (it[0] - x).abs() > 60.0 || (it[1] - y).abs() > 11.0)
-                };
-                let y = (0..).map(|line| y - 9.0 - 12.0 * f64::from(line)).find(clear).unwrap_or(y);
-                let x = x.clamp(MAP.start + 28.0, MAP.end - 28.0);
-                self.canvas.text([x, y], Anchor::Middle, colour, format_args!("source {source}"));
-                labelled.push([x, y]);
-            }
-        }
-        for (path, [dx, dz]) in paths.listeners.values() {
-            let [x, y] = self.trail(path, place, INK, 1.2);
-            let turn = libm::atan2(*dx, -dz).to_degrees();
-            self.canvas.raw(format_args!(
-                r#"<path d="M0 -9L6 6L0 3L-6 6z" transform="translate({x:.1} {y:.1}) rotate({turn:.0})" fill="{INK}"/>"#
-            ));
-        }
-    }
-
-    /// Draws a path, and returns where it ends.
-    fn trail(
-        &mut self,
-        path: &Path,
-        place: impl Fn([f64; 2]) -> [f64; 2],
-        colour: &str,
-        width: f64,
-    ) -> [f64; 2] {
-        let points: Vec<_> = path.points().collect();
-        for leg in points.chunk_by(|a, b| a.leg == b.leg) {
-            let places: Vec<_> = leg.iter().map(|point| place(point.at)).collect();
-            match places.iter().all(|it| *it == places[0]) {
-                true => self.canvas.dot(places[0], width, colour),
-                false => self.canvas.line(&places, colour, width),
-            }
-        }
-        place(points.last().map_or([0.0; 2], |point| point.at))
     }
 }
 
