@@ -110,11 +110,16 @@ impl Planes {
     /// Appends `frames` to `out` in the [decoded](Spec::decoded) encoding.
     pub fn interleave(&self, channels: usize, frames: Range<usize>, out: &mut Vec<u8>) {
         fn weave<const N: usize>(all: &Planes, count: usize, at: Range<usize>, out: &mut Vec<u8>) {
-            let start = out.len();
+            let (samples, start) = (all.bytes().as_chunks::<N>().0, out.len());
+            if count == 1 {
+                return out.extend_from_slice(samples[at].as_flattened());
+            }
             out.resize(start + at.len() * count * N, 0);
-            for (channel, plane) in all.bytes().as_chunks::<N>().0.chunks(all.frames).enumerate() {
-                let frames = out[start..].as_chunks_mut::<N>().0.chunks_exact_mut(count);
-                frames.zip(&plane[at.clone()]).for_each(|(frame, it)| frame[channel] = *it);
+            let woven = out[start..].as_chunks_mut::<N>().0;
+            for (channel, plane) in samples.chunks(all.frames).enumerate() {
+                for (frame, sample) in plane[at.clone()].iter().enumerate() {
+                    woven[frame * count + channel] = *sample;
+                }
             }
         }
         match self.data {

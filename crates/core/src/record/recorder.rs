@@ -29,7 +29,7 @@ pub(super) const TOO_SLOW: &str = "the disk did not keep up with the sound";
 const WRITE_EVERY: Duration = Duration::from_millis(10);
 /// The bytes at which a stepped device wakes the writer, and at which it waits for it.
 const BATCH: usize = 1 << 18;
-const BACKLOG: usize = 1 << 23;
+const BACKLOG: usize = 1 << 21;
 /// How long a real-time device bears with a writer that gets nowhere, and that in frames.
 const PATIENCE: Duration = Duration::from_secs(5);
 const PATIENCE_FRAMES: u64 = 5 * 48_000;
@@ -69,6 +69,8 @@ pub(crate) struct Recorder {
 struct Desk {
     drain: Drain,
     scribe: Scribe,
+    /// The size of the outbox that the writer has taken.
+    writing: usize,
     errors_left_out: u64,
 }
 
@@ -89,7 +91,12 @@ impl Recorder {
             overrun: false.into(),
             pulse: Default::default(),
             began: Instant::now(),
-            desk: Mutex::new(Some(Desk { drain, scribe: Scribe::default(), errors_left_out: 0 })),
+            desk: Mutex::new(Some(Desk {
+                drain,
+                scribe: Scribe::default(),
+                writing: 0,
+                errors_left_out: 0,
+            })),
             taken: Condvar::new(),
             writer: OnceLock::new(),
             notify: Mutex::new(Some(notify)),
@@ -150,8 +157,10 @@ impl Recorder {
         if desk.scribe.out().size() > BATCH {
             self.wake();
         }
-        let behind = |desk: &mut Desk| desk.scribe.out().size() > BACKLOG;
-        self.taken.wait_while(&mut guard, |desk| desk.as_mut().is_some_and(behind));
+        while guard.as_mut().is_some_and(|it| it.writing + it.scribe.out().size() > BACKLOG) {
+            self.wake();
+            self.taken.wait(&mut guard);
+        }
     }
 
     /// Both clocks must agree: a program may have been suspended, or render faster than real time.
@@ -255,6 +264,7 @@ impl Recorder {
                 desk.scribe.out().put(&Item::End(End { cause, errors_left_out }));
             }
             std::mem::swap(desk.scribe.out(), &mut outbox);
+            desk.writing = outbox.size();
             let first_sound = desk.scribe.has_sounded && !std::mem::replace(&mut sounded, true);
             drop(guard);
             self.taken.notify_all();

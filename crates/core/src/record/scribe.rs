@@ -133,7 +133,9 @@ impl Scribe {
                 if only_moved(&was.params, params) {
                     let ([x, y, z], [u, v, w]) = (params.position, params.velocity);
                     let floats: Motion = [x, y, z, u, v, w, params.gain, params.pitch];
-                    motion.extend_from_slice(floats.map(f32::to_le_bytes).as_flattened());
+                    let mut words: [u32; 8] = bytemuck::cast(floats);
+                    words.iter_mut().for_each(|word| *word = word.to_le());
+                    motion.extend_from_slice(bytemuck::bytes_of(&words));
                     moved |= 1 << seat;
                 } else {
                     changed |= 1 << seat;
@@ -245,9 +247,8 @@ fn only_moved(a: &Params, b: &Params) -> bool {
             cone_inner_angle, cone_outer_angle, cone_outer_gain,
         ];
         let choices = (resampler, spatialize, routing, underrun, distance_model);
-        ((priority, relative, looping, choices), floats.map(f32::to_bits))
+        ((priority, relative, looping, choices), bytemuck::cast(floats))
     }
     let ((a_rest, a_bits), (b_rest, b_bits)) = (rest(a), rest(b));
-    let differing = a_bits.iter().zip(b_bits).fold(0, |bits, (a, b)| bits | (a ^ b));
-    differing == 0 && a_rest == b_rest && same(&a.extras, &b.extras)
+    a_bits == b_bits && a_rest == b_rest && same(&a.extras, &b.extras)
 }
