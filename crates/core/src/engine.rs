@@ -24,7 +24,7 @@ use aloud_dsp::Isa;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
-use self::{brief_lock::BriefLock, front::Front, output::Switch};
+use self::{brief_lock::BriefLock, buffers::Buffers, front::Front, output::Switch};
 pub use self::{
     contexts::{ContextReading, Deferral},
     front::Capacity,
@@ -37,7 +37,6 @@ use crate::{
         bank::{self, Action, Bank},
         context::{self, ContextActor},
         mixer::{Commit, Mixer},
-        registry::Registry,
     },
     backend::Signals,
     id::seats,
@@ -62,7 +61,7 @@ pub struct Engine {
 type StepHook = Box<dyn Fn(&Engine) + Send + Sync>;
 
 struct Actors {
-    registry: Hosted<Registry>,
+    buffers: Buffers,
     mixer: Hosted<Mixer>,
     contexts: FxHashMap<ContextId, Hosted<ContextActor>>,
     /// By their number in the front.
@@ -74,7 +73,7 @@ impl Engine {
     pub fn new(isa: Isa) -> Arc<Self> {
         let signals = Arc::new(Signals::new(isa));
         let actors = Actors {
-            registry: Hosted::new(Registry::new(signals.hub.clone()), &signals.hub),
+            buffers: Buffers::new(&signals.hub),
             mixer: Hosted::new(Mixer::new(signals.clone()), &signals.hub),
             contexts: FxHashMap::default(),
             banks: FxHashMap::default(),

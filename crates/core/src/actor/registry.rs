@@ -74,9 +74,12 @@ impl Registry {
         Ok(self.get(id)?.info())
     }
 
+    /// Answers with a loan, for the source that is likely to want the buffer next.
     #[message]
-    pub fn fill(&mut self, id: BufferId, content: Content) -> Result<()> {
-        self.get(id)?.fill(id, content)
+    pub fn fill(&mut self, id: BufferId, content: Content) -> Result<Loan> {
+        let buffer = self.get(id)?;
+        buffer.fill(id, content)?;
+        buffer.lend(id)
     }
 
     #[message]

@@ -1,42 +1,75 @@
 //! The calls on buffers.
 
+use std::sync::Arc;
+
 use super::Engine;
 use crate::{
     BufferId, BufferState, Result,
-    actor::registry::{Adjust, Create, Delete, Describe, Fill, Release},
-    buffer::{BufferInfo, BufferSetting, Content},
+    actor::{
+        Hosted,
+        registry::{Adjust, Create, Delete, Describe, Fill, Lend, Registry, Release},
+    },
+    buffer::{BufferInfo, BufferSetting, Content, Loan},
     error::within_limit,
+    event::Hub,
     limits::MAX_BUFFERS,
 };
+
+/// The way to the registry. A fill is mostly followed by queueing or attaching that buffer, so its
+/// answer is kept to spare the second ask.
+pub(super) struct Buffers {
+    registry: Hosted<Registry>,
+    just_filled: Option<Loan>,
+}
+
+impl Buffers {
+    pub fn new(hub: &Arc<Hub>) -> Self {
+        Self { registry: Hosted::new(Registry::new(hub.clone()), hub), just_filled: None }
+    }
+
+    /// Gives back the kept loan first, which the registry would take for a use of the buffer.
+    fn registry(&mut self) -> &mut Hosted<Registry> {
+        self.just_filled = None;
+        &mut self.registry
+    }
+
+    pub fn borrow(&mut self, ids: &[BufferId]) -> Result<Vec<Loan>> {
+        match self.just_filled.take_if(|loan| ids == [loan.id]) {
+            Some(loan) => Ok(vec![loan]),
+            None => self.registry().ask(Lend { ids: ids.to_vec() }),
+        }
+    }
+}
 
 impl Engine {
     /// Makes `count` empty buffers, or none.
     pub fn create_buffers(&self, count: usize) -> Result<Vec<BufferId>> {
-        self.actors.lock().registry.ask(Create { count })
+        self.actors.lock().buffers.registry().ask(Create { count })
     }
 
     /// Deletes all of `ids`, or none of them. Name 0 is passed over.
     pub fn delete_buffers(&self, ids: &[BufferId]) -> Result<()> {
         within_limit("buffers", ids.len() as u64, MAX_BUFFERS as u64)?;
-        self.actors.lock().registry.ask(Delete { ids: ids.to_vec() })
+        self.actors.lock().buffers.registry().ask(Delete { ids: ids.to_vec() })
     }
 
     /// Gives up a buffer's name. Sources that hold it play on.
     pub fn release_buffer(&self, id: BufferId) {
-        let registry = &mut self.actors.lock().registry;
+        let mut actors = self.actors.lock();
+        let registry = actors.buffers.registry();
         registry.tell(Release { id });
         registry.run();
     }
 
     /// A buffer's attributes.
     pub fn buffer_info(&self, id: BufferId) -> Result<BufferInfo> {
-        self.actors.lock().registry.ask(Describe { id })
+        self.actors.lock().buffers.registry().ask(Describe { id })
     }
 
     /// How far the sources that hold a buffer have got. This looks through all playing queues.
     pub fn buffer_state(&self, id: BufferId) -> Result<BufferState> {
         let mut actors = self.actors.lock();
-        if !actors.registry.ask(Describe { id })?.in_use {
+        if !actors.buffers.registry().ask(Describe { id })?.in_use {
             return Ok(BufferState::Unused);
         }
         let pending = self.front.lock().readings().any(|(.., source)| source.has_pending(id));
@@ -45,11 +78,13 @@ impl Engine {
 
     /// Replaces the content of a buffer that no source holds.
     pub fn fill_buffer(&self, id: BufferId, content: Content) -> Result<()> {
-        self.actors.lock().registry.ask(Fill { id, content })
+        let buffers = &mut self.actors.lock().buffers;
+        buffers.just_filled = Some(buffers.registry().ask(Fill { id, content })?);
+        Ok(())
     }
 
     /// Changes one of a buffer's other attributes.
     pub fn set_buffer(&self, id: BufferId, setting: BufferSetting) -> Result<()> {
-        self.actors.lock().registry.ask(Adjust { id, setting })
+        self.actors.lock().buffers.registry().ask(Adjust { id, setting })
     }
 }

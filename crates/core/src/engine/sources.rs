@@ -8,7 +8,6 @@ use crate::{
     actor::{
         Hosted,
         bank::{Act, Action, Bank, Publish},
-        registry::Lend,
     },
     error::within_limit,
     handoff::BankProgress,
@@ -199,7 +198,7 @@ impl Engine {
             if again {
                 self.act(actors, front, id, Action::Attach(None))?;
             }
-            let loans = buffer.map(|buffer| actors.registry.ask(Lend { ids: vec![buffer] }));
+            let loans = buffer.map(|buffer| actors.buffers.borrow(&[buffer]));
             let loan = loans.transpose()?.and_then(|mut loans| loans.pop());
             self.act(actors, front, id, Action::Attach(loan)).map(drop)
         })
@@ -209,7 +208,7 @@ impl Engine {
     pub fn queue(&self, context: ContextId, id: SourceId, buffers: &[BufferId]) -> Result<()> {
         self.with_sources(context, &[id], |actors, front| {
             within_limit("queued buffers", buffers.len() as u64, MAX_QUEUE as u64)?;
-            let loans = actors.registry.ask(Lend { ids: buffers.to_vec() })?;
+            let loans = actors.buffers.borrow(buffers)?;
             self.act(actors, front, id, Action::Queue(loans)).map(drop)
         })
     }
