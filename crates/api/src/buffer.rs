@@ -74,7 +74,7 @@ impl Buffer {
 
     /// The buffer's name, if it belongs to `device`.
     pub(crate) fn id_on(&self, device: &Device) -> Result<BufferId> {
-        let foreign = Error::Foreign { what: "buffer", owner: "device" };
+        let foreign = Error::foreign("buffer", "device");
         if self.0.device.is(device) { Ok(self.id()) } else { Err(foreign) }
     }
 

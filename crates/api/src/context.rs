@@ -51,7 +51,7 @@ impl Context {
 
     /// Refuses a `what` of another context.
     pub(crate) fn check_own(&self, other: &Self, what: &'static str) -> Result<()> {
-        let foreign = Error::Foreign { what, owner: "context" };
+        let foreign = Error::foreign(what, "context");
         if Arc::ptr_eq(&self.0, &other.0) { Ok(()) } else { Err(foreign) }
     }
 

@@ -25,7 +25,7 @@ fn choice<T>(
     let value = value.to_string_lossy().into_owned();
     match parse(&value.trim().to_ascii_lowercase()) {
         Some(choice) => Ok(Some(choice)),
-        None => Err(Error::Environment { variable: name, value, expected }),
+        None => Err(Error::environment(name, value, expected)),
     }
 }
 
@@ -83,11 +83,11 @@ pub(crate) fn stand_in() -> Result<Option<Box<dyn Backend>>> {
         (Some("capture") | None, Some(path)) => {
             Ok(Some(Box::new(CaptureBackend::paced_to_wav(Format::default(), path))))
         }
-        (Some("capture"), None) => Err(Error::Environment {
-            variable: "ALOUD_CAPTURE_FILE",
-            value: String::new(),
-            expected: "the WAV file to write when ALOUD_BACKEND is capture",
-        }),
+        (Some("capture"), None) => Err(Error::environment(
+            "ALOUD_CAPTURE_FILE",
+            String::new(),
+            "the WAV file to write when ALOUD_BACKEND is capture",
+        )),
         _ => Ok(None),
     }
 }
@@ -95,10 +95,10 @@ pub(crate) fn stand_in() -> Result<Option<Box<dyn Backend>>> {
 /// The backend for the output of that name, or for the default one.
 pub fn output_backend(name: Option<&str>) -> Result<Box<dyn Backend>> {
     match (stand_in()?, name) {
-        (Some(backend), Some(name)) if backend.name() != name => Err(Error::Backend {
-            backend: name.to_owned(),
-            cause: format!("the environment offers only the output {:?}", backend.name()),
-        }),
+        (Some(backend), Some(name)) if backend.name() != name => Err(Error::backend(
+            name,
+            format!("the environment offers only the output {:?}", backend.name()),
+        )),
         (Some(backend), _) => Ok(backend),
         (None, name) => sound_card(name),
     }
@@ -133,6 +133,5 @@ pub(crate) const NO_CPAL: &str = "aloud was built without its cpal feature";
 
 #[cfg(not(feature = "cpal"))]
 fn sound_card(name: Option<&str>) -> Result<Box<dyn Backend>> {
-    let backend = name.unwrap_or("the default output").to_owned();
-    Err(Error::Backend { backend, cause: NO_CPAL.to_owned() })
+    Err(Error::backend(name.unwrap_or("the default output"), NO_CPAL))
 }

@@ -27,6 +27,12 @@ pub struct TableFileError {
     fault: Fault,
 }
 
+impl From<TableFileError> for Error {
+    fn from(error: TableFileError) -> Self {
+        Self::file(error)
+    }
+}
+
 impl TableFileError {
     /// The file.
     pub fn path(&self) -> &Path {
@@ -73,7 +79,7 @@ impl Fault {
 /// a `%` are understood. A gain of 10 or more, or one that looks like a heading or a total, is
 /// taken only with a `+` before it.
 pub fn read_table(path: impl AsRef<Path>) -> Result<AttenuationTable> {
-    AttenuationTable::new(&read_text(path).map_err(Error::file)?)
+    AttenuationTable::new(&read_text(path)?)
 }
 
 /// Reads a SNDCURVE lump: one byte an entry, from 0 for silence to 127 for full gain.
@@ -81,7 +87,7 @@ pub fn read_table(path: impl AsRef<Path>) -> Result<AttenuationTable> {
 /// The engines' volumes stop at 127, so a byte above it means that this is some other file, or a
 /// curve on another scale. It is refused.
 pub fn read_table_lump(path: impl AsRef<Path>) -> Result<AttenuationTable> {
-    AttenuationTable::new(&read_lump(path).map_err(Error::file)?)
+    AttenuationTable::new(&read_lump(path)?)
 }
 
 fn read_text(path: impl AsRef<Path>) -> Result<Vec<f32>, TableFileError> {

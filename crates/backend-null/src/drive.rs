@@ -112,10 +112,7 @@ impl Stepper {
         for start in (0..frames).step_by(Self::BLOCK) {
             self.block.resize(Self::BLOCK.min(frames - start) * self.format.channels(), 0.0);
             renderer.render(&mut self.block);
-            sink.write(&self.block).map_err(|cause| Error::Backend {
-                backend: "capture".to_owned(),
-                cause: cause.to_string(),
-            })?;
+            sink.write(&self.block).map_err(|cause| Error::backend("capture", cause))?;
         }
         Ok(())
     }

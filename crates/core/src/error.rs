@@ -6,92 +6,216 @@ use std::{
     sync::Arc,
 };
 
-use crate::{BufferId, ContextId, HrtfError, SlotId, SourceId, effect::EffectError};
+use crate::{
+    BufferId, ContextId, HrtfError, RecordingError, SlotId, SourceId, effect::EffectError,
+};
 
 /// The result of a call that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a call was refused. A refused call changes nothing.
+///
+/// Its message is one line for people, whose wording may change. So may the text in its fields.
 #[derive(Clone, Debug, thiserror::Error)]
 #[non_exhaustive]
-#[expect(missing_docs, reason = "each message documents its variant and fields")]
 pub enum Error {
+    /// A value is outside its range, or NaN.
     #[error("{what} is {}, but must be {expected}", shortest(*value))]
     #[non_exhaustive]
-    OutOfRange { what: &'static str, value: f64, expected: &'static str },
+    OutOfRange {
+        /// What was being set.
+        what: &'static str,
+        /// The value that was given.
+        value: f64,
+        /// The range, in words.
+        expected: &'static str,
+    },
+    /// An attenuation table has a gain that is negative or not finite.
     #[error("entry {index} of the attenuation table is {gain}, but must be finite and 0 or more")]
     #[non_exhaustive]
-    BadTableEntry { index: usize, gain: f32 },
+    BadTableEntry {
+        /// Its place, from 0.
+        index: usize,
+        /// Its value.
+        gain: f32,
+    },
+    /// A request is beyond one of the [limits](crate::limits).
     #[error("{wanted} {what} are more than the limit of {limit}")]
     #[non_exhaustive]
-    Limit { what: &'static str, wanted: u64, limit: u64 },
+    Limit {
+        /// What is counted.
+        what: &'static str,
+        /// How many there would be.
+        wanted: u64,
+        /// How many there may be.
+        limit: u64,
+    },
+    /// Memory for samples could not be had.
     #[error("there is no memory for {bytes} bytes of samples")]
     #[non_exhaustive]
-    OutOfMemory { bytes: u64 },
+    OutOfMemory {
+        /// How much was needed.
+        bytes: u64,
+    },
 
+    /// The source was deleted, or is not in this context.
     #[error("source {id} does not exist in this context")]
     #[non_exhaustive]
-    NoSuchSource { id: SourceId },
+    NoSuchSource {
+        /// The source.
+        id: SourceId,
+    },
+    /// The buffer was deleted, or never existed.
     #[error("buffer {buffer} was deleted or never existed")]
     #[non_exhaustive]
-    NoSuchBuffer { buffer: BufferId },
+    NoSuchBuffer {
+        /// The buffer.
+        buffer: BufferId,
+    },
+    /// A C program gave a source a buffer name that it never had.
     #[error("buffer {buffer} was never issued")]
     #[non_exhaustive]
-    BufferNeverIssued { buffer: BufferId },
+    BufferNeverIssued {
+        /// The buffer.
+        buffer: BufferId,
+    },
+    /// The effect slot was deleted, or is not in this context.
     #[error("effect slot {slot} does not exist in this context")]
     #[non_exhaustive]
-    NoSuchSlot { slot: SlotId },
+    NoSuchSlot {
+        /// The slot.
+        slot: SlotId,
+    },
+    /// The context was destroyed.
     #[error("context {context} was destroyed")]
     #[non_exhaustive]
-    NoSuchContext { context: ContextId },
+    NoSuchContext {
+        /// The context.
+        context: ContextId,
+    },
+    /// An object was used with a device or context that it was not made from.
     #[error("the {what} belongs to another {owner}")]
-    Foreign { what: &'static str, owner: &'static str },
+    #[non_exhaustive]
+    Foreign {
+        /// The kind of object.
+        what: &'static str,
+        /// The kind of thing that it belongs to.
+        owner: &'static str,
+    },
 
+    /// A buffer cannot be changed or deleted while a source holds it.
     #[error("buffer {buffer} is still queued on a source; unqueue or detach it first")]
     #[non_exhaustive]
-    BufferInUse { buffer: BufferId },
+    BufferInUse {
+        /// The buffer.
+        buffer: BufferId,
+    },
+    /// An effect slot cannot be deleted while a source sends to it.
     #[error("effect slot {slot} still has a source sending to it")]
     #[non_exhaustive]
-    SlotInUse { slot: SlotId },
+    SlotInUse {
+        /// The slot.
+        slot: SlotId,
+    },
+    /// Samples end within a frame or a compressed block.
     #[error("{size} bytes are not a whole number of {unit}-byte frames or blocks")]
     #[non_exhaustive]
-    PartialFrame { size: usize, unit: usize },
+    PartialFrame {
+        /// The bytes that were given.
+        size: usize,
+        /// The bytes in a frame or block.
+        unit: usize,
+    },
+    /// The table model was chosen without a table.
     #[error("there is no attenuation table; set one before choosing the table model")]
     NoTable,
+    /// A table cannot be removed while the table model is chosen.
     #[error("the attenuation table is in use; choose another distance model first")]
     TableInUse,
 
+    /// A source's buffer cannot be changed while it plays or is paused.
     #[error("the source is playing or paused; stop it before changing its buffer")]
     SourceBusy,
+    /// A source with an attached buffer has no queue.
     #[error("the source has a buffer attached; detach it before queueing")]
     SourceIsStatic,
+    /// A source that streams a sound takes no buffers.
     #[error("the source streams a sound, and keeps its queue for that")]
     SourceIsStreamed,
+    /// The buffers of a queue must have one format.
     #[error("buffer {buffer} is {found}, but the queue holds {queued}")]
     #[non_exhaustive]
-    FormatMismatch { buffer: BufferId, found: String, queued: String },
+    FormatMismatch {
+        /// The buffer that differs.
+        buffer: BufferId,
+        /// Its format, in words.
+        found: String,
+        /// The queue's format, in words.
+        queued: String,
+    },
+    /// Only processed buffers can be unqueued.
     #[error("{wanted} buffers cannot be unqueued, as only {processed} are processed")]
     #[non_exhaustive]
-    NotProcessed { wanted: usize, processed: usize },
+    NotProcessed {
+        /// How many were asked for.
+        wanted: usize,
+        /// How many there are.
+        processed: usize,
+    },
+    /// A seek leads outside the sound.
     #[error("frame {frame} is outside a sound of {length} frames")]
     #[non_exhaustive]
-    OffsetPastEnd { frame: i64, length: u64 },
+    OffsetPastEnd {
+        /// Where it leads.
+        frame: i64,
+        /// The sound's length in frames.
+        length: u64,
+    },
+    /// A buffer that is filled by a callback cannot be used in this way.
     #[error("buffer {buffer} is filled by a callback, so it cannot {refused}")]
     #[non_exhaustive]
-    CallbackBuffer { buffer: BufferId, refused: &'static str },
+    CallbackBuffer {
+        /// The buffer.
+        buffer: BufferId,
+        /// What was tried.
+        refused: &'static str,
+    },
+    /// One of an effect's settings was refused.
     #[error(transparent)]
     Effect(#[from] EffectError),
 
+    /// An output or input could not be opened or kept.
     #[error("{backend}: {cause}")]
-    Backend { backend: String, cause: String },
+    #[non_exhaustive]
+    Backend {
+        /// Its name.
+        backend: String,
+        /// What it reported.
+        cause: String,
+    },
+    /// An environment variable has a value that aloud does not know.
     #[error("{variable} is {value:?}, but must be {expected}")]
-    Environment { variable: &'static str, value: String, expected: &'static str },
-    /// A file could not be read or written. The inner error names it and the cause.
+    #[non_exhaustive]
+    Environment {
+        /// Its name.
+        variable: &'static str,
+        /// Its value.
+        value: String,
+        /// The choices, in words.
+        expected: &'static str,
+    },
+    /// A file could not be read or written. [`Error::file_error`] gives the details.
     #[error(transparent)]
     File(Arc<dyn std::error::Error + Send + Sync>),
+    /// Code panicked, and the panic was caught.
     #[error("{what} panicked: {cause}")]
     #[non_exhaustive]
-    Panicked { what: &'static str, cause: String },
+    Panicked {
+        /// Whose code it was.
+        what: &'static str,
+        /// The panic's message.
+        cause: String,
+    },
 }
 
 /// The class of an [`Error`]. The first four are OpenAL's error codes.
@@ -146,28 +270,45 @@ impl Error {
         }
     }
 
-    #[doc(hidden)]
+    /// What is inside an [`Error::File`], if that is an `E`: a `DecodeError`, `HrtfError`,
+    /// `TableFileError`, `TakeFileError`, `Mismatch` or `RecordingError`.
+    pub fn file_error<E: std::error::Error + 'static>(&self) -> Option<&E> {
+        if let Self::File(inner) = self { inner.downcast_ref() } else { None }
+    }
+}
+
+/// How aloud's other crates make the variants that have room to grow.
+#[doc(hidden)]
+impl Error {
+    pub fn backend(backend: impl ToString, cause: impl ToString) -> Self {
+        Self::Backend { backend: backend.to_string(), cause: cause.to_string() }
+    }
+
+    pub fn environment(variable: &'static str, value: String, expected: &'static str) -> Self {
+        Self::Environment { variable, value, expected }
+    }
+
+    pub fn foreign(what: &'static str, owner: &'static str) -> Self {
+        Self::Foreign { what, owner }
+    }
+
     #[cold]
     pub fn out_of_range(what: &'static str, value: impl Into<f64>, expected: &'static str) -> Self {
         Self::OutOfRange { what, value: value.into(), expected }
     }
 
-    #[doc(hidden)]
     pub fn out_of_memory(bytes: usize) -> Self {
         Self::OutOfMemory { bytes: bytes as u64 }
     }
 
-    #[doc(hidden)]
     pub fn past_end(frame: u64, length: u64) -> Self {
         Self::OffsetPastEnd { frame: frame.try_into().unwrap_or(i64::MAX), length }
     }
 
-    #[doc(hidden)]
     pub fn file(cause: impl std::error::Error + Send + Sync + 'static) -> Self {
         Self::File(Arc::new(cause))
     }
 
-    #[doc(hidden)]
     pub fn panicked(what: &'static str, payload: &(dyn Any + Send)) -> Self {
         let text = payload.downcast_ref::<String>().map(String::as_str);
         let cause = text.or_else(|| payload.downcast_ref::<&str>().copied());
@@ -177,6 +318,12 @@ impl Error {
 
 impl From<HrtfError> for Error {
     fn from(error: HrtfError) -> Self {
+        Self::file(error)
+    }
+}
+
+impl From<RecordingError> for Error {
+    fn from(error: RecordingError) -> Self {
         Self::file(error)
     }
 }

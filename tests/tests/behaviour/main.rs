@@ -8,6 +8,7 @@ mod clicks;
 mod determinism;
 mod effects;
 mod environment;
+mod errors;
 mod events;
 mod fades;
 mod handles;

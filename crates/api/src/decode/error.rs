@@ -4,7 +4,6 @@ use std::{fmt, io, path::Path};
 
 /// A sound could not be read. The message is one line that names the file and the cause.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct DecodeError {
     path: Option<Box<Path>>,
     kind: DecodeErrorKind,
@@ -38,12 +37,10 @@ impl DecodeError {
         self.path.as_deref()
     }
 
-    #[cfg(feature = "rodio")]
     pub(super) fn new(kind: DecodeErrorKind, cause: impl fmt::Display) -> Self {
         Self { path: None, kind, cause: cause.to_string() }
     }
 
-    #[cfg(feature = "rodio")]
     pub(super) fn unsupported(what: impl fmt::Display) -> Self {
         Self::new(DecodeErrorKind::Unsupported, format!("{what} is not supported"))
     }

@@ -32,32 +32,29 @@ pub(super) fn names() -> Result<Vec<String>> {
     Ok(Vec::new())
 }
 
-fn refusal(input: impl ToString, cause: impl ToString) -> Error {
-    Error::Backend { backend: input.to_string(), cause: cause.to_string() }
-}
-
 impl Recorder {
     /// The recorder for an input that is there, and that input's name.
     pub fn find(name: Option<&str>) -> Result<(Self, String)> {
         match name {
             _ if !has_stand_in()? => Self::real(name),
             None | Some(SILENT) => Ok((Self::Silent, SILENT.to_owned())),
-            Some(name) => {
-                Err(refusal(name, format!("the environment offers only the input {SILENT:?}")))
-            }
+            Some(name) => Err(Error::backend(
+                name,
+                format!("the environment offers only the input {SILENT:?}"),
+            )),
         }
     }
 
     #[cfg(feature = "cpal")]
     fn real(name: Option<&str>) -> Result<(Self, String)> {
         let mut target = Target::new(Direction::Input, name);
-        let port = target.find().map_err(|cause| refusal(&target, cause))?;
+        let port = target.find().map_err(|cause| Error::backend(&target, cause))?;
         Ok((Self::Real { target, running: None }, port.name().to_owned()))
     }
 
     #[cfg(not(feature = "cpal"))]
     fn real(name: Option<&str>) -> Result<(Self, String)> {
-        Err(refusal(name.unwrap_or("the default input"), crate::environment::NO_CPAL))
+        Err(Error::backend(name.unwrap_or("the default input"), crate::environment::NO_CPAL))
     }
 
     /// Begins to record, and tells from what.
@@ -66,7 +63,7 @@ impl Recorder {
             Self::Silent => Ok((SILENT.to_owned(), Feed::Clock { since: Instant::now(), done: 0 })),
             #[cfg(feature = "cpal")]
             Self::Real { target, running } => {
-                let mut port = target.find().map_err(|cause| refusal(&target, cause))?;
+                let mut port = target.find().map_err(|cause| Error::backend(&target, cause))?;
                 let (mut ring, feed) = Feed::ring(port.format());
                 let loss = Arc::new(OnceLock::new());
                 let noted = loss.clone();
@@ -75,7 +72,8 @@ impl Recorder {
                     let _ = ring.push_entire_slice(block);
                 }));
                 let stream = port.start(flow, move |cause| drop(noted.set(cause)));
-                *running = Some((stream.map_err(|cause| refusal(port.name(), cause))?, loss));
+                *running =
+                    Some((stream.map_err(|cause| Error::backend(port.name(), cause))?, loss));
                 Ok((port.name().to_owned(), feed))
             }
         }

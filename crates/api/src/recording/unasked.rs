@@ -50,8 +50,9 @@ pub(crate) fn record_unasked(engine: &Arc<Engine>, asked: &Path) {
     let failure = loop {
         let Some((claim, path)) = Claim::first_free(engine, asked, &elsewhere) else { return };
         let Err(error) = engine.record(&path, move |notice| claim.hear(notice)) else { return };
-        let cause = if let Error::File(cause) = &error { cause.downcast_ref() } else { None };
-        if !cause.is_some_and(RecordingError::is_taken) || elsewhere.len() == MOST_TRIES {
+        if !error.file_error().is_some_and(RecordingError::is_taken)
+            || elsewhere.len() == MOST_TRIES
+        {
             break error;
         }
         elsewhere.push(path);

@@ -21,6 +21,12 @@ impl Mismatch {
     }
 }
 
+impl From<Mismatch> for aloud_core::Error {
+    fn from(error: Mismatch) -> Self {
+        Self::file(error)
+    }
+}
+
 impl Take {
     /// Checks that this take has exactly the samples of the WAV file at `path`.
     ///

@@ -31,6 +31,12 @@ impl TakeFileError {
     }
 }
 
+impl From<TakeFileError> for aloud_core::Error {
+    fn from(error: TakeFileError) -> Self {
+        Self::file(error)
+    }
+}
+
 impl Take {
     /// Writes a 32-bit float WAV file. If that fails, an existing file stays as it was.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), TakeFileError> {

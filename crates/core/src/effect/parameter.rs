@@ -8,6 +8,7 @@ use super::{Carrier, Effect, Sweep};
 pub enum EffectError {
     /// A number is outside its range, or NaN.
     #[error("the effect's {parameter} is {value}, but must be from {min} to {max}")]
+    #[non_exhaustive]
     OutOfRange {
         /// The field's name.
         parameter: &'static str,
@@ -20,6 +21,7 @@ pub enum EffectError {
     },
     /// A vector holds an infinity or NaN.
     #[error("the effect's {parameter} is {value:?}, but must be finite")]
+    #[non_exhaustive]
     NotFinite {
         /// The field's name.
         parameter: &'static str,
