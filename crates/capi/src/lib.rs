@@ -3,10 +3,11 @@
 //! The rules live in the engine. This crate finds the current context, converts tokens and
 //! numbers, and turns errors into codes. The headers in `include/AL` declare what it exports.
 //!
-//! The functions are public so that tests can call them. A Rust program wants the `aloud` crate.
+//! Only that C interface is promised. The Rust items are public so that tests can call them, and
+//! may change in any release. A Rust program wants the `aloud` crate.
 
 #![expect(unsafe_code, reason = "exports symbols and follows the caller's pointers")]
-#![expect(missing_docs, reason = "the OpenAL specifications document each function and token")]
+#![allow(missing_docs, reason = "the OpenAL specifications document each function and token")]
 
 mod al;
 mod alc;
@@ -21,10 +22,17 @@ mod pointer;
 mod tokens;
 mod values;
 
+#[doc(hidden)]
 pub use al::*;
+#[doc(hidden)]
 pub use alc::*;
+#[doc(hidden)]
 pub use efx::*;
+#[doc(hidden)]
 pub use handles::Handle;
+#[doc(hidden)]
 pub use names::{AL_EXTENSION_NAMES, ALC_EXTENSION_NAMES, FUNCTIONS};
+#[doc(hidden)]
 pub use pointer::{Address, In, Out, Text};
+#[doc(hidden)]
 pub use tokens::*;

@@ -3,7 +3,8 @@
 //! Each effect is a plain struct whose `Default` is that of EFX. Change what you need:
 //!
 //! ```
-//! use aloud_core::effect::{EaxReverb, Effect};
+//! # use aloud_core as aloud;
+//! use aloud::effect::{EaxReverb, Effect};
 //!
 //! let crypt = Effect::from(EaxReverb { decay_time: 2.5, ..EaxReverb::CAVE });
 //! assert!(crypt.check().is_ok());

@@ -1,4 +1,6 @@
 //! The limits of one device. A request beyond one is refused before any work is done.
+//!
+//! A later release may raise them.
 
 use std::ops::RangeInclusive;
 

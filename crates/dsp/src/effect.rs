@@ -1,4 +1,4 @@
-//! The effects: for each, its settings and the [`Processor`] that applies them.
+//! The effects: for each, its settings and the processor that applies them.
 //!
 //! Settings must be within their documented ranges; the caller checks that.
 
@@ -14,14 +14,19 @@ mod oscillator;
 mod reverb;
 mod ring_modulator;
 
-pub use chorus::{Chorus, ChorusProcessor, Flanger, Sweep};
-pub use compressor::{Compressor, CompressorProcessor};
-pub use distortion::{Distortion, DistortionProcessor};
-pub use echo::{Echo, EchoProcessor};
-pub use equalizer::{Equalizer, EqualizerProcessor};
-pub use gate::Gate;
-pub use reverb::{EaxReverb, Reverb, ReverbProcessor};
-pub use ring_modulator::{Carrier, RingModulator, RingModulatorProcessor};
+pub use chorus::{Chorus, Flanger, Sweep};
+pub use compressor::Compressor;
+pub use distortion::Distortion;
+pub use echo::Echo;
+pub use equalizer::Equalizer;
+pub use reverb::{EaxReverb, Reverb};
+pub use ring_modulator::{Carrier, RingModulator};
+#[doc(hidden)]
+pub use {
+    chorus::ChorusProcessor, compressor::CompressorProcessor, distortion::DistortionProcessor,
+    echo::EchoProcessor, equalizer::EqualizerProcessor, gate::Gate, reverb::ReverbProcessor,
+    ring_modulator::RingModulatorProcessor,
+};
 
 use crate::Isa;
 use crate::biquad::TINY;
@@ -36,6 +41,7 @@ const CENTRE_GAIN: f32 = 0.5957;
 const WIDE_GLIDE_SECONDS: f32 = 0.04;
 
 /// A running effect. Only `new` allocates, and the output has the same bits at any block size.
+#[doc(hidden)]
 pub trait Processor: Send {
     /// What can be adjusted.
     type Settings

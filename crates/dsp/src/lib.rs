@@ -1,9 +1,11 @@
 //! Signal processing on slices for [aloud](https://docs.rs/aloud). It knows nothing of OpenAL
 //! or actors.
 //!
-//! This crate is a part of aloud's implementation: depend on `aloud` instead.
+//! This crate is a part of aloud's implementation: depend on `aloud` instead. Apart from the
+//! types that `aloud` re-exports, anything here may change in any release.
 
 mod biquad;
+#[doc(hidden)]
 pub mod codec;
 pub mod effect;
 mod hrtf;
@@ -13,15 +15,22 @@ mod mix;
 mod resample;
 mod tone;
 
+#[doc(hidden)]
 pub use hrtf::{Ears, HrtfMeasurement, HrtfSet, HrtfTable, MAX_RING};
+#[doc(hidden)]
 pub use isa::{Isa, UnknownIsa};
+#[doc(hidden)]
 pub use limiter::Limiter;
+#[doc(hidden)]
 pub use mix::{Ramp, interleave, mix, mix_pair, scale};
+pub use resample::Resampler;
+#[doc(hidden)]
 pub use resample::{
-    FRAC_BITS, Input, MAX_REACH, MAX_STEP, Reach, Read, Resampler, prefetch, reach, resample,
-    resample_mix,
+    FRAC_BITS, Input, MAX_REACH, MAX_STEP, Reach, Read, prefetch, reach, resample, resample_mix,
 };
+#[doc(hidden)]
 pub use tone::Tone;
 
 /// The most frames that one call to a kernel processes.
+#[doc(hidden)]
 pub const BLOCK: usize = 512;

@@ -52,6 +52,7 @@ units! {
 }
 
 /// The state of one effect. Every [`Effect`] given to it must have passed [`Effect::check`].
+#[doc(hidden)]
 #[derive(Debug)]
 pub struct EffectRunner {
     effect: Effect,
