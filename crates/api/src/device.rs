@@ -38,7 +38,8 @@ impl Device {
     /// Opens the system's default output. The device follows that when it changes, and reopens it
     /// by itself when it is lost.
     ///
-    /// `ALOUD_BACKEND`, `ALOUD_CAPTURE_FILE`, `ALOUD_HRTF` and `ALOUD_VOICES` apply.
+    /// A user can override the output, its latency, the HRTF and the voice budget with
+    /// `ALOUD_BACKEND`, `ALOUD_CAPTURE_FILE`, `ALOUD_LATENCY_MS`, `ALOUD_HRTF` and `ALOUD_VOICES`.
     pub fn open_default() -> Result<Self> {
         Self::open_output(None)
     }

@@ -147,7 +147,8 @@ impl Hub {
 
 /// A device's events from the moment this was made, in order.
 ///
-/// As an iterator it yields those that have arrived, and never waits.
+/// As an iterator it yields those that have arrived, and never waits. Keep it, and in each frame
+/// write `for event in &mut events`.
 #[derive(Debug)]
 pub struct Events {
     receiver: Receiver<Event>,
