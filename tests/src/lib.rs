@@ -196,6 +196,8 @@ mod manual {
     struct Backends;
     #[doc = include_str!("../../docs/effects.md")]
     struct Effects;
+    #[doc = include_str!("../../docs/recording.md")]
+    struct Recording;
     #[doc = include_str!("../../docs/rust.md")]
     struct Rust;
     #[doc = include_str!("../../docs/testing.md")]
