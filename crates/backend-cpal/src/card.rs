@@ -43,7 +43,7 @@ pub(crate) fn find(target: &Target) -> Result<(Entry, Format), BackendError> {
             Some(device) => describe(&device, Some(&device)).ok_or_else(|| target.none_there())?,
             None => target.choose(&survey(&host, direction))?,
         };
-        let config = config(&device(&host, direction, &entry)?, direction).map_err(|error| {
+        let config = config(&device(&host, target, &entry)?, direction).map_err(|error| {
             let absent = error.kind() == ErrorKind::DeviceNotAvailable && target.is_default();
             if absent { target.none_there() } else { error.into() }
         })?;
@@ -111,9 +111,14 @@ fn devices(host: &Host, direction: Direction) -> impl Iterator<Item = Device> {
     }))
 }
 
-fn device(host: &Host, direction: Direction, entry: &Entry) -> Result<Device, BackendError> {
-    let found = devices(host, direction).find(|device| id(device).as_ref() == Some(&entry.id));
-    found.ok_or_else(|| format!("the {direction} has gone").into())
+fn device(host: &Host, target: &Target, entry: &Entry) -> Result<Device, BackendError> {
+    let is_it = |device: &Device| id(device).as_ref() == Some(&entry.id);
+    let found = match ALSA || target.is_default() {
+        true => devices(host, target.direction).find(is_it),
+        // On Windows and macOS the default's handle follows the default, as a named one must not.
+        false => host.devices()?.find(is_it),
+    };
+    found.ok_or_else(|| format!("the {} has gone", target.direction).into())
 }
 
 fn describe(device: &Device, default: Option<&Device>) -> Option<Entry> {

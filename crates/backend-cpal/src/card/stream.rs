@@ -77,7 +77,7 @@ fn open(
     vitals: &Arc<Vitals>,
 ) -> Result<(Host, Built, Wiring), BackendError> {
     let (host, Port { target, format, entry, .. }) = (host()?, port);
-    let device = device(&host, target.direction, entry)?;
+    let device = device(&host, target, entry)?;
     let native = config(&device, target.direction)?;
     let wiring = Wiring::native(native.channels().into());
     if wiring.layout != format.layout {
