@@ -12,7 +12,6 @@ mod error;
 #[cfg(feature = "decode")]
 mod file;
 mod remix;
-#[cfg(feature = "rodio")]
 mod source;
 #[cfg(feature = "decode")]
 mod survey;
@@ -23,7 +22,6 @@ pub use error::{DecodeError, DecodeErrorKind};
 #[cfg(feature = "decode")]
 pub(crate) use file::{from_bytes, open};
 pub(crate) use remix::mono;
-#[cfg(feature = "rodio")]
 pub(crate) use source::from_source;
 
 use aloud_core::Format;

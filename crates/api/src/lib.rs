@@ -93,6 +93,7 @@ pub mod backend {
 /// What the C library and the command share with this crate. It may change in any release.
 #[doc(hidden)]
 pub mod raw {
+    pub use aloud_backend_null::wav;
     pub use aloud_core::raw::*;
 
     pub use crate::environment::{Preferences, new_engine, output_backend, output_names};

@@ -8,6 +8,8 @@ mod drive;
 mod null;
 mod sink;
 mod take;
+#[doc(hidden)]
+pub mod wav;
 
 pub use capture::{Capture, CaptureBackend, Tape};
 pub use drive::Stepper;

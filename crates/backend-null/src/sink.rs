@@ -8,11 +8,10 @@ use std::{
 };
 
 use aloud_core::{BackendError, Format};
-use hound::{SampleFormat, WavSpec, WavWriter};
+use hound::WavWriter;
 use parking_lot::Mutex;
 
-/// A WAV file's sizes are 32-bit.
-const MOST_SAMPLES: u64 = (u32::MAX as u64 - 1_024) / 4;
+use crate::wav::{self, MOST_SAMPLES};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Destination {
@@ -31,24 +30,24 @@ fn unwritable(path: &Path, cause: impl std::fmt::Display) -> BackendError {
     format!("cannot write {}: {cause}", path.display()).into()
 }
 
+fn create(path: &Path, format: Format) -> hound::Result<WavWriter<BufWriter<File>>> {
+    let file = File::create(path)?;
+    let mut writer = WavWriter::new(BufWriter::new(file.try_clone()?), wav::spec(format))?;
+    writer.flush()?;
+    wav::name_speakers(file, format.layout)?;
+    Ok(writer)
+}
+
 impl Sink {
     pub fn open(destination: &Destination, format: Format) -> Result<Self, BackendError> {
-        let mut sink = match destination {
+        Ok(match destination {
             Destination::Nowhere => Self::Nowhere,
             Destination::Memory(samples) => Self::Memory(samples.clone()),
             Destination::Wav(path) => {
-                let spec = WavSpec {
-                    channels: format.channels() as u16,
-                    sample_rate: format.rate,
-                    bits_per_sample: 32,
-                    sample_format: SampleFormat::Float,
-                };
-                let writer = WavWriter::create(path, spec).map_err(|it| unwritable(path, it))?;
+                let writer = create(path, format).map_err(|it| unwritable(path, it))?;
                 Self::Wav(path.clone(), writer)
             }
-        };
-        sink.write(&[])?;
-        Ok(sink)
+        })
     }
 
     /// Adds whole frames. A file is a valid WAV after every call.

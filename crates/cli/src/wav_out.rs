@@ -3,19 +3,17 @@
 use std::{
     fmt::Display,
     fs::{self, File},
-    io::{self, BufWriter, Seek, SeekFrom, Write},
+    io::{self, BufWriter, Seek},
     path::{Path, PathBuf},
 };
 
-use aloud::{Channel, Format};
-use hound::{SampleFormat, WavSpec, WavWriter};
+use aloud::{
+    Format,
+    raw::wav::{self, MOST_SAMPLES},
+};
+use hound::WavWriter;
 
 use crate::Result;
-
-/// A WAV file's sizes are 32-bit.
-const MOST_SAMPLES: u64 = (u32::MAX as u64 - 1_024) / 4;
-/// Where the header that hound writes for floats names its speakers.
-const SPEAKER_MASK: u64 = 40;
 
 /// A WAV file in the making. Its samples gather in a file with no name, so that nothing is changed
 /// or left behind unless [`finish`](Self::finish) is reached.
@@ -46,13 +44,7 @@ impl WavOut {
             };
             // tempfile's own message would name a file that the user never asked for.
             let draft = draft.map_err(plain)?;
-            let spec = WavSpec {
-                channels: format.channels() as u16,
-                sample_rate: format.rate,
-                bits_per_sample: 32,
-                sample_format: SampleFormat::Float,
-            };
-            let writer = WavWriter::new(BufWriter::new(draft.try_clone()?), spec)?;
+            let writer = WavWriter::new(BufWriter::new(draft.try_clone()?), wav::spec(format))?;
             Ok(Self { path: path.into(), format, draft, writer })
         };
         begin().map_err(|cause| unwritable(path, cause))
@@ -87,10 +79,7 @@ impl WavOut {
         let Self { path, format, mut draft, writer } = self;
         let complete = || -> Result {
             writer.finalize()?;
-            // hound names the first few speakers, whatever the layout.
-            let mask: u32 = format.layout.channels().iter().map(|&it| speaker(it)).sum();
-            draft.seek(SeekFrom::Start(SPEAKER_MASK))?;
-            draft.write_all(&mask.to_le_bytes())?;
+            wav::name_speakers(&draft, format.layout)?;
             draft.rewind()?;
             place(&path, &mut draft)
         };
@@ -128,22 +117,6 @@ fn plain(error: io::Error) -> String {
     match error.kind() {
         io::ErrorKind::NotFound => "its folder does not exist".to_owned(),
         kind => kind.to_string(),
-    }
-}
-
-fn speaker(channel: Channel) -> u32 {
-    use Channel::*;
-    match channel {
-        Left => 0x1,
-        Right => 0x2,
-        Centre => 0x4,
-        Lfe => 0x8,
-        RearLeft => 0x10,
-        RearRight => 0x20,
-        RearCentre => 0x100,
-        SideLeft => 0x200,
-        SideRight => 0x400,
-        _ => 0,
     }
 }
 

@@ -61,6 +61,22 @@ fn a_stepped_wav_holds_what_was_played_and_an_unwritable_one_is_named() {
 }
 
 #[test]
+fn a_captured_wav_names_the_speakers_of_its_layout() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.wav");
+    for (layout, mask) in
+        [(Layout::Mono, 0x4u32), (Layout::Quad, 0x33), (Layout::Surround71, 0x63f)]
+    {
+        let (backend, mut stepper) =
+            CaptureBackend::stepped_to_wav(Format::new(layout, RATE), &path);
+        let _device = Device::with_backend(backend).unwrap();
+        stepper.step(100).unwrap();
+        assert_eq!(std::fs::read(&path).unwrap()[40..44], mask.to_le_bytes());
+        assert_eq!(Take::load(&path).unwrap().frames(), 100);
+    }
+}
+
+#[test]
 fn a_paced_wav_is_valid_while_its_device_is_open() {
     without_hanging(|| {
         let folder = tempfile::tempdir().unwrap();

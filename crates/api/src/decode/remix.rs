@@ -2,28 +2,17 @@
 
 use super::{DecodeError, Frames};
 use crate::remix::Remix;
+use aloud_backend_null::wav::SPEAKER_BITS;
 use aloud_core::{Channel, Channel::*, Format, Layout};
 use std::time::Duration;
 
 /// The speakers that `count` channels feed, in order, and the smallest layout that holds them.
 ///
 /// `mask` is a WAV speaker mask. One that does not fit is replaced by the usual one.
-#[cfg(feature = "rodio")]
 pub(super) fn speakers(count: usize, mask: u32) -> Result<(Vec<Channel>, Layout), DecodeError> {
-    const BITS: [(u32, Channel); 9] = [
-        (0x1, Left),
-        (0x2, Right),
-        (0x4, Centre),
-        (0x8, Lfe),
-        (0x10, RearLeft),
-        (0x20, RearRight),
-        (0x100, RearCentre),
-        (0x200, SideLeft),
-        (0x400, SideRight),
-    ];
     const USUAL: [u32; 8] = [0x4, 0x3, 0x7, 0x33, 0x37, 0x3f, 0x70f, 0x63f];
     let place = |mask: u32| {
-        let named = BITS.iter().filter(|(bit, _)| mask & bit != 0);
+        let named = SPEAKER_BITS.iter().filter(|(bit, _)| mask & bit != 0);
         let channels: Vec<_> = named.map(|&(_, channel)| channel).collect();
         let holds = |layout: &Layout| {
             channels.iter().all(|&channel| match channel {

@@ -1,8 +1,9 @@
 //! Takes as WAV files.
 
 use super::Take;
+use crate::wav::{MASK_OFFSET, MOST_SAMPLES, name_speakers, speaker_mask, spec};
 use aloud_core::{Format, Layout};
-use hound::{SampleFormat, WavReader, WavSpec, WavWriter};
+use hound::{SampleFormat, WavReader, WavWriter};
 use std::{
     fs::{self, File},
     io::{self, Cursor, Write},
@@ -55,39 +56,16 @@ impl Take {
 
     fn encode(&self) -> hound::Result<Vec<u8>> {
         let Format { layout, rate, .. } = self.format;
-        let fits = |samples: u64| samples < u64::from(u32::MAX / 4 - 32);
+        let fits = |samples: u64| samples <= MOST_SAMPLES;
         if rate == 0 || !fits(u64::from(rate) * 8) || !fits(self.samples.len() as u64) {
             return Err(invalid(format!("a WAV file cannot hold {self:?}")));
         }
-        let spec = WavSpec {
-            channels: layout.count() as u16,
-            sample_rate: rate,
-            bits_per_sample: 32,
-            sample_format: SampleFormat::Float,
-        };
         let mut wav = Vec::new();
-        let mut writer = WavWriter::new(Cursor::new(&mut wav), spec)?;
+        let mut writer = WavWriter::new(Cursor::new(&mut wav), spec(self.format))?;
         self.samples.iter().try_for_each(|&sample| writer.write_sample(sample))?;
         writer.finalize()?;
-        // hound names the first N speakers, which would put mono on the left.
-        wav[SPEAKER_MASK..][..4].copy_from_slice(&speaker_mask(layout).to_le_bytes());
+        name_speakers(Cursor::new(&mut wav), layout)?;
         Ok(wav)
-    }
-}
-
-/// Where the extensible header, which hound writes for float samples, names its speakers.
-const SPEAKER_MASK: usize = 40;
-
-fn speaker_mask(layout: Layout) -> u32 {
-    match layout {
-        Layout::Mono => 0x4,
-        Layout::Stereo => 0x3,
-        Layout::Rear => 0x30,
-        Layout::Quad => 0x33,
-        Layout::Surround51 => 0x3f,
-        Layout::Surround61 => 0x70f,
-        Layout::Surround71 => 0x63f,
-        _ => 0,
     }
 }
 
@@ -95,11 +73,9 @@ fn read(path: &Path) -> hound::Result<Take> {
     let wav = fs::read(path)?;
     let mut reader = WavReader::new(wav.as_slice())?;
     let spec = reader.spec();
-    let mask = wav.get(SPEAKER_MASK..SPEAKER_MASK + 4).filter(|_| wav[20..22] == [0xfe, 0xff]);
+    let mask = wav.get(MASK_OFFSET..MASK_OFFSET + 4).filter(|_| wav[20..22] == [0xfe, 0xff]);
     let layout = match Layout::with_count(spec.channels.into()) {
-        Some(Layout::Stereo) if mask == Some(&speaker_mask(Layout::Rear).to_le_bytes()) => {
-            Layout::Rear
-        }
+        Some(Layout::Stereo) if mask == Some(&speaker_mask(Layout::Rear)) => Layout::Rear,
         Some(layout) => layout,
         None => return Err(invalid(format!("no layout has {} channels", spec.channels))),
     };
