@@ -7,7 +7,7 @@
 //! may change in any release. A Rust program wants the `aloud` crate.
 
 #![expect(unsafe_code, reason = "exports symbols and follows the caller's pointers")]
-#![allow(missing_docs, reason = "the OpenAL specifications document each function and token")]
+#![doc(hidden)]
 
 mod al;
 mod alc;
@@ -22,17 +22,10 @@ mod pointer;
 mod tokens;
 mod values;
 
-#[doc(hidden)]
 pub use al::*;
-#[doc(hidden)]
 pub use alc::*;
-#[doc(hidden)]
 pub use efx::*;
-#[doc(hidden)]
 pub use handles::Handle;
-#[doc(hidden)]
 pub use names::{AL_EXTENSION_NAMES, ALC_EXTENSION_NAMES, FUNCTIONS};
-#[doc(hidden)]
 pub use pointer::{Address, In, Out, Text};
-#[doc(hidden)]
 pub use tokens::*;
