@@ -192,6 +192,8 @@ pub fn seeded(cases: u32) -> proptest::test_runner::Config {
 /// The manual's examples are compiled, and where they need no device or file, run.
 #[cfg(doctest)]
 mod manual {
+    #[doc = include_str!("../../README.md")]
+    struct Readme;
     #[doc = include_str!("../../docs/backends.md")]
     struct Backends;
     #[doc = include_str!("../../docs/effects.md")]

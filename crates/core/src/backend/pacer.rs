@@ -20,7 +20,7 @@ pub struct Pacer {
 }
 
 impl Pacer {
-    const PERIOD: Duration = Duration::from_millis(10);
+    const PERIOD: Duration = Duration::from_millis(15);
     /// Time lost beyond this, as when the machine sleeps, is not made up for.
     const MOST_BEHIND: Duration = Duration::from_millis(250);
 

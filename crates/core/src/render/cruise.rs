@@ -7,9 +7,10 @@ use aloud_dsp::{Read, prefetch, reach, resample_mix};
 
 use super::{
     lane::{Desk, SpeakerRamps},
+    track::Track,
     voice::{ALWAYS, Onset, Part, Voice},
 };
-use crate::{buffer::Samples, source::Faded};
+use crate::{buffer::Samples, scene::SceneBank, source::Faded};
 
 /// A stretch of one mono buffer that goes straight to two speakers.
 ///
@@ -85,9 +86,21 @@ impl Voice {
         true
     }
 
-    /// Starts to fetch from memory what [`cruise`](Self::cruise) will read, if it will.
+    /// Starts to fetch from memory what the next `frames` will read.
     #[inline(always)]
-    pub(super) fn prefetch_stretch(&self, frames: usize) -> bool {
-        self.clear_read(frames).map(|read| prefetch(read.input)).is_some()
+    pub(super) fn prefetch(&self, bank: &SceneBank, seat: usize, frames: usize) {
+        match (self.audible_for, self.clear_read(frames)) {
+            (0, _) => {}
+            (_, Some(read)) => prefetch(read.input),
+            (_, None) => self.prefetch_by_track(bank, seat, frames),
+        }
+    }
+
+    #[inline(never)]
+    fn prefetch_by_track(&self, bank: &SceneBank, seat: usize, frames: usize) {
+        if let Some(source) = bank.voice(seat) {
+            let track = Track { playback: &source.playback, repeat: &self.repeat, ring: None };
+            track.prefetch(self.cursor, frames);
+        }
     }
 }

@@ -34,6 +34,9 @@ pub(crate) struct Mix {
     pub(super) frames: u64,
 }
 
+/// How many voices ahead samples are fetched from memory. Copying one takes less time than that.
+const LEAD: usize = 4;
+
 /// What happened in a block.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Report {
@@ -159,14 +162,13 @@ impl Mix {
             }
         }
         let mut news = 0;
+        let mut ahead = seats(busy);
+        for seat in ahead.by_ref().take(LEAD) {
+            voices.seats[seat].prefetch(bank, seat, frames);
+        }
         for seat in seats(busy) {
-            busy &= busy - 1;
-            if let Some(next) = voices.seats.get(busy.trailing_zeros() as usize)
-                && next.audible_for > 0
-                && !next.prefetch_stretch(frames)
-                && let Some(source) = bank.voice(busy.trailing_zeros() as usize)
-            {
-                next.prefetch(source, frames);
+            if let Some(later) = ahead.next() {
+                voices.seats[later].prefetch(bank, later, frames);
             }
             let voice = &mut voices.seats[seat];
             report.mixed += u32::from(voice.audible_for > 0);

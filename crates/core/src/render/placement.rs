@@ -33,7 +33,7 @@ pub(super) struct Placement<'a> {
 }
 
 impl<'a> Placement<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn of(params: &'a Params, layout: Layout, context: &'a SceneContext) -> Self {
         let (distance, direction, off_axis, doppler) = (0.0, [0.0; 3], 0.0, 1.0);
         let unplaced =
@@ -85,7 +85,7 @@ impl<'a> Placement<'a> {
     }
 
     /// The direct path of a source with gain `gain`, scaled by `fade` after all limits.
-    #[inline]
+    #[inline(always)]
     pub fn direct(&self, gain: f32, fade: f32) -> Filter {
         let extras = self.params.extras();
         let gain = f64::from(gain) * self.attenuation(self.params.rolloff_factor) * self.cone();
@@ -165,7 +165,7 @@ impl<'a> Placement<'a> {
     }
 
     /// Where channel number `index` is heard from, and its share of the gain.
-    #[inline]
+    #[inline(always)]
     pub fn aim(&self, layout: Layout, index: usize) -> (Aim, f32) {
         let extras = self.params.extras();
         if layout == Layout::Mono {

@@ -93,19 +93,22 @@ fn pair([left, right]: [f32; 2]) -> Gains {
     [left, right, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0]
 }
 
-#[inline]
+/// As [`pan`] on stereo, without the detour through eight gains where that is common.
+#[inline(always)]
+pub(super) fn pan_stereo(aim: Aim) -> [f32; 2] {
+    if let Aim::Point(direction) = aim {
+        return stereo_point(direction);
+    }
+    let [left, right, ..] = pan(Layout::Stereo, aim);
+    [left, right]
+}
+
 pub(super) fn pan(layout: Layout, aim: Aim) -> Gains {
     match (layout, aim) {
         (Layout::Stereo, Aim::Point(direction)) => pair(stereo_point(direction)),
-        _ => pan_otherwise(layout, aim),
-    }
-}
-
-fn pan_otherwise(layout: Layout, aim: Aim) -> Gains {
-    match (layout, aim) {
         (_, Aim::Speaker(channel, azimuth)) => match (layout.index_of(channel), azimuth) {
             (Some(speaker), _) => only(speaker, 1.0),
-            (None, Some(azimuth)) => pan_otherwise(layout, Aim::Azimuth(azimuth)),
+            (None, Some(azimuth)) => pan(layout, Aim::Azimuth(azimuth)),
             (None, None) => [0.0; CHANNELS],
         },
         (Layout::Mono, _) => only(0, 1.0),
@@ -132,7 +135,7 @@ fn stereo(right: f32, ahead: f32) -> [f32; 2] {
 }
 
 /// Azimuths in front count one and a half times, so 60 degrees is already all on one side.
-#[inline]
+#[inline(always)]
 fn stereo_point(direction: [f32; 3]) -> [f32; 2] {
     let (right, ahead) = (direction[0], -direction[2]);
     if direction == [0.0; 3] {

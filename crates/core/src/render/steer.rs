@@ -4,15 +4,18 @@ use aloud_dsp::{FRAC_BITS, Isa, MAX_STEP, Ramp, Tone};
 
 use super::{
     CHANNELS, Kit, RAMP,
-    lane::{Lane, redirect},
+    lane::{Lane, SpeakerRamps, redirect},
     placement::Placement,
-    speakers::{Gains, pan},
+    speakers::{Gains, pan, pan_stereo},
     voice::{ALWAYS, Onset, Part, Voice, lanes},
 };
 use crate::{Filter, Layout, limits::MAX_SENDS, source::Faded};
 
-/// A speaker's gain below this is rounding, and would make faint samples denormal.
-const NEGLIGIBLE: f32 = 1e-8;
+/// A speaker's gain that is only rounding would make faint samples denormal.
+#[inline]
+fn significant(gain: f32) -> f32 {
+    if gain < 1e-8 { 0.0 } else { gain }
+}
 
 /// The direct path and the sends of a voice, each as the filter that it amounts to.
 struct Paths {
@@ -23,8 +26,8 @@ struct Paths {
 const SILENT: Filter = Filter::NONE.with_gain(0.0);
 
 impl Paths {
-    #[inline]
-    fn of(part: &Part, placement: &Placement, gain: f32, fade: f32) -> Self {
+    #[inline(always)]
+    fn of(part: &Part, placement: &Placement, (gain, fade): (f32, f32)) -> Self {
         let mut sends = [SILENT; MAX_SENDS];
         if let Some(extras) = &part.source.params.extras {
             for (index, (path, send)) in sends.iter_mut().zip(extras.sends).enumerate() {
@@ -60,10 +63,7 @@ impl Voice {
         let step = pitch * placement.doppler * f64::from(rate) / f64::from(format.rate);
         self.cursor.step = ((step * (1u64 << FRAC_BITS) as f64 + 0.5) as u64).clamp(1, MAX_STEP);
 
-        let paths = |later| {
-            let gain = value(Faded::Gain, later, params.gain);
-            Paths::of(part, &placement, gain, value(Faded::Out, later, 1.0))
-        };
+        let gains = |later| (value(Faded::Gain, later, params.gain), value(Faded::Out, later, 1.0));
         let ring = kit.as_ref().map_or(0, |kit| kit.ring);
         let lanes = lanes(&mut self.lane, kit.take());
         let mut ramp = Ramping { remaining: self.remaining, audible_for: self.audible_for, ring };
@@ -74,10 +74,17 @@ impl Voice {
                 .for_each(|it| *it = Default::default());
             (ramp.remaining, ramp.audible_for) = (0, 0);
             if self.onset == Onset::Attack && !self.benched {
-                ramp.towards(lanes, part, &placement, &paths(0), 0, isa);
+                ramp.towards(
+                    lanes,
+                    part,
+                    &placement,
+                    &Paths::of(part, &placement, gains(0)),
+                    0,
+                    isa,
+                );
             }
         }
-        let mut paths = paths(self.stride);
+        let mut paths = Paths::of(part, &placement, gains(self.stride));
         self.loudness = paths.loudness();
         if self.benched {
             paths = Paths { direct: SILENT, sends: [SILENT; MAX_SENDS] };
@@ -96,7 +103,7 @@ struct Ramping {
 }
 
 impl Ramping {
-    #[inline]
+    #[inline(always)]
     fn towards(
         &mut self,
         lanes: &mut [Lane],
@@ -114,6 +121,32 @@ impl Ramping {
             }
             return;
         }
+        match lanes {
+            [Lane { gains: SpeakerRamps::Pair(ramps), chain: None }] if part.speakers == 2 => {
+                let [left, right] = pan_stereo(placement.aim(Layout::Mono, 0).0);
+                let gain = paths.direct.gain;
+                let targets = [significant(left * gain), significant(right * gain)];
+                if [ramps[0].target, ramps[1].target] != targets {
+                    redirect(&mut ramps[0], self.remaining, targets[0], frames);
+                    redirect(&mut ramps[1], self.remaining, targets[1], frames);
+                    self.remaining = frames;
+                }
+            }
+            _ => self.aim_lanes(lanes, part, placement, paths, frames, isa),
+        }
+        self.audible_for = ALWAYS;
+    }
+
+    #[inline(never)]
+    fn aim_lanes(
+        &mut self,
+        lanes: &mut [Lane],
+        part: &Part,
+        placement: &Placement,
+        paths: &Paths,
+        frames: u32,
+        isa: Isa,
+    ) {
         // Whatever an unmixed voice's filters remember is from long ago.
         let stale = self.audible_for == 0;
         // One ramp cannot restart alone, and none may restart for nothing.
@@ -131,7 +164,6 @@ impl Ramping {
             }
             self.remaining = frames;
         }
-        self.audible_for = ALWAYS;
     }
 }
 
@@ -156,10 +188,10 @@ impl Lane {
     ) -> Targets {
         let format = part.scene.setup.format;
         let (aim, share) = placement.aim(part.source.layout(), index);
-        let panned = |layout, path: Filter| pan(layout, aim).map(|gain| gain * share * path.gain);
+        let panned = || pan(format.layout, aim).map(|gain| gain * share * paths.direct.gain);
         let mut targets = Targets::default();
         let Some(chain) = &mut self.chain else {
-            return Targets { speakers: panned(format.layout, paths.direct), ..targets };
+            return Targets { speakers: panned(), ..targets };
         };
         let tune = |tone: &mut Tone, path: Filter| match stale {
             true => tone.reset(format.rate, path.gain_lf, path.gain_hf),
@@ -170,8 +202,8 @@ impl Lane {
         }
         for send in &mut chain.sends {
             tune(&mut send.tone, paths.sends[send.index]);
-            let [left, right, ..] = panned(Layout::Stereo, paths.sends[send.index]);
-            targets.sends[send.index] = [left, right];
+            let gain = paths.sends[send.index].gain;
+            targets.sends[send.index] = pan_stereo(aim).map(|side| side * share * gain);
         }
         match (&mut chain.ears, &part.scene.hrtf) {
             (Some(ears), Some(table)) => {
@@ -182,14 +214,14 @@ impl Lane {
                     false => ears.aim(isa, table, direction.unwrap_or_default()),
                 }
             }
-            _ => targets.speakers = panned(format.layout, paths.direct),
+            _ => targets.speakers = panned(),
         }
         targets
     }
 
     #[inline]
     fn each_ramp(&mut self, speakers: usize, to: &Targets, mut visit: impl FnMut(&mut Ramp, f32)) {
-        let mut visit = |(ramp, &gain)| visit(ramp, if gain < NEGLIGIBLE { 0.0 } else { gain });
+        let mut visit = |(ramp, &gain)| visit(ramp, significant(gain));
         self.gains.first(speakers).iter_mut().zip(&to.speakers).for_each(&mut visit);
         for send in self.chain.iter_mut().flat_map(|chain| &mut chain.sends) {
             send.gains.iter_mut().zip(&to.sends[send.index]).for_each(&mut visit);

@@ -116,12 +116,6 @@ pub(super) fn lanes<'a>(own: &'a mut Lane, kit: Option<&'a mut Kit>) -> &'a mut 
 }
 
 impl Voice {
-    #[inline]
-    pub fn prefetch(&self, source: &VoiceSnapshot, frames: usize) {
-        let track = Track { playback: &source.playback, repeat: &self.repeat, ring: None };
-        track.prefetch(self.cursor, frames);
-    }
-
     /// Plays one block, and tells whether the voice goes on after it.
     #[inline]
     pub fn run(
