@@ -3,6 +3,7 @@
 //! Measurements become an [`HrtfSet`] once, a set becomes an [`HrtfTable`] for each device rate,
 //! and [`Ears`] play one channel through a table.
 
+mod aligned;
 mod design;
 mod ears;
 mod fir;

@@ -13,6 +13,7 @@ mod isa;
 mod limiter;
 mod mix;
 mod resample;
+mod slide;
 mod tone;
 
 #[doc(hidden)]

@@ -2,7 +2,8 @@
 
 use fearless_simd::dispatch;
 
-use super::fir::{Convolver, Filter, MAX_TILE, Scalar, Vector};
+use super::aligned::Aligned;
+use super::fir::{Convolver, Filter, Line, MAX_TILE, PERIOD, STRIDE, Scalar, Tile, Vector};
 use super::table::HrtfTable;
 use crate::{BLOCK, Isa};
 
@@ -11,9 +12,14 @@ use crate::{BLOCK, Isa};
 /// Directions are unit vectors: +x is right, +y up and -z ahead. All zeros is inside the head: the
 /// same in both ears, and uncoloured. Every call must pass a table of the rate given to `new`.
 pub struct Ears {
-    /// `ring` frames of history, a block, and room for the last tile to read past the block.
-    line: Box<[f32]>,
-    ring: usize,
+    /// `history` frames of past input, a block, and room for the last tile to read past the block.
+    line: Aligned,
+    /// Room for [`Line::rises`].
+    rises: Aligned,
+    /// The table's ring, and room for the first tile to start before the block.
+    history: usize,
+    /// The frames played since the last reset, modulo [`PERIOD`].
+    phase: usize,
     direction: [f32; 3],
     /// The filters that are heard, or being faded in.
     current: [Filter; 2],
@@ -30,10 +36,14 @@ pub struct Ears {
 impl Ears {
     /// Makes silent ears, aimed inside the head.
     pub fn new(table: &HrtfTable) -> Self {
-        let pair = || [(); 2].map(|()| Filter { taps: vec![0.0; table.taps()].into(), delay: 0 });
+        let pair = || [(); 2].map(|()| Filter::silent(table.taps()));
+        let history = (table.ring() + PERIOD).next_multiple_of(STRIDE);
+        let line = || Aligned::zeros(history + BLOCK + MAX_TILE);
         let mut ears = Self {
-            line: vec![0.0; table.ring() + BLOCK + MAX_TILE].into(),
-            ring: table.ring(),
+            line: line(),
+            rises: line(),
+            history,
+            phase: 0,
             direction: [0.0; 3],
             current: pair(),
             previous: pair(),
@@ -49,6 +59,7 @@ impl Ears {
     /// Forgets past input and turns to `direction` at once.
     pub fn reset(&mut self, isa: Isa, table: &HrtfTable, direction: [f32; 3]) {
         self.line.fill(0.0);
+        self.phase = 0;
         self.direction = finite(direction);
         table.look_up(isa, self.direction, &mut self.current);
         (self.is_waiting, self.faded) = (false, self.fade);
@@ -68,17 +79,25 @@ impl Ears {
     /// Adds up to [`BLOCK`] frames of `input` to the left and right of `out`.
     pub fn process(&mut self, isa: Isa, input: &[f32], out: [&mut [f32]; 2]) {
         let frames = input.len();
-        self.line[self.ring..][..BLOCK][..frames].copy_from_slice(input);
+        self.line[self.history..][..BLOCK][..frames].copy_from_slice(input);
         match isa.level() {
             Some(level) => dispatch!(level, simd => self.play(Vector(simd), frames, out)),
             None => self.play(Scalar, frames, out),
         }
-        self.line.copy_within(frames..frames + self.ring, 0);
+        self.line.copy_within(frames..frames + self.history, 0);
     }
 
     #[inline(always)]
     fn play<C: Convolver>(&mut self, kernel: C, frames: usize, mut out: [&mut [f32]; 2]) {
-        let (mut new, mut old) = ([0.0; MAX_TILE], [0.0; MAX_TILE]);
+        if C::NEEDS_RISES {
+            let samples = &self.line[..self.history + frames];
+            let pairs = samples.iter().zip(&samples[STRIDE..]);
+            for (rise, (before, now)) in self.rises[STRIDE..].iter_mut().zip(pairs) {
+                *rise = now - before;
+            }
+        }
+        let line = Line { samples: &self.line, rises: &self.rises };
+        let (mut new, mut old) = (Tile([0.0; _]), Tile([0.0; _]));
         let mut done = 0;
         while done < frames {
             if self.is_waiting && self.faded == self.fade {
@@ -86,32 +105,48 @@ impl Ears {
                 std::mem::swap(&mut self.current, &mut self.next);
                 (self.is_waiting, self.faded) = (false, 0);
             }
-            let fading = (self.fade - self.faded).min(C::TILE);
-            let count = (frames - done).min(if fading > 0 { fading } else { C::TILE });
+            // A tile starts with its period, so its first frames may have been played already.
+            let (skip, to_fade) = (self.phase, self.fade - self.faded);
+            let now = self.history + done - skip;
+            let count = (frames - done).min(C::TILE - skip);
+            let count = if self.is_waiting { count.min(to_fade) } else { count };
+            let fading = count.min(to_fade);
             for (ear, out) in out.iter_mut().enumerate() {
-                kernel.convolve(&self.current[ear], &self.line, self.ring + done, &mut new);
+                kernel.convolve(&self.current[ear], line, now, skip + count, &mut new);
                 if fading > 0 {
-                    kernel.convolve(&self.previous[ear], &self.line, self.ring + done, &mut old);
-                    self.cross_fade(&old[..C::TILE], &mut new[..C::TILE]);
+                    kernel.convolve(&self.previous[ear], line, now, skip + fading, &mut old);
+                    self.cross_fade(&old, &mut new);
                 }
-                for (out, new) in out[done..done + count].iter_mut().zip(&new) {
-                    *out += new;
-                }
+                add(&mut out[done..done + count], &new.0[skip..]);
             }
-            self.faded += count.min(fading);
+            self.phase = (skip + count) % PERIOD;
+            self.faded += fading;
             done += count;
         }
     }
 
     /// Blends `old` into `new` along an S-curve, whose ends have no corner to splash treble.
     #[inline(always)]
-    fn cross_fade(&self, old: &[f32], new: &mut [f32]) {
-        let step = 1.0 / self.fade as f32;
-        for (index, (new, old)) in new.iter_mut().zip(old).enumerate() {
-            let progress = (self.faded as i32 + 1 + index as i32) as f32 * step;
-            *new = old + (*new - old) * (progress * progress * (3.0 - 2.0 * progress));
+    fn cross_fade(&self, old: &Tile, new: &mut Tile) {
+        let (step, first) = (1.0 / self.fade as f32, self.faded as i32 + 1 - self.phase as i32);
+        for (index, (new, old)) in new.0.iter_mut().zip(&old.0).enumerate() {
+            let frame = first + index as i32;
+            let progress = frame as f32 * step;
+            let blend = old + (*new - old) * (progress * progress * (3.0 - 2.0 * progress));
+            *new = if frame < self.fade as i32 { blend } else { *new };
         }
     }
+}
+
+#[inline(always)]
+fn add(out: &mut [f32], frames: &[f32]) {
+    // A whole tile is the usual case, and at a fixed length it needs no loop.
+    if let (Some(out), Some(frames)) =
+        (out.first_chunk_mut::<MAX_TILE>(), frames.first_chunk::<MAX_TILE>())
+    {
+        return out.iter_mut().zip(frames).for_each(|(out, frame)| *out += frame);
+    }
+    out.iter_mut().zip(frames).for_each(|(out, frame)| *out += frame);
 }
 
 /// A direction that is not a number counts as inside the head.

@@ -50,8 +50,8 @@ pub fn corners([x, y, z]: [f32; 3]) -> [(usize, f32); 4] {
         let place = turn * points_on(ring) as f32;
         let before = place as usize;
         let past = place - before as f32;
-        [(before, 1.0 - past), (before + 1, past)]
-            .map(|(point, share)| (STARTS[ring] + point % points_on(ring), weight * share))
+        let point = |index: usize| STARTS[ring] + index % points_on(ring);
+        [(point(before), weight * (1.0 - past)), (point(before + 1), weight * past)]
     });
     [a, b, c, d]
 }

@@ -5,6 +5,7 @@ use std::fmt;
 
 use fearless_simd::dispatch;
 
+use super::aligned::Aligned;
 use super::design::fade_out;
 use super::fir::{Filter, SECTION};
 use super::grid;
@@ -29,7 +30,7 @@ pub struct HrtfTable {
     /// The length of each filter: a whole number of sections.
     taps: usize,
     /// The left and the right filter of each grid point.
-    filters: Box<[f32]>,
+    filters: Aligned,
     /// The frames by which the right ear leads at each grid point.
     leads: Box<[f32]>,
     max_lead: usize,
@@ -45,7 +46,7 @@ impl HrtfTable {
         let max_lead = ((MAX_LEAD * rate as f32) as usize).min(MAX_RING - taps);
         let pulses: Vec<_> = (0..TAPS).map(|tap| resampled_tap(tap, ratio, taps)).collect();
 
-        let mut filters = vec![0.0; grid::POINTS * 2 * taps];
+        let mut filters = Aligned::zeros(grid::POINTS * 2 * taps);
         let mut leads = Vec::with_capacity(grid::POINTS);
         for (point, pair) in set.points().zip(filters.chunks_exact_mut(2 * taps)) {
             leads.push(point.lead * rate as f32);
@@ -56,7 +57,7 @@ impl HrtfTable {
             }
         }
         let fade = ((FADE * rate as f32).round() as usize).max(1);
-        Self { taps, filters: filters.into(), leads: leads.into(), max_lead, fade }
+        Self { taps, filters, leads: leads.into(), max_lead, fade }
     }
 
     /// The frames for which the output goes on after the input ends; at most [`MAX_RING`].
@@ -83,6 +84,7 @@ impl HrtfTable {
             for filter in pair {
                 filter.taps.fill(0.0);
                 filter.taps[0] = LEVEL;
+                filter.seal();
             }
             return;
         }
@@ -98,12 +100,18 @@ impl HrtfTable {
     fn blend(&self, corners: [(usize, f32); 4], pair: &mut [Filter; 2]) {
         let weights = corners.map(|(_, weight)| weight);
         for (ear, filter) in pair.iter_mut().enumerate() {
-            let stored = corners.map(|(point, _)| &self.filters[(2 * point + ear) * self.taps..]);
+            let mut stored = [&self.filters[..]; 4];
+            for (stored, (point, _)) in stored.iter_mut().zip(corners) {
+                *stored = &stored[(2 * point + ear) * self.taps..];
+            }
             weighted_sum(stored, weights, &mut filter.taps);
         }
         let lead: f32 = corners.iter().map(|&(point, weight)| weight * self.leads[point]).sum();
         if lead != 0.0 {
             delay(&mut pair[usize::from(lead < 0.0)], lead.abs().min(self.max_lead as f32));
+        }
+        for filter in pair {
+            filter.seal();
         }
     }
 }
@@ -144,13 +152,16 @@ fn delay(filter: &mut Filter, frames: f32) {
     let mut response = [first; TERMS];
     let mut next = 1.0 - first * first;
     for term in &mut response[1..] {
-        *term = next;
         // Denormal taps would slow every frame that is played through them.
-        next = if next.abs() < 1e-5 { 0.0 } else { -first * next };
+        *term = if next.abs() < 1e-6 { 0.0 } else { next };
+        next *= -first;
     }
-    let mut padded = [0.0; TERMS + MAX_TAPS];
-    padded[TERMS..][..filter.taps.len()].copy_from_slice(&filter.taps);
-    weighted_sum(std::array::from_fn(|term| &padded[TERMS - term..]), response, &mut filter.taps);
+    let mut padded = [0.0; TERMS + SECTION];
+    for section in filter.taps.as_chunks_mut::<SECTION>().0 {
+        padded.copy_within(SECTION.., 0);
+        padded[TERMS..].copy_from_slice(section);
+        weighted_sum(std::array::from_fn(|term| &padded[TERMS - term..]), response, section);
+    }
 }
 
 /// What one stored tap becomes in a filter of `taps` at `ratio` times the stored rate: the index
