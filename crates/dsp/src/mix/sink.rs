@@ -4,12 +4,21 @@ use fearless_simd::{dispatch, f32x4, prelude::*};
 
 use crate::{Isa, Ramp};
 
+/// The vectors in a [`Frames::run`].
+pub(crate) const RUN: usize = 4;
+
 /// A source of frames, a vector at a time.
 pub(crate) trait Frames<S: Simd> {
     /// The next frames. A sink asks only while it has room for at least one.
     fn next(&mut self) -> S::f32s;
 
-    /// The same, when the sink has room for less than a vector.
+    /// The next [`RUN`] vectors at once, from a source so cheap that its bounds checks would show.
+    #[inline(always)]
+    fn run(&mut self) -> Option<[S::f32s; RUN]> {
+        None
+    }
+
+    /// The same as [`Frames::next`], when the sink has room for less than a vector.
     #[inline(always)]
     fn last(&mut self) -> S::f32s {
         self.next()
@@ -73,7 +82,19 @@ impl<const N: usize> Sink for Add<'_, N> {
             add(simd, frames.next(), glide.next(), &mut out, vector);
         }
         let gains = glide.next();
-        for vector in gliding..vectors {
+        let mut done = gliding;
+        while done + RUN <= vectors
+            && let Some(run) = frames.run()
+        {
+            for (out, gain) in out.iter_mut().zip(gains) {
+                let out = &mut out[done * lanes..][..RUN * lanes];
+                for (vector, frames) in run.iter().enumerate() {
+                    add(simd, *frames, [gain], &mut [&mut *out], vector);
+                }
+            }
+            done += RUN;
+        }
+        for vector in done..vectors {
             add(simd, frames.next(), gains, &mut out, vector);
         }
         if len % lanes > 0 {

@@ -9,7 +9,7 @@ use fearless_simd::prelude::*;
 use super::cursor::{Cursor, FRAC_UNIT};
 use super::gather::{Blocks, Gather, Rows, Sample, Shuffle};
 use super::{FRAC_BITS, Input, ONE, Read, Resampler, reach, scalar, sinc};
-use crate::mix::sink::{Add, Frames, Overwrite, Sink};
+use crate::mix::sink::{Add, Frames, Overwrite, RUN, Sink};
 use crate::{BLOCK, Isa};
 
 // These two are not generic, so that the loops are compiled here and not again by each caller.
@@ -123,6 +123,14 @@ impl<S: Shuffle, T: Sample> Frames<S> for Unchanged<'_, S, T> {
         let frames = T::load(self.simd, self.samples);
         self.samples = &self.samples[S::f32s::LEN..];
         frames * T::UNIT
+    }
+
+    #[inline(always)]
+    fn run(&mut self) -> Option<[S::f32s; RUN]> {
+        // A narrow vector is loaded with the next, for which the reach has slack.
+        let mut run = Self { simd: self.simd, samples: &self.samples[..(RUN + 1) * S::f32s::LEN] };
+        self.samples = &self.samples[RUN * S::f32s::LEN..];
+        Some([run.next(), run.next(), run.next(), run.next()])
     }
 }
 
