@@ -3,7 +3,7 @@
 
 use std::array;
 
-use super::kernel::{HALF, PIECES, STRETCHED_PIECES};
+use super::kernel::{FILTERS, HALF, LONG, STRETCHED_TERMS, TERMS};
 use super::{FRAC_BITS, Input, ONE, Read, Resampler, reach};
 use crate::BLOCK;
 
@@ -43,43 +43,66 @@ fn cubic([a, b, c, d]: [f32; 4], t: f32) -> f32 {
     sum.mul_add(t + 0.5, b)
 }
 
+/// Both long filters, over the samples from 0 on.
+fn filter(sample: impl Fn(usize) -> f32) -> [f32; 2] {
+    // The order in which vectors share the most loads.
+    [0, 8, 5, 1, 9, 4, 2, 10, 3, 6, 7].into_iter().fold([0.0; 2], |[mean, tilt], tap| {
+        let (early, late) = (sample(tap), sample(2 * LONG - 1 - tap));
+        let weights = FILTERS[LONG - 1 - tap];
+        [(early + late).mul_add(weights[0], mean), (early - late).mul_add(weights[1], tilt)]
+    })
+}
+
 fn sinc(sample: impl Fn(usize) -> f32, at: usize, t: f32) -> f32 {
-    let mut terms = [0.0; PIECES[0].len()];
-    for (k, piece) in PIECES.iter().enumerate() {
-        let (early, late) = (sample(at - k), sample(at + 1 + k));
-        for (d, term) in terms.iter_mut().enumerate() {
-            *term = piece[d].mul_add(if d % 2 == 0 { early + late } else { early - late }, *term);
-        }
-    }
-    terms.into_iter().rev().reduce(|sum, term| f32::mul_add(sum, t, term)).unwrap_or_default()
+    let [before, own, after] = array::from_fn(|gap| filter(|tap| sample(at + gap + tap - LONG)));
+    let means = [before[0] + after[0], before[0] - after[0]];
+    let tilts = [before[1] - after[1], before[1] + after[1]];
+    let terms = TERMS.iter().enumerate().map(|(d, term)| {
+        tilts[d % 2].mul_add(term.tilt, means[d % 2].mul_add(term.mean, own[d % 2] * term.own))
+    });
+    terms.rev().reduce(|sum, term| sum.mul_add(t, term)).unwrap_or_default()
 }
 
 /// The sinc stretched by `step`, so that each piece covers the gap between two frames.
 fn stretched_sinc(sample: impl Fn(usize) -> f32, first: u64, step: u64, out: &mut [f32]) {
     let shrink = ONE as f32 / step as f32;
-    let mut gaps = [[-0.0; STRETCHED_PIECES[0].len()]; BLOCK + 2 * HALF];
+    let mut gaps = [[-0.0; STRETCHED_TERMS.len()]; BLOCK + 2 * HALF];
     for (gap, moments) in (0..).zip(&mut gaps[..out.len() + 2 * HALF - 1]) {
         let start = first - HALF as u64 * step + gap * step;
         let (at, t) = split(start);
         for tap in 0..=(step >> FRAC_BITS) as usize {
             let place = (tap as f32 + 0.5 - t).mul_add(shrink, -0.5);
             let inside = at + tap < split(start + step).0;
-            let mut power = if inside { sample(at + 1 + tap) * shrink } else { 0.0 };
-            for moment in moments.iter_mut() {
+            let value = if inside { sample(at + 1 + tap) * shrink } else { 0.0 };
+            let (first, square) = (value * place, place * place);
+            let powers = [value, first, value * square, first * square];
+            for (moment, power) in moments.iter_mut().zip(powers) {
                 *moment += power;
-                power *= place;
             }
+            moments[4] = powers[2].mul_add(square, moments[4]);
+            moments[5] = powers[3].mul_add(square, moments[5]);
         }
     }
-    for (frame, out) in out.iter_mut().enumerate() {
-        let share = |tap: usize| {
-            let m = gaps[frame + tap];
-            let c = STRETCHED_PIECES[if tap < HALF { HALF - 1 - tap } else { tap - HALF }];
-            let even = c[4].mul_add(m[4], c[2].mul_add(m[2], c[0] * m[0]));
-            let odd = c[5].mul_add(m[5], c[3].mul_add(m[3], c[1] * m[1]));
-            if tap < HALF { even - odd } else { even + odd }
-        };
-        let comb = |first: usize| (1..6).fold(share(first), |sum, i| sum + share(first + 4 * i));
-        *out = comb(0) + comb(1) + comb(2) + comb(3);
+    let mut pulses = [[0.0; 2]; BLOCK + 2 * LONG];
+    for (pulses, gaps) in pulses[..out.len() + 2 * LONG - 1].iter_mut().zip(gaps.windows(3)) {
+        let [before, own, after] = array::from_fn(|gap| shares(gaps[gap]));
+        *pulses = array::from_fn(|filter| before[filter][0] + own[filter][1] + after[filter][2]);
     }
+    for (frame, out) in out.iter_mut().enumerate() {
+        *out = filter(|tap| pulses[frame + tap][0])[0] - filter(|tap| pulses[frame + tap][1])[1];
+    }
+}
+
+/// What a gap with these moments adds to the mean and to the tilt of the gap after it, of itself
+/// and of the gap before it.
+fn shares(m: [f32; 6]) -> [[f32; 3]; 2] {
+    let sums = |weights: [f32; 6]| {
+        [0, 1].map(|d| {
+            m[d + 4].mul_add(weights[d + 4], m[d + 2].mul_add(weights[d + 2], m[d] * weights[d]))
+        })
+    };
+    let own = sums(STRETCHED_TERMS.map(|term| term.own));
+    let mean = sums(STRETCHED_TERMS.map(|term| term.mean));
+    let tilt = sums(STRETCHED_TERMS.map(|term| term.tilt));
+    [[mean[0] - mean[1], own[0], mean[0] + mean[1]], [tilt[1] - tilt[0], own[1], tilt[1] + tilt[0]]]
 }

@@ -1,11 +1,11 @@
 //! The sinc resampler on vectors, with one frame in each lane.
 //!
-//! Up to step 1, fixed filters turn the samples into a polynomial for each gap between them, and a
-//! frame evaluates the one that it falls in. Above 1 the kernel has to widen with the step, so the
-//! filter is transposed: the samples between two frames are summed into moments, and fixed filters
-//! run on those. One table then serves every step, and the cost barely grows.
+//! Up to step 1, fixed filters turn the samples into a mean and a tilt for each gap between them,
+//! and a frame evaluates the polynomial that those around it give. Above 1 the kernel has to widen
+//! with the step, so all is transposed: the samples between two frames are summed into moments, the
+//! moments into means and tilts, and the fixed filters run on those. One table then serves every
+//! step, and the cost barely grows.
 
-use std::array;
 use std::hint::black_box;
 use std::mem::replace;
 
@@ -13,31 +13,24 @@ use fearless_simd::prelude::*;
 
 use super::cursor::{Cursor, FRAC_UNIT, Indexing};
 use super::gather::{Gather, Sample, Shuffle, run};
-use super::kernel::{HALF, PIECES, STRETCHED_PIECES};
+use super::kernel::{FILTERS, HALF, LONG, STRETCHED_TERMS, TERMS};
 use super::vector::Unchanged;
 use super::{FRAC_BITS, ONE, Read, Resampler, reach};
-use crate::mix::sink::{Overwrite, Sink};
+use crate::mix::sink::{Frames, Overwrite, Sink};
+use crate::slide::{WIDEST, load, slide, unroll};
 use crate::{BLOCK, Isa};
 
 const TAPS: usize = 2 * HALF;
 
-/// The lanes of the widest vector.
-const WIDEST: usize = 16;
+/// The vectors of gaps that are summed before any is shared out, so that their chains overlap.
+const BATCH: usize = 12;
 
-/// The vectors of gaps that are summed before any is filtered, so that their long chains overlap.
-const BATCH: usize = 6;
+/// What [`filter`] reads beyond its vectors.
+const SLACK: usize = 2 * WIDEST;
 
 /// Room for a block and the kernel, and for the lanes that run past them.
 #[repr(align(64))]
-struct Buffer([f32; BLOCK + 3 * WIDEST]);
-
-/// Repeats `body` in the source, so that every index is a constant and arrays stay in registers.
-macro_rules! unroll {
-    ($index:ident in [$($value:literal),+] $body:block) => {$({
-        let $index: usize = $value;
-        $body
-    })+};
-}
+struct Buffer([f32; BLOCK + WIDEST + SLACK]);
 
 #[inline(never)]
 pub(super) fn resample<S: Shuffle, T: Sample, G: Gather<S, T>>(
@@ -47,124 +40,184 @@ pub(super) fn resample<S: Shuffle, T: Sample, G: Gather<S, T>>(
     read: &Read,
     sink: &mut impl Sink,
 ) {
-    let Buffer(out) = &mut Buffer([0.0; _]);
-    let frames = match read.step {
-        ..=ONE => interpolate(simd, samples, read, sink.len(), out),
-        _ => decimate::<S, T, G>(simd, samples, read, sink.len(), out),
-    };
-    sink.take_slice(isa, frames);
-}
-
-#[inline(never)]
-fn interpolate<'a, S: Shuffle, T: Sample>(
-    simd: S,
-    samples: &[T],
-    read: &Read,
-    frames: usize,
-    out: &'a mut [f32],
-) -> &'a [f32] {
-    let out = &mut out[..frames.next_multiple_of(S::f32s::LEN)];
+    let [means, tilts] = &mut [Buffer([0.0; _]), Buffer([0.0; _])];
+    if read.step > ONE {
+        spread::<S, T, G>(simd, samples, read, sink.len(), means, tilts);
+        decimate(simd, sink.len(), means, tilts);
+        return sink.take_slice(isa, &means.0);
+    }
+    // The gaps that frames fall in, and one on each side.
+    let last = read.frac + sink.len().saturating_sub(1) as u64 * read.step;
+    let gaps = (last >> FRAC_BITS) as usize + 3;
+    // The first sample of the reach is only for larger steps.
+    oversample(simd, &samples[1..], gaps, means, tilts);
     simd.vectorize(
         #[inline(always)]
-        || {
-            let lanes = S::f32s::LEN;
-            let indexing = Indexing { group: lanes, scale: 1, bias: 0 };
-            let mut cursor = Cursor::new(simd, read.frac, read.step, indexing);
-            let Buffer(floats) = &mut Buffer([0.0; _]);
-            let needed = cursor.whole(frames.saturating_sub(1)) + TAPS;
-            // The first sample of the reach is only for larger steps.
-            Overwrite(&mut floats[..needed.next_multiple_of(lanes)])
-                .take(simd, Unchanged { simd, samples: &samples[1..] });
-            // As many vectors at once as the registers hold sums for.
-            let rest = match lanes {
-                WIDEST => evaluate::<S, 4>(simd, floats, &mut cursor, out),
-                _ => evaluate::<S, 2>(simd, floats, &mut cursor, out),
-            };
-            evaluate::<S, 1>(simd, floats, &mut cursor, rest);
+        move || {
+            let indexing = Indexing { group: S::f32s::LEN, scale: 1, bias: 0 };
+            let cursor = Cursor::new(simd, read.frac, read.step, indexing);
+            sink.take(simd, Polynomials { simd, means, tilts, cursor });
         },
     );
-    out
 }
 
-/// Fills `N` vectors at a time, which share each load of a coefficient. Returns what is left.
+/// Both long filters, for `N` vectors. A filter whose result is not used compiles away.
+///
+/// Taps 8 and 16 apart are taken together, as they read the same samples for different vectors.
 #[inline(always)]
-fn evaluate<'a, S: Shuffle, const N: usize>(
-    simd: S,
-    samples: &[f32],
-    cursor: &mut Cursor<S>,
-    out: &'a mut [f32],
-) -> &'a mut [f32] {
-    let lanes = S::f32s::LEN;
-    // Hiding the length keeps the loop rolled. Unrolled, its loads are hoisted and then spilled.
-    let pieces = black_box(&PIECES[..]);
-    let mut runs = out.chunks_exact_mut(N * lanes);
-    for out in &mut runs {
-        let windows: [&[f32; TAPS + WIDEST]; N] =
-            array::from_fn(|v| run(samples, cursor.whole(v * lanes)));
-        let mut terms = [[S::f32s::splat(simd, 0.0); 5]; N];
-        for (k, piece) in pieces[..pieces.len().min(HALF)].iter().enumerate() {
-            let mut folded = [[terms[0][0]; 2]; N];
+fn filter<S: Simd, const N: usize>(simd: S, samples: &[f32]) -> [[S::f32s; 2]; N] {
+    let samples = &samples[..N * S::f32s::LEN + SLACK];
+    let mut sums = [[S::f32s::splat(simd, 0.0); 2]; N];
+    macro_rules! add {
+        ($tap:expr, $early:ident($from:expr, $by:expr), $late:ident($to:expr, $back:expr)) => {
+            let weights = FILTERS[LONG - 1 - $tap];
             unroll!(v in [0, 1, 2, 3] {
-                if v < N {
-                    let early = f32::load(simd, &windows[v][HALF - 1 - k..]);
-                    let late = f32::load(simd, &windows[v][HALF + k..]);
-                    folded[v] = [early + late, early - late];
+                if let Some([mean, tilt]) = sums.get_mut(v) {
+                    let early = $early(simd, &samples[v * S::f32s::LEN + $from..], $by);
+                    let late = $late(simd, &samples[v * S::f32s::LEN + $to..], $back);
+                    *mean = (early + late).mul_add(weights[0], *mean);
+                    *tilt = (early - late).mul_add(weights[1], *tilt);
                 }
             });
-            unroll!(d in [0, 2, 4, 1, 3] {
-                for (terms, folded) in terms.iter_mut().zip(folded) {
-                    terms[d] = folded[d % 2].mul_add(piece[d], terms[d]);
-                }
-            });
-        }
-        unroll!(v in [0, 1, 2, 3] {
-            if v < N {
-                let (t, indices) = (cursor.offset() * FRAC_UNIT, cursor.indices());
-                let mut frames = simd.look_up(terms[v][4], indices);
-                unroll!(d in [3, 2, 1, 0] {
-                    frames = frames.mul_add(t, simd.look_up(terms[v][d], indices));
-                });
-                frames.store_slice(&mut out[v * lanes..][..lanes]);
-                cursor.advance();
-            }
-        });
+        };
     }
-    runs.into_remainder()
+    // Hiding the count leaves a branch in each turn, past which no load is hoisted to be spilled.
+    for tap in 0..black_box(3).min(3) {
+        let mirror = 5 - tap;
+        add!(tap, slide(0, tap), slide(16, mirror));
+        add!(8 + tap, load(8, tap), load(8, mirror));
+        add!(mirror, slide(0, mirror), slide(16, tap));
+    }
+    add!(6, slide(0, 6), load(8, 7));
+    add!(7, slide(0, 7), load(8, 6));
+    sums
 }
 
+/// Calls `$tile::<_, N>` with the start of each run of `N` vectors in `$len`, and then of each
+/// vector that is left.
+macro_rules! tiles {
+    ($len:expr, $n:literal, $tile:ident($($argument:expr),+)) => {{
+        let (len, lanes) = ($len.next_multiple_of(S::f32s::LEN), S::f32s::LEN);
+        let mut at = 0;
+        while at + $n * lanes <= len {
+            $tile::<S, $n>($($argument),+, at);
+            at += $n * lanes;
+        }
+        while at < len {
+            $tile::<S, 1>($($argument),+, at);
+            at += lanes;
+        }
+    }};
+}
+
+/// Works out the mean and the tilt of the first `gaps` gaps that have all their samples.
 #[inline(never)]
-fn decimate<'a, S: Shuffle, T: Sample, G: Gather<S, T>>(
+fn oversample<S: Shuffle, T: Sample>(
+    simd: S,
+    samples: &[T],
+    gaps: usize,
+    means: &mut Buffer,
+    tilts: &mut Buffer,
+) {
+    #[inline(always)]
+    fn tile<S: Simd, const N: usize>(simd: S, means: &mut Buffer, tilts: &mut Buffer, at: usize) {
+        let lanes = S::f32s::LEN;
+        let sums = filter::<S, N>(simd, &means.0[at..]);
+        let (means, tilts) = (&mut means.0[at..][..N * lanes], &mut tilts.0[at..][..N * lanes]);
+        for (v, [mean, tilt]) in sums.iter().enumerate() {
+            mean.store_slice(&mut means[v * lanes..][..lanes]);
+            tilt.store_slice(&mut tilts[v * lanes..][..lanes]);
+        }
+    }
+    simd.vectorize(
+        #[inline(always)]
+        move || {
+            // The means replace the samples as these are used up.
+            let needed = (gaps + 2 * LONG - 1).next_multiple_of(S::f32s::LEN);
+            Overwrite(&mut means.0[..needed]).take(simd, Unchanged { simd, samples });
+            // As many vectors at once as the registers hold sums for.
+            match S::f32s::LEN {
+                WIDEST => tiles!(gaps, 4, tile(simd, means, tilts)),
+                _ => tiles!(gaps, 3, tile(simd, means, tilts)),
+            }
+        },
+    );
+}
+
+/// The frames at a step of up to 1.
+struct Polynomials<'a, S: Simd> {
+    simd: S,
+    means: &'a Buffer,
+    tilts: &'a Buffer,
+    cursor: Cursor<S>,
+}
+
+impl<S: Shuffle> Frames<S> for Polynomials<'_, S> {
+    #[inline(always)]
+    fn next(&mut self) -> S::f32s {
+        let (simd, at) = (self.simd, self.cursor.whole(0));
+        let means = run::<_, { WIDEST + 2 }>(&self.means.0, at);
+        let tilts = run::<_, { WIDEST + 2 }>(&self.tilts.0, at);
+        let own = [load(simd, means, 1), load(simd, tilts, 1)];
+        let (before, after) = (load(simd, means, 0), load(simd, means, 2));
+        let means = [before + after, before - after];
+        let (before, after) = (load(simd, tilts, 0), load(simd, tilts, 2));
+        let tilts = [before - after, before + after];
+
+        let (t, indices) = (self.cursor.offset() * FRAC_UNIT, self.cursor.indices());
+        self.cursor.advance();
+        let mut frames = t;
+        unroll!(d in [4, 3, 2, 1, 0] {
+            let term = means[d % 2].mul_add(TERMS[d].mean, own[d % 2] * TERMS[d].own);
+            let term = simd.look_up(tilts[d % 2].mul_add(TERMS[d].tilt, term), indices);
+            frames = if d == 4 { term } else { frames.mul_add(t, term) };
+        });
+        frames
+    }
+}
+
+/// Shares out the samples among the gaps between frames. Each lane of `means` and `tilts` is for
+/// the gap before the one that completed it, so the first two are of no use.
+#[inline(never)]
+fn spread<S: Shuffle, T: Sample, G: Gather<S, T>>(
     simd: S,
     samples: &[T],
     read: &Read,
     frames: usize,
-    out: &'a mut [f32],
-) -> &'a [f32] {
-    let out = &mut out[..(frames + TAPS - 1).next_multiple_of(S::f32s::LEN)];
+    means: &mut Buffer,
+    tilts: &mut Buffer,
+) {
     simd.vectorize(
         #[inline(always)]
-        || {
+        move || {
             let lanes = S::f32s::LEN;
             // A gap begins with the sample after its frame's whole part.
             let first = (reach(Resampler::Sinc, read.step).before as u64 + 1) * ONE + read.frac;
             let start = first - HALF as u64 * read.step;
             let mut cursor = Cursor::new(simd, start, read.step, G::INDEXING);
             let shrink = ONE as f32 / read.step as f32;
-            let zero = S::f32s::splat(simd, 0.0);
-            let (mut delays, mut gaps) = ([zero; TAPS], [[zero; 6]; BATCH]);
-            for out in out.chunks_mut(BATCH * lanes) {
-                for gaps in &mut gaps[..out.len() / lanes] {
+            let mut delays = [[S::f32s::splat(simd, 0.0); 2]; 2];
+            let means = &mut means.0[..(frames + TAPS - 1).next_multiple_of(lanes)];
+            let mut gaps = [[delays[0][0]; 6]; BATCH];
+            for (means, tilts) in
+                means.chunks_mut(BATCH * lanes).zip(tilts.0.chunks_mut(BATCH * lanes))
+            {
+                for gaps in &mut gaps[..means.len() / lanes] {
                     *gaps = match read.step >> FRAC_BITS {
                         1 => moments::<S, T, G>(simd, samples, &cursor, shrink, 1),
                         whole => moments::<S, T, G>(simd, samples, &cursor, shrink, whole as usize),
                     };
                     cursor.advance();
                 }
-                filter(simd, &gaps, &mut delays, out);
+                let vectors = means.chunks_exact_mut(lanes).zip(tilts.chunks_exact_mut(lanes));
+                for (&moments, (means, tilts)) in gaps.iter().zip(vectors) {
+                    let [mean, tilt] = shares::<S>(moments);
+                    stagger(simd, mean, &mut delays[0]).store_slice(means);
+                    stagger(simd, tilt, &mut delays[1]).store_slice(tilts);
+                }
             }
         },
     );
-    &out[TAPS - 1..]
 }
 
 /// For the gap in each lane, the sums of its samples times each power of their place in it.
@@ -200,65 +253,53 @@ fn moments<S: Simd, T: Sample, G: Gather<S, T>>(
 }
 
 #[inline(always)]
-fn accumulate<S: Simd>(moments: &mut [S::f32s; 6], mut power: S::f32s, place: S::f32s) {
-    for moment in moments {
-        *moment += power;
-        power *= place;
-    }
+fn accumulate<S: Simd>(moments: &mut [S::f32s; 6], value: S::f32s, place: S::f32s) {
+    let (first, square) = (value * place, place * place);
+    let powers = [value, first, value * square, first * square];
+    unroll!(d in [0, 1, 2, 3] {
+        moments[d] += powers[d];
+    });
+    moments[4] = powers[2].mul_add(square, moments[4]);
+    moments[5] = powers[3].mul_add(square, moments[5]);
 }
 
-/// Sums each gap's share of the frames around it. A lane gets the frame that its gap completes.
-///
-/// A running sum moves up a lane for each tap, and `delays` carries it between vectors. Moving by
-/// a whole block is cheapest, so every fourth tap is summed first, as a comb.
+/// What gaps with these moments add to the mean and to the tilt of the gap after them, of
+/// themselves and of the gap before them.
+#[inline(always)]
+fn shares<S: Simd>(m: [S::f32s; 6]) -> [[S::f32s; 3]; 2] {
+    macro_rules! sums {
+        ($weight:ident) => {{
+            let [a, b, c, d, e, f] = STRETCHED_TERMS;
+            let even = m[4].mul_add(e.$weight, m[2].mul_add(c.$weight, m[0] * a.$weight));
+            [even, m[5].mul_add(f.$weight, m[3].mul_add(d.$weight, m[1] * b.$weight))]
+        }};
+    }
+    let (own, mean, tilt) = (sums!(own), sums!(mean), sums!(tilt));
+    [[mean[0] - mean[1], own[0], mean[0] + mean[1]], [tilt[1] - tilt[0], own[1], tilt[1] + tilt[0]]]
+}
+
+/// Sums `shares` from three neighbouring lanes. `delays` carries lanes from vector to vector.
+#[inline(always)]
+fn stagger<S: Shuffle>(simd: S, shares: [S::f32s; 3], delays: &mut [S::f32s; 2]) -> S::f32s {
+    let sum = simd.delay_lane(replace(&mut delays[0], shares[0]), shares[0]) + shares[1];
+    simd.delay_lane(replace(&mut delays[1], sum), sum) + shares[2]
+}
+
+/// Filters what [`spread`] made into `frames` frames, which replace the `means`.
 #[inline(never)]
-fn filter<S: Shuffle>(
-    simd: S,
-    gaps: &[[S::f32s; 6]],
-    delays: &mut [S::f32s; TAPS],
-    out: &mut [f32],
-) {
+fn decimate<S: Simd>(simd: S, frames: usize, means: &mut Buffer, tilts: &Buffer) {
+    #[inline(always)]
+    fn tile<S: Simd, const N: usize>(simd: S, means: &mut Buffer, tilts: &Buffer, at: usize) {
+        let lanes = S::f32s::LEN;
+        let even = filter::<S, N>(simd, &means.0[at + 2..]);
+        let odd = filter::<S, N>(simd, &tilts.0[at + 2..]);
+        let out = &mut means.0[at..][..N * lanes];
+        for v in 0..N {
+            (even[v][0] - odd[v][1]).store_slice(&mut out[v * lanes..][..lanes]);
+        }
+    }
     simd.vectorize(
         #[inline(always)]
-        move || {
-            for (m, out) in gaps.iter().zip(out.chunks_exact_mut(S::f32s::LEN)) {
-                let m = *m;
-                let mut combs = [m[0]; 4];
-                unroll!(comb in [0, 1] {
-                    // Each piece serves a tap of this comb and the mirror tap, in another.
-                    let mut mirror = [m[0]; 6];
-                    unroll!(tooth in [0, 1, 2, 3, 4, 5] {
-                        let tap = comb + 4 * tooth;
-                        let c = STRETCHED_PIECES[if tap < HALF { HALF - 1 - tap } else { tap - HALF }];
-                        let even = m[4].mul_add(c[4], m[2].mul_add(c[2], m[0] * c[0]));
-                        let odd = m[5].mul_add(c[5], m[3].mul_add(c[3], m[1] * c[1]));
-                        let shares = [even - odd, even + odd];
-                        mirror[5 - tooth] = shares[1 - tap / HALF];
-                        combs[comb] = extend(simd, combs[comb], shares[tap / HALF], tap, delays);
-                    });
-                    unroll!(tooth in [0, 1, 2, 3, 4, 5] {
-                        let tap = 3 - comb + 4 * tooth;
-                        combs[3 - comb] = extend(simd, combs[3 - comb], mirror[tooth], tap, delays);
-                    });
-                });
-                let mut sum = combs[0];
-                unroll!(comb in [1, 2, 3] {
-                    sum = simd.delay_lane(replace(&mut delays[comb], sum), sum) + combs[comb];
-                });
-                sum.store_slice(out);
-            }
-        },
+        move || tiles!(frames, 4, tile(simd, means, tilts)),
     );
-}
-
-/// Adds the share of `tap` to the sum of the earlier taps of its comb.
-#[inline(always)]
-fn extend<S: Shuffle>(
-    simd: S,
-    sum: S::f32s,
-    share: S::f32s,
-    tap: usize,
-    delays: &mut [S::f32s; TAPS],
-) -> S::f32s {
-    if tap < 4 { share } else { simd.delay_block(replace(&mut delays[tap], sum), sum) + share }
 }

@@ -29,12 +29,6 @@ pub(in crate::resample) trait Shuffle: Simd {
         before.slide::<3>(now)
     }
 
-    /// `now` moved up one block, after the last block of `before`.
-    #[inline(always)]
-    fn delay_block(self, before: Self::f32s, _now: Self::f32s) -> Self::f32s {
-        before
-    }
-
     /// The first vector of `samples`, with their signs extended.
     #[inline(always)]
     fn widen(self, samples: &[i16]) -> Self::i32s {
@@ -98,11 +92,6 @@ mod x86 {
         }
 
         #[inline(always)]
-        fn delay_block(self, before: f32x8<Self>, now: f32x8<Self>) -> f32x8<Self> {
-            before.slide::<4>(now)
-        }
-
-        #[inline(always)]
         fn widen(self, samples: &[i16]) -> i32x8<Self> {
             let half = i16x8::from_slice(self, &samples[..8]);
             half.combine(half).widen().0
@@ -142,11 +131,6 @@ mod x86 {
         #[inline(always)]
         fn delay_lane(self, before: f32x16<Self>, now: f32x16<Self>) -> f32x16<Self> {
             before.slide::<15>(now)
-        }
-
-        #[inline(always)]
-        fn delay_block(self, before: f32x16<Self>, now: f32x16<Self>) -> f32x16<Self> {
-            before.slide::<12>(now)
         }
 
         #[inline(always)]
