@@ -59,9 +59,9 @@ pub fn drain(stage: &mut Stage) {
 
 pub fn refill(stage: &mut Stage) -> usize {
     for (&source, clip) in stage.sources.iter().zip(&stage.clips) {
-        let mut buffer = 0;
+        let (mut buffer, piece) = (0, &clip[stage.frames / PIECE % 16 * 2 * PIECE..][..2 * PIECE]);
         (stage.al.alSourceUnqueueBuffers)(source, 1, &mut buffer);
-        stage.al.fill(buffer, stage.format, &clip[..2 * PIECE], 48_000);
+        stage.al.fill(buffer, stage.format, piece, 48_000);
         (stage.al.alSourceQueueBuffers)(source, 1, &buffer);
     }
     3 * stage.sources.len()

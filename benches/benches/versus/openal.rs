@@ -59,6 +59,8 @@ functions! {
     alcRenderSamplesSOFT(Handle, *mut f32, i32);
     alGetStringiSOFT(i32, i32) -> *const c_char;
     alGetInteger(i32) -> i32;
+    alcGetIntegerv(Handle, i32, i32, &mut i32);
+    alcGetStringiSOFT(Handle, i32, i32) -> *const c_char;
     alBufferData(u32, i32, *const u8, i32, i32);
     alGetSourcei(u32, i32, &mut i32);
     pub alGetSourcef(u32, i32, &mut f32);
@@ -83,6 +85,11 @@ functions! {
     pub alAuxiliaryEffectSloti(u32, i32, i32);
 }
 
+fn text(listed_name: *const c_char) -> String {
+    // SAFETY: a name that the library lists is a C string.
+    unsafe { CStr::from_ptr(listed_name) }.to_string_lossy().into_owned()
+}
+
 /// Makes one name with one of the `alGen` functions.
 pub fn new_name(generate: extern "C" fn(i32, &mut u32)) -> u32 {
     let mut name = 0;
@@ -102,11 +109,20 @@ impl OpenAl {
             [0x199A, 0],
             [0x1010, sources.max(256) as i32],
             [0x1992, hrtf.into()],
+            if hrtf { [0x1996, al.built_in_hrtf()] } else { [0, 0] },
             [0, 0],
         ];
         let context = (al.alcCreateContext)(al.device, attributes.as_flattened().as_ptr());
         assert!(!context.is_null() && (al.alcMakeContextCurrent)(context) != 0, "no context");
         al
+    }
+
+    /// The index of the library's own set. One that the system has installed may come first.
+    fn built_in_hrtf(&self) -> i32 {
+        let mut count = 0;
+        (self.alcGetIntegerv)(self.device, 0x1994, 1, &mut count);
+        let name = |index| text((self.alcGetStringiSOFT)(self.device, 0x1995, index));
+        (0..count).find(|&index| name(index).contains("Built-In")).unwrap_or(0)
     }
 
     pub fn render(&self, stereo: &mut [f32]) {
@@ -129,11 +145,8 @@ impl OpenAl {
 
     /// The index of a resampler. Older libraries call "Cubic Spline" just "Cubic".
     pub fn resampler(&self, wanted: &str) -> i32 {
-        let matches = |&index: &i32| {
-            // SAFETY: a listed resampler's name is a static C string.
-            let name = unsafe { CStr::from_ptr((self.alGetStringiSOFT)(0x1213, index)) };
-            wanted.starts_with(&*name.to_string_lossy())
-        };
+        let matches =
+            |&index: &i32| wanted.starts_with(&text((self.alGetStringiSOFT)(0x1213, index)));
         (0..(self.alGetInteger)(0x1210)).find(matches).expect("the resampler is listed")
     }
 }

@@ -16,8 +16,10 @@ pub struct Scene {
     pub block: usize,
     /// Position, velocity and gain change 60 times a second.
     pub moving: bool,
-    /// The sound comes in queued pieces, which are unqueued and queued again.
+    /// The sound comes in queued pieces.
     pub queued: bool,
+    /// The pieces are unqueued and queued again, where otherwise the source loops.
+    pub requeued: bool,
     pub hrtf: bool,
     /// Each voice has a low-pass filter and a send to one EAX reverb.
     pub reverb: bool,
@@ -52,6 +54,7 @@ const CUBIC: Scene = Scene {
     block: 512,
     moving: false,
     queued: false,
+    requeued: false,
     hrtf: false,
     reverb: false,
 };
@@ -78,6 +81,7 @@ pub const SCENES: &[Scene] = &[
     Scene { name: "11-khz", rate: 11_025, ..CUBIC },
     Scene { name: "loop-100", frames: 100, ..CUBIC },
     Scene { name: "queues", queued: true, ..CUBIC },
+    Scene { name: "requeue", queued: true, requeued: true, ..CUBIC },
     Scene { name: "block-128", block: 128, ..CUBIC },
     calls("set", 256, calls::set),
     calls("set-get", 256, calls::set_get),
@@ -90,6 +94,7 @@ pub const SCENES: &[Scene] = &[
         rate: 48_000,
         pitch: None,
         queued: true,
+        requeued: true,
         ..CUBIC
     },
     calls("gen-delete", 0, calls::gen_delete),

@@ -68,10 +68,10 @@ impl Stage {
                 pieces.take(4).for_each(|it| (al.alSourceQueueBuffers)(source, 1, &buffer(it)));
             } else {
                 (al.alSourcei)(source, BUFFER, buffers[voice.clip] as i32);
-                (al.alSourcei)(source, LOOPING, 1);
                 let start = 0.99 * voice.start * sounds[voice.clip].len() as f32;
                 (al.alSourcei)(source, SAMPLE_OFFSET, start as i32);
             }
+            (al.alSourcei)(source, LOOPING, (!scene.requeued).into());
             (al.alSourcei)(source, SOURCE_RESAMPLER, resampler);
             (al.alSourcef)(source, PITCH, scene.pitch.map_or(1.0, |scale| scale * voice.pitch));
             (al.alSourcef)(source, GAIN, voice.gain);
@@ -137,7 +137,7 @@ impl Stage {
     fn mix(&mut self, scene: &Scene) -> usize {
         if self.ticks * TICK <= self.frames && scene.moving {
             self.tick();
-        } else if self.ticks * TICK <= self.frames && scene.queued {
+        } else if self.ticks * TICK <= self.frames && scene.requeued {
             self.requeue();
             self.ticks += 1;
         }
