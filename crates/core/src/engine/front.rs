@@ -63,29 +63,24 @@ pub(super) struct ContextView {
 struct BankView {
     context: ContextId,
     progress: Arc<BankProgress>,
-    seats: Box<[SeatView; BANK]>,
+    /// Apart from the drafts, so that polling many sources stays in the cache.
+    seats: [SeatView; BANK],
+    drafts: Box<[Params; BANK]>,
     taken: u64,
     unsent: u64,
     touched: bool,
 }
 
-pub(super) struct SeatView {
+struct SeatView {
     /// The source's name, or 0 while the seat is free.
     name: u32,
     reuses: u32,
-    pub params: Params,
-    pub playback: Arc<Playback>,
+    playback: Arc<Playback>,
 }
 
 impl SeatView {
     fn vacant(reuses: u32) -> Self {
-        Self { name: 0, reuses, params: Params::default(), playback: Playback::unused() }
-    }
-
-    fn take_params(&mut self) -> Params {
-        let params = self.params.clone();
-        self.params.overridden = [false; 2];
-        params
+        Self { name: 0, reuses, playback: Playback::unused() }
     }
 }
 
@@ -140,7 +135,7 @@ impl Front {
         change: impl FnOnce(&mut Params) -> Result<()>,
     ) -> Result<()> {
         let bank = self.bank_of(context, id)?;
-        change(&mut bank.seats[id.seat()].params)?;
+        change(&mut bank.drafts[id.seat()])?;
         bank.unsent |= 1 << id.seat();
         if !bank.touched {
             self.touch_bank(id.bank());
@@ -153,7 +148,7 @@ impl Front {
         let (bank, bit) = (self.banks[id.bank()].as_mut()?, 1 << id.seat());
         let unsent = bank.unsent & bit != 0;
         bank.unsent &= !bit;
-        unsent.then(|| bank.seats[id.seat()].take_params())
+        unsent.then(|| bank.take_params(id.seat()))
     }
 
     /// Stores an actor's answer, and returns the one before. With none, the source is deleted.
@@ -169,6 +164,7 @@ impl Front {
         }
         let vacant = SeatView::vacant(seat.reuses.wrapping_add(1));
         let old = std::mem::replace(seat, vacant);
+        bank.drafts[id.seat()] = Params::default();
         if bank.taken == u64::MAX {
             self.contexts.get_mut(&bank.context)?.roomy.push(id.bank());
         }
@@ -199,10 +195,18 @@ impl Front {
     }
 
     pub fn add_bank(&mut self, number: usize, context: ContextId, progress: Arc<BankProgress>) {
-        let seats = Box::new(std::array::from_fn(|_| SeatView::vacant(0)));
+        let seats = std::array::from_fn(|_| SeatView::vacant(0));
+        let drafts = Box::new(std::array::from_fn(|_| Params::default()));
         self.banks.resize_with(self.banks.len().max(number + 1), || None);
-        self.banks[number] =
-            Some(BankView { context, progress, seats, taken: 0, unsent: 0, touched: false });
+        self.banks[number] = Some(BankView {
+            context,
+            progress,
+            seats,
+            drafts,
+            taken: 0,
+            unsent: 0,
+            touched: false,
+        });
         if let Some(view) = self.contexts.get_mut(&context) {
             view.banks.push(number);
             view.roomy.push(number);
@@ -312,7 +316,7 @@ impl Front {
                 let Some(bank) = &mut self.banks[number] else { continue };
                 let due = bank.unsent & sendable;
                 let mut changes = Vec::with_capacity(due.count_ones() as usize);
-                changes.extend(seats(due).map(|at| (at, bank.seats[at].take_params())));
+                changes.extend(seats(due).map(|at| (at, bank.take_params(at))));
                 (bank.unsent, bank.touched) = (bank.unsent & !due, false);
                 mail.banks.push((number, changes));
             }
@@ -324,7 +328,13 @@ impl Front {
 impl BankView {
     #[inline]
     fn reading(&self, seat: usize) -> Reading<'_> {
-        let SeatView { params, playback, .. } = &self.seats[seat];
+        let (params, playback) = (&self.drafts[seat], &self.seats[seat].playback);
         Reading { params, playback, progress: &self.progress.seats[seat] }
+    }
+
+    fn take_params(&mut self, seat: usize) -> Params {
+        let params = self.drafts[seat].clone();
+        self.drafts[seat].overridden = [false; 2];
+        params
     }
 }

@@ -132,7 +132,18 @@ pub extern "C" fn alGetSourcefv(source: SourceId, param: i32, values: Out<f32>) 
 
 #[unsafe(no_mangle)]
 pub extern "C" fn alGetSourcei(source: SourceId, param: i32, value: Out<i32>) {
-    get("alGetSourcei", source, param, [value])
+    #[inline(never)]
+    fn any(source: SourceId, param: i32, value: Out<i32>) {
+        get("alGetSourcei", source, param, [value])
+    }
+    if param != AL_SOURCE_STATE {
+        return any(source, param, value);
+    }
+    // Programs poll the state of every source, every frame, so it skips the choice of property.
+    al("alGetSourcei", |context| {
+        let state = context.engine.read_source(context.id, source, |it| it.state())?;
+        [value].integer(state_token(state))
+    })
 }
 
 #[unsafe(no_mangle)]
