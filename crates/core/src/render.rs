@@ -4,6 +4,7 @@
 //! control side calls. What happens on a frame never depends on where blocks begin and end.
 
 mod adopt;
+mod bank;
 mod budget;
 mod bus;
 mod cruise;

@@ -12,6 +12,7 @@ mod hrtf;
 mod isa;
 mod limiter;
 mod mix;
+mod prefetch;
 mod resample;
 mod slide;
 mod tone;
@@ -24,10 +25,13 @@ pub use isa::{Isa, UnknownIsa};
 pub use limiter::Limiter;
 #[doc(hidden)]
 pub use mix::{Ramp, interleave, mix, mix_pair, scale};
+#[doc(hidden)]
+pub use prefetch::{Upcoming, prefetch};
 pub use resample::Resampler;
 #[doc(hidden)]
 pub use resample::{
-    FRAC_BITS, Input, MAX_REACH, MAX_STEP, Reach, Read, prefetch, reach, resample, resample_mix,
+    FRAC_BITS, GROUP, Input, MAX_REACH, MAX_STEP, Reach, Read, Steady, reach, resample,
+    resample_mix, resample_mix_group,
 };
 #[doc(hidden)]
 pub use tone::Tone;

@@ -5,13 +5,15 @@
 
 mod cursor;
 mod gather;
+mod group;
 mod kernel;
 mod scalar;
 mod sinc;
 mod vector;
 
 use crate::mix::sink::{Add, Overwrite};
-use crate::{Isa, Ramp};
+use crate::{Isa, Ramp, Upcoming};
+pub use group::{GROUP, Steady, resample_mix_group};
 
 /// The fraction bits of a position or a step.
 pub const FRAC_BITS: u32 = 32;
@@ -91,6 +93,8 @@ pub struct Read<'a> {
     pub frac: u64,
     /// The distance between frames, from 1 to [`MAX_STEP`].
     pub step: u64,
+    /// What to fetch from memory meanwhile.
+    pub upcoming: Upcoming,
 }
 
 impl Read<'_> {
@@ -113,27 +117,3 @@ pub fn resample(isa: Isa, read: Read, out: &mut [f32]) {
 pub fn resample_mix(isa: Isa, read: Read, gains: [Ramp; 2], remaining: u32, out: [&mut [f32]; 2]) {
     vector::add(isa, &read, &mut Add { gains, remaining, out });
 }
-
-/// Asks the processor to start fetching `input` into its cache. It does nothing except on x86-64.
-#[inline]
-#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
-pub fn prefetch(input: Input) {
-    #[cfg(target_arch = "x86_64")]
-    if let Some(sse2) = fearless_simd::Level::baseline().as_sse2() {
-        match input {
-            Input::I16(samples) => hint(sse2, samples.as_ptr().cast(), size_of_val(samples)),
-            Input::F32(samples) => hint(sse2, samples.as_ptr().cast(), size_of_val(samples)),
-        }
-    }
-}
-
-#[cfg(target_arch = "x86_64")]
-fearless_simd::kernel!(
-    #[inline]
-    fn hint(_sse2: Sse2, start: *const i8, bytes: usize) {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        for line in 0..bytes.div_ceil(64) {
-            _mm_prefetch::<_MM_HINT_T0>(start.wrapping_add(64 * line));
-        }
-    }
-);

@@ -26,7 +26,17 @@ impl Take {
         for (block, out) in frames.chunks_mut(BLOCK).enumerate() {
             let position = (block * BLOCK) as u64 * step;
             let input = Input::F32(&tone[(position >> FRAC_BITS) as usize..]);
-            resample(isa, Read { input, resampler, frac: position % (1 << FRAC_BITS), step }, out);
+            resample(
+                isa,
+                Read {
+                    input,
+                    resampler,
+                    frac: position % (1 << FRAC_BITS),
+                    step,
+                    upcoming: Default::default(),
+                },
+                out,
+            );
         }
         Self { frames, radians_per_frame: radians * step as f64 / ONE }
     }

@@ -1,8 +1,11 @@
 //! The resamplers and mixers give the reference's bits on every instruction set, however a run is
 //! cut into calls.
 
-use aloud_dsp::{BLOCK, FRAC_BITS, Input, Isa, MAX_REACH, MAX_STEP, Ramp, Read, Resampler};
-use aloud_dsp::{interleave, mix, mix_pair, prefetch, reach, resample, resample_mix, scale};
+use aloud_dsp::{
+    BLOCK, FRAC_BITS, Input, Isa, MAX_REACH, MAX_STEP, Ramp, Read, Resampler, Upcoming,
+};
+use aloud_dsp::{GROUP, Steady, resample_mix_group};
+use aloud_dsp::{interleave, mix, mix_pair, reach, resample, resample_mix, scale};
 
 const ONE: u64 = 1 << FRAC_BITS;
 const RESAMPLERS: [Resampler; 4] =
@@ -83,8 +86,13 @@ impl Case {
             Input::I16(samples) => Input::I16(&samples[span]),
             Input::F32(samples) => Input::F32(&samples[span]),
         };
-        prefetch(input);
-        Read { input, resampler, frac: first % ONE, step }
+        Read {
+            input,
+            resampler,
+            frac: first % ONE,
+            step,
+            upcoming: Upcoming::new(input, frames.len()),
+        }
     }
 
     fn play(&self, isa: Isa, input: Input) -> Vec<f32> {
@@ -156,6 +164,43 @@ fn cutting_or_fusing_a_run_changes_no_bit() {
             for (cut, whole) in [(cut, whole), (cut_left, left), (cut_right, right)] {
                 assert!(bits(&cut) == bits(&whole), "{} on {case:?}", isa.name());
             }
+        }
+    }
+}
+
+#[test]
+fn a_group_gives_the_bits_of_its_voices_one_after_another_or_adds_nothing() {
+    let mut dice = Dice(7);
+    let (ints, floats) = noise(&mut dice);
+    for index in 0..900 {
+        let frames = 0..[BLOCK, 1 + dice.below(BLOCK as u64) as usize][dice.below(2) as usize];
+        let mut voices = [(); GROUP].map(|()| {
+            let (frac, step) = (dice.frac(), ONE / 4 + dice.below(ONE));
+            let case = match index % 3 {
+                0 => Case { resampler: RESAMPLERS[dice.below(4) as usize], frac: 0, step: ONE },
+                kind => Case { resampler: RESAMPLERS[kind], frac, step },
+            };
+            let input = Input::I16(&ints[dice.below(999) as usize..]);
+            let gains = [dice.float(), [0.0, 1e-30, dice.float()][dice.below(3) as usize]];
+            Steady { read: case.read(input, &frames), gains }
+        });
+        let alike = index < 450;
+        if !alike {
+            let input = [Input::I16(&ints), Input::F32(&floats)][dice.below(2) as usize];
+            voices[index % GROUP].read = Case::new(&mut dice, index / GROUP).read(input, &frames);
+        }
+        let bus = [dice.floats(frames.len()), vec![0.0; frames.len()]];
+        for isa in Isa::available() {
+            let [mut got, mut want] = [bus.clone(), bus.clone()];
+            if resample_mix_group(isa, &voices, got.each_mut().map(|it| &mut it[..])) {
+                for Steady { read, gains } in voices {
+                    let gains = gains.map(|target| Ramp { target, slope: 0.0 });
+                    resample_mix(isa, read, gains, 0, want.each_mut().map(|it| &mut it[..]));
+                }
+            } else {
+                assert!(!alike || ["scalar", "baseline"].contains(&isa.name()), "{index}");
+            }
+            assert!(bits(&got.concat()) == bits(&want.concat()), "{} on {index}", isa.name());
         }
     }
 }

@@ -69,6 +69,31 @@ fn scene(isa: Isa, layout: Layout, block: usize) -> Take {
     take
 }
 
+/// Plain voices that are alike, which the renderer takes several at a time. Some loop, some end,
+/// and one moves.
+fn crowd(isa: Isa, (rate, resampler): (u32, Resampler), block: usize) -> Take {
+    let (backend, mut capture) = CaptureBackend::stepped(Format::stereo(48_000));
+    let device = Device::with_engine(Engine::new(isa), backend).unwrap();
+    let context = device.create_context().unwrap();
+    let play = |voice: usize| {
+        let tone = tone(200.0 + 37.0 * voice as f32, 2_500 + 100 * voice);
+        let shorts: Vec<i16> = tone.iter().map(|it| (it * 32_768.0) as i16).collect();
+        let buffer = device.buffer(Format::mono(rate), &shorts).unwrap();
+        let source = context.source().buffer(&buffer).looping(voice % 5 > 0).resampler(resampler);
+        source.gain(0.1).position([(voice as f32).sin(), 0.0, -1.0]).play().unwrap()
+    };
+    let sources: Vec<_> = (0..70).map(play).collect();
+    let mut take = capture.render(0);
+    for moved in &sources[..4] {
+        for start in (0..2_000).step_by(block) {
+            take.append(&capture.render(block.min(2_000 - start)));
+        }
+        moved.set_position([2.0, 0.0, 0.0]).unwrap();
+    }
+    assert!(take.level() > 0.05);
+    take
+}
+
 #[track_caller]
 fn assert_same_bits(got: &Take, want: &Take, what: &str) {
     let differs = |(a, b): (&f32, &f32)| a.to_bits() != b.to_bits();
@@ -96,5 +121,18 @@ fn the_instruction_set_changes_no_bit() {
     // The baseline of x86 has no fused multiply-add.
     for isa in Isa::available().into_iter().filter(|isa| isa.name() != "baseline") {
         assert_same_bits(&scene(isa, Layout::Stereo, 500), &scalar, isa.name());
+    }
+}
+
+#[test]
+fn mixing_voices_several_at_a_time_changes_no_bit() {
+    use Resampler::{Cubic, Linear};
+    for kind in [(48_000, Cubic), (44_100, Linear), (44_100, Cubic)] {
+        let one_by_one = crowd(Isa::SCALAR, kind, 2_000);
+        for isa in Isa::available().into_iter().filter(|isa| isa.name() != "baseline") {
+            for block in [512, 77] {
+                assert_same_bits(&crowd(isa, kind, block), &one_by_one, isa.name());
+            }
+        }
     }
 }

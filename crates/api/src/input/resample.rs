@@ -47,7 +47,13 @@ impl Converter {
             scratch.resize(frames * channels, 0.0);
             for (plane, out) in planes.iter().zip(scratch.chunks_exact_mut(frames)) {
                 let input = Input::F32(&plane[first..]);
-                let read = Read { input, resampler: Resampler::Sinc, frac, step: *step };
+                let read = Read {
+                    input,
+                    resampler: Resampler::Sinc,
+                    frac,
+                    step: *step,
+                    upcoming: Default::default(),
+                };
                 resample(Isa::best(), read, out);
             }
             out.extend((0..frames).flat_map(|frame| scratch[frame..].iter().step_by(frames)));

@@ -3,14 +3,14 @@
 
 use std::{ops::Range, sync::Arc};
 
-use aloud_dsp::{Read, prefetch, reach, resample_mix};
+use aloud_dsp::{Ramp, Read, Steady, Upcoming, reach, resample_mix, resample_mix_group};
 
 use super::{
     lane::{Desk, SpeakerRamps},
-    track::Track,
-    voice::{ALWAYS, Onset, Part, Voice},
+    track::{Cursor, Track},
+    voice::{ALWAYS, Onset, Part, Voice, Voices},
 };
-use crate::{buffer::Samples, scene::SceneBank, source::Faded};
+use crate::{buffer::Samples, handoff::Progress, scene::SceneBank, source::Faded};
 
 /// A stretch of one mono buffer that goes straight to two speakers.
 ///
@@ -68,39 +68,90 @@ impl Voice {
         let to = cursor.after(frames).frame - stretch.origin + 1 + reach.after as i64;
         (from >= stretch.clear.start.into() && to <= stretch.clear.end.into()).then(|| {
             let input = stretch.samples.channel(0, from as usize..to as usize);
-            Read { input, resampler: self.resampler, frac: cursor.frac, step: cursor.step }
+            let Cursor { frac, step, .. } = cursor;
+            Read { input, resampler: self.resampler, frac, step, upcoming: Upcoming::default() }
         })
+    }
+
+    /// What a plain voice reads and its gains, if mixing that is all there is to do.
+    #[inline(always)]
+    fn plain(&self, frames: usize) -> Option<(Read<'_>, [Ramp; 2])> {
+        match (&self.lane.gains, self.audible_for) {
+            (&SpeakerRamps::Pair(gains), ALWAYS) => Some((self.clear_read(frames)?, gains)),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    fn steady(&self, frames: usize, upcoming: Upcoming) -> Option<Steady<'_>> {
+        let (read, gains) = self.plain(frames).filter(|_| self.remaining == 0)?;
+        Some(Steady { read: Read { upcoming, ..read }, gains: gains.map(|gain| gain.target) })
+    }
+
+    #[inline(always)]
+    fn move_on(&mut self, frames: usize) {
+        self.remaining = self.remaining.saturating_sub(frames as u32);
+        (self.cursor, self.onset) = (self.cursor.after(frames), Onset::Running);
     }
 
     /// Mixes a plain voice, if that is all there is to do.
     #[inline(always)]
     pub(super) fn cruise(&mut self, frames: usize, desk: &mut Desk) -> bool {
-        let (Some(read), &SpeakerRamps::Pair(gains), ALWAYS) =
-            (self.clear_read(frames), &self.lane.gains, self.audible_for)
-        else {
-            return false;
-        };
+        let Some((read, gains)) = self.plain(frames) else { return false };
+        let read = desk.with_upcoming(read);
         resample_mix(desk.isa, read, gains, self.remaining, desk.bus.pair(0, frames));
-        self.remaining = self.remaining.saturating_sub(frames as u32);
-        (self.cursor, self.onset) = (self.cursor.after(frames), Onset::Running);
+        self.move_on(frames);
         true
     }
 
-    /// Starts to fetch from memory what the next `frames` will read.
+    /// Tells where a voice is after a short cut, which crosses no loop seam.
     #[inline(always)]
-    pub(super) fn prefetch(&self, bank: &SceneBank, seat: usize, frames: usize) {
+    pub(super) fn report(&self, progress: &Progress) {
+        progress.report(self.epoch, self.cursor.position());
+    }
+
+    /// What the next `frames` will read, as far as it is in one piece.
+    #[inline(always)]
+    pub(super) fn upcoming(&self, bank: &SceneBank, seat: usize, frames: usize) -> Upcoming {
         match (self.audible_for, self.clear_read(frames)) {
-            (0, _) => {}
-            (_, Some(read)) => prefetch(read.input),
-            (_, None) => self.prefetch_by_track(bank, seat, frames),
+            (0, _) => Upcoming::default(),
+            (_, Some(read)) => Upcoming::new(read.input, frames),
+            (_, None) => self.upcoming_by_track(bank, seat, frames),
         }
     }
 
     #[inline(never)]
-    fn prefetch_by_track(&self, bank: &SceneBank, seat: usize, frames: usize) {
-        if let Some(source) = bank.voice(seat) {
+    fn upcoming_by_track(&self, bank: &SceneBank, seat: usize, frames: usize) -> Upcoming {
+        let input = bank.voice(seat).and_then(|source| {
             let track = Track { playback: &source.playback, repeat: &self.repeat, ring: None };
-            track.prefetch(self.cursor, frames);
+            track.next_input(self.cursor, frames)
+        });
+        input.map_or_else(Upcoming::default, |input| Upcoming::new(input, frames))
+    }
+}
+
+impl Voices {
+    /// Mixes a whole `group` of seats in one pass, if they are plain, steady and alike.
+    #[inline(always)]
+    pub(super) fn cruise_together(
+        &mut self,
+        group: &[u8],
+        upcoming: &[Upcoming],
+        frames: usize,
+        desk: &mut Desk,
+    ) -> bool {
+        let (&[a, b, c, d], &[after_a, after_b, after_c, after_d]) = (group, upcoming) else {
+            return false;
+        };
+        let [a, b, c, d] = [a, b, c, d].map(|seat| &self.seats[usize::from(seat)]);
+        let Some(a) = a.steady(frames, after_a) else { return false };
+        let Some(b) = b.steady(frames, after_b) else { return false };
+        let Some(c) = c.steady(frames, after_c) else { return false };
+        let Some(d) = d.steady(frames, after_d) else { return false };
+        let mixed = resample_mix_group(desk.isa, &[a, b, c, d], desk.bus.pair(0, frames));
+        if mixed {
+            group.iter().for_each(|&seat| self.seats[usize::from(seat)].move_on(frames));
         }
+        mixed
     }
 }

@@ -1,6 +1,6 @@
 //! The way from one channel of a source to the buses: resampler, filters, HRTF and gains.
 
-use aloud_dsp::{self as dsp, Ears, Isa, Ramp, Read, Tone};
+use aloud_dsp::{self as dsp, Ears, Isa, Ramp, Read, Tone, Upcoming};
 
 use super::{
     CHANNELS,
@@ -63,13 +63,21 @@ pub(super) struct Desk {
     pub isa: Isa,
     pub bus: Bus<CHANNELS>,
     pub tap: Option<Box<Tap>>,
+    /// A later voice's samples, for the next read to fetch from memory.
+    pub upcoming: Upcoming,
     signal: Plane,
     spare: Plane,
 }
 
 impl Desk {
     pub fn new(isa: Isa) -> Self {
-        Self { isa, bus: Bus::new(), tap: None, signal: Plane::SILENT, spare: Plane::SILENT }
+        let (bus, upcoming) = (Bus::new(), Upcoming::default());
+        Self { isa, bus, tap: None, upcoming, signal: Plane::SILENT, spare: Plane::SILENT }
+    }
+
+    #[inline(always)]
+    pub fn with_upcoming<'a>(&mut self, read: Read<'a>) -> Read<'a> {
+        Read { upcoming: std::mem::take(&mut self.upcoming), ..read }
     }
 }
 
@@ -115,6 +123,7 @@ impl Lane {
     /// Mixes what `read` gives, or lets the chain ring out on silence.
     #[inline]
     pub fn mix(&mut self, read: Option<Read>, span: Span, part: &Part, desk: &mut Desk) {
+        let read = read.map(|read| desk.with_upcoming(read));
         match (read, &self.chain, &self.gains) {
             (Some(read), None, &SpeakerRamps::Pair(gains)) if part.speakers == 2 => {
                 let out = desk.bus.pair(span.at, span.frames);

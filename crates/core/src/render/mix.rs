@@ -10,15 +10,8 @@ use super::{
     lane::Desk,
     room::Corners,
     track::Splice,
-    voice::Part,
 };
-use crate::{
-    Format,
-    id::seats,
-    record::Tap,
-    scene::{Scene, SceneBank},
-    source::{Position, SourceType},
-};
+use crate::{Format, record::Tap, scene::Scene};
 
 /// The renderer's own state, which outlives scenes and backends.
 pub(crate) struct Mix {
@@ -33,9 +26,6 @@ pub(crate) struct Mix {
     pub(super) epoch: Duration,
     pub(super) frames: u64,
 }
-
-/// How many voices ahead samples are fetched from memory. Copying one takes less time than that.
-const LEAD: usize = 4;
 
 /// What happened in a block.
 #[derive(Clone, Copy, Default)]
@@ -135,69 +125,5 @@ impl Mix {
         }
         self.frames += frames as u64;
         report
-    }
-
-    fn render_bank(
-        &mut self,
-        scene: &Scene,
-        bank: &SceneBank,
-        frames: usize,
-        watch_queues: bool,
-        report: &mut Report,
-    ) {
-        let (Some(mut voices), Some(context)) =
-            (bank.voices.borrow(), scene.context(bank.snapshot.context))
-        else {
-            return;
-        };
-        let (voices, progress) = (&mut *voices, &*bank.snapshot.progress);
-        report.playing += voices.running.count_ones();
-        let mut busy = 0u64;
-        for seat in seats(voices.running) {
-            let voice = &mut voices.seats[seat];
-            if voice.coast(frames) {
-                progress.seats[seat].report(voice.epoch, voice.cursor.position());
-            } else {
-                busy |= 1 << seat;
-            }
-        }
-        let mut news = 0;
-        let mut ahead = seats(busy);
-        for seat in ahead.by_ref().take(LEAD) {
-            voices.seats[seat].prefetch(bank, seat, frames);
-        }
-        for seat in seats(busy) {
-            if let Some(later) = ahead.next() {
-                voices.seats[later].prefetch(bank, later, frames);
-            }
-            let voice = &mut voices.seats[seat];
-            report.mixed += u32::from(voice.audible_for > 0);
-            if voice.cruise(frames, &mut self.desk) {
-                progress.seats[seat].report(voice.epoch, voice.cursor.position());
-                continue;
-            }
-            let Some(part) = Part::of(scene, context, bank, seat) else { continue };
-            let playback = &part.source.playback;
-            let before = voice.repeat.wrap(voice.cursor.frame);
-            // A fade changes a voice's loudness, and with it who deserves a seat.
-            self.rank_again |= voice.stride > 0;
-            let goes_on = voice.run(&part, frames, &mut self.desk, &mut self.splice);
-            let frame = voice.repeat.wrap(voice.cursor.frame);
-            progress.seats[seat].report(voice.epoch, Position { frame, ..voice.cursor.position() });
-            if !goes_on {
-                progress.seats[seat].report_end();
-                voices.halt(seat);
-                self.rank_again = true;
-            }
-            let queue = &playback.queue;
-            let watched = watch_queues && playback.kind == SourceType::Streaming;
-            if !goes_on || (watched && queue.count_before(before) != queue.count_before(frame)) {
-                news |= 1 << seat;
-            }
-        }
-        if news != 0 {
-            progress.announce(news);
-            report.news = true;
-        }
     }
 }

@@ -134,15 +134,22 @@ impl<'a> Track<'a> {
             Piece::Sound(input) if length(input) == count => input,
             _ => self.splice(channel, from, count, splice),
         };
-        Read { input, resampler, frac: cursor.frac, step: cursor.step }
+        Read {
+            input,
+            resampler,
+            frac: cursor.frac,
+            step: cursor.step,
+            upcoming: Default::default(),
+        }
     }
 
-    /// Starts to fetch from memory what the next `frames` will read.
+    /// The samples that the next `frames` will read, as far as they are in one piece.
     #[inline]
-    pub fn prefetch(&self, cursor: Cursor, frames: usize) {
-        let count = (cursor.after(frames).frame - cursor.frame) as usize + 32;
-        if let Piece::Sound(input) = self.piece(0, cursor.frame, count) {
-            aloud_dsp::prefetch(input);
+    pub fn next_input(&self, cursor: Cursor, frames: usize) -> Option<Input<'a>> {
+        let count = (cursor.after(frames).frame - cursor.frame) as usize + 64;
+        match self.piece(0, cursor.frame, count) {
+            Piece::Sound(input) => Some(input),
+            Piece::Silence(_) => None,
         }
     }
 

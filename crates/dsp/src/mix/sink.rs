@@ -131,7 +131,7 @@ fn add<S: Simd, const N: usize>(
 
 /// Adds the frames that follow the last whole vector. It is rare, so every loop shares one copy.
 #[inline(never)]
-fn add_tails<S: Simd, const N: usize>(
+pub(crate) fn add_tails<S: Simd, const N: usize>(
     simd: S,
     frames: S::f32s,
     gains: [S::f32s; N],

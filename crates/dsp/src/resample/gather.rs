@@ -22,6 +22,13 @@ pub(super) trait Gather<S: Simd, T>: Copy {
     /// [`Gather::fits`] allowed are right.
     fn taps(simd: S, samples: &[T], cursor: &Cursor<S>) -> [S::f32s; 4];
 
+    /// The sample at each lane's position, and how far the next lies above it.
+    #[inline(always)]
+    fn line(simd: S, samples: &[T], cursor: &Cursor<S>) -> [S::f32s; 2] {
+        let [a, b, ..] = Self::taps(simd, samples, cursor);
+        [a, b - a]
+    }
+
     /// Whether `taps` samples for every lane lie within the span.
     #[inline(always)]
     fn fits(step: u64, taps: usize) -> bool {
@@ -70,6 +77,15 @@ fn unpair<S: Simd>([first, second]: [S::i32s; 2]) -> [S::f32s; 4] {
     ]
 }
 
+/// The same for a [`Gather::line`]. The difference of two such samples is exact either way.
+#[inline(always)]
+fn unpair_line<S: Simd>(pair: S::i32s) -> [S::f32s; 2] {
+    let (simd, pair) = (pair.token(), pair.bitcast::<S::i16s>());
+    let [first, rise]: [S::i16s; 2] =
+        [S::i32s::splat(simd, 1).bitcast(), S::i32s::splat(simd, 0x0001_ffff).bitcast()];
+    [pair.pairwise_dot_product(first).to_float(), pair.pairwise_dot_product(rise).to_float()]
+}
+
 /// One load for every four frames, then byte shuffles. It suits steps up to about 4/3.
 #[derive(Clone, Copy)]
 pub(super) struct Blocks;
@@ -80,6 +96,18 @@ impl<S: Shuffle> Gather<S, i16> for Blocks {
 
     #[inline(always)]
     fn taps(simd: S, samples: &[i16], cursor: &Cursor<S>) -> [S::f32s; 4] {
+        unpair::<S>(Self::pairs(simd, samples, cursor))
+    }
+
+    #[inline(always)]
+    fn line(simd: S, samples: &[i16], cursor: &Cursor<S>) -> [S::f32s; 2] {
+        unpair_line::<S>(Self::pairs(simd, samples, cursor)[0])
+    }
+}
+
+impl Blocks {
+    #[inline(always)]
+    fn pairs<S: Shuffle>(simd: S, samples: &[i16], cursor: &Cursor<S>) -> [S::i32s; 2] {
         let window: S::i32s = simd
             .join(
                 #[inline(always)]
@@ -89,10 +117,10 @@ impl<S: Shuffle> Gather<S, i16> for Blocks {
             )
             .bitcast();
         let indices = cursor.indices();
-        unpair::<S>([
+        [
             window.swizzle_dyn_within_blocks(indices.to_bytes()),
             window.swizzle_dyn_within_blocks((indices + 0x0404_0404).to_bytes()),
-        ])
+        ]
     }
 }
 

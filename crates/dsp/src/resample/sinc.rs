@@ -18,7 +18,7 @@ use super::vector::Unchanged;
 use super::{FRAC_BITS, ONE, Read, Resampler, reach};
 use crate::mix::sink::{Frames, Overwrite, Sink};
 use crate::slide::{WIDEST, load, slide, unroll};
-use crate::{BLOCK, Isa};
+use crate::{BLOCK, Isa, Upcoming};
 
 const TAPS: usize = 2 * HALF;
 
@@ -55,7 +55,7 @@ pub(super) fn resample<S: Shuffle, T: Sample, G: Gather<S, T>>(
         #[inline(always)]
         move || {
             let indexing = Indexing { group: S::f32s::LEN, scale: 1, bias: 0 };
-            let cursor = Cursor::new(simd, read.frac, read.step, indexing);
+            let cursor = Cursor::new(simd, read.frac, read, indexing);
             sink.take(simd, Polynomials { simd, means, tilts, cursor });
         },
     );
@@ -134,7 +134,8 @@ fn oversample<S: Shuffle, T: Sample>(
         move || {
             // The means replace the samples as these are used up.
             let needed = (gaps + 2 * LONG - 1).next_multiple_of(S::f32s::LEN);
-            Overwrite(&mut means.0[..needed]).take(simd, Unchanged { simd, samples });
+            let samples = Unchanged { simd, samples, upcoming: Upcoming::default() };
+            Overwrite(&mut means.0[..needed]).take(simd, samples);
             // As many vectors at once as the registers hold sums for.
             match S::f32s::LEN {
                 WIDEST => tiles!(gaps, 4, tile(simd, means, tilts)),
@@ -194,7 +195,7 @@ fn spread<S: Shuffle, T: Sample, G: Gather<S, T>>(
             // A gap begins with the sample after its frame's whole part.
             let first = (reach(Resampler::Sinc, read.step).before as u64 + 1) * ONE + read.frac;
             let start = first - HALF as u64 * read.step;
-            let mut cursor = Cursor::new(simd, start, read.step, G::INDEXING);
+            let mut cursor = Cursor::new(simd, start, read, G::INDEXING);
             let shrink = ONE as f32 / read.step as f32;
             let mut delays = [[S::f32s::splat(simd, 0.0); 2]; 2];
             let means = &mut means.0[..(frames + TAPS - 1).next_multiple_of(lanes)];

@@ -10,7 +10,7 @@ use super::cursor::{Cursor, FRAC_UNIT};
 use super::gather::{Blocks, Gather, Rows, Sample, Shuffle};
 use super::{FRAC_BITS, Input, ONE, Read, Resampler, reach, scalar, sinc};
 use crate::mix::sink::{Add, Frames, Overwrite, RUN, Sink};
-use crate::{BLOCK, Isa};
+use crate::{BLOCK, Isa, Upcoming};
 
 // These two are not generic, so that the loops are compiled here and not again by each caller.
 pub(super) fn overwrite(isa: Isa, read: &Read, sink: &mut Overwrite) {
@@ -79,7 +79,7 @@ fn run<S: Shuffle, T: Sample, G: Gather<S, T>>(
     sink: &mut impl Sink,
 ) {
     match read.resampler {
-        _ if read.is_copy() => copy(simd, &samples[reach(read.resampler, ONE).before..], sink),
+        _ if read.is_copy() => copy(simd, samples, read, sink),
         Resampler::Nearest => fit::<S, T, G, 1>(simd, samples, read, sink),
         Resampler::Linear => fit::<S, T, G, 2>(simd, samples, read, sink),
         Resampler::Cubic => fit::<S, T, G, 4>(simd, samples, read, sink),
@@ -88,10 +88,10 @@ fn run<S: Shuffle, T: Sample, G: Gather<S, T>>(
 }
 
 #[inline(never)]
-fn copy<S: Shuffle, T: Sample>(simd: S, samples: &[T], sink: &mut impl Sink) {
+fn copy<S: Shuffle, T: Sample>(simd: S, samples: &[T], read: &Read, sink: &mut impl Sink) {
     simd.vectorize(
         #[inline(always)]
-        move || sink.take(simd, Unchanged { simd, samples }),
+        move || sink.take(simd, Unchanged::new(simd, samples, read)),
     );
 }
 
@@ -104,42 +104,72 @@ fn fit<S: Simd, T: Sample, G: Gather<S, T>, const TAPS: usize>(
 ) {
     simd.vectorize(
         #[inline(always)]
-        move || {
-            let cursor = Cursor::new(simd, read.frac, read.step, G::INDEXING);
-            sink.take(simd, Curve::<S, T, G, TAPS> { simd, samples, cursor, gather: PhantomData });
-        },
+        move || sink.take(simd, Curve::<S, T, G, TAPS>::new(simd, samples, read)),
     );
 }
 
+/// A source of frames that leaves it to the caller to apply their [`Sample::UNIT`].
+pub(super) trait Unscaled<S: Simd> {
+    fn unscaled(&mut self) -> S::f32s;
+}
+
 /// The samples as they are.
+#[derive(Clone, Copy)]
 pub(super) struct Unchanged<'a, S, T> {
     pub simd: S,
     pub samples: &'a [T],
+    pub upcoming: Upcoming,
+}
+
+impl<'a, S, T> Unchanged<'a, S, T> {
+    #[inline(always)]
+    pub fn new(simd: S, samples: &'a [T], read: &Read) -> Self {
+        let samples = &samples[reach(read.resampler, ONE).before..];
+        Self { simd, samples, upcoming: read.upcoming }
+    }
+}
+
+impl<S: Shuffle, T: Sample> Unscaled<S> for Unchanged<'_, S, T> {
+    #[inline(always)]
+    fn unscaled(&mut self) -> S::f32s {
+        let frames = T::load(self.simd, self.samples);
+        self.samples = &self.samples[S::f32s::LEN..];
+        self.upcoming.advance(S::f32s::LEN);
+        frames
+    }
 }
 
 impl<S: Shuffle, T: Sample> Frames<S> for Unchanged<'_, S, T> {
     #[inline(always)]
     fn next(&mut self) -> S::f32s {
-        let frames = T::load(self.simd, self.samples);
-        self.samples = &self.samples[S::f32s::LEN..];
-        frames * T::UNIT
+        self.unscaled() * T::UNIT
     }
 
     #[inline(always)]
     fn run(&mut self) -> Option<[S::f32s; RUN]> {
         // A narrow vector is loaded with the next, for which the reach has slack.
-        let mut run = Self { simd: self.simd, samples: &self.samples[..(RUN + 1) * S::f32s::LEN] };
-        self.samples = &self.samples[RUN * S::f32s::LEN..];
-        Some([run.next(), run.next(), run.next(), run.next()])
+        let mut run = Self { samples: &self.samples[..(RUN + 1) * S::f32s::LEN], ..*self };
+        let vectors = [run.next(), run.next(), run.next(), run.next()];
+        (self.samples, self.upcoming) = (&self.samples[RUN * S::f32s::LEN..], run.upcoming);
+        Some(vectors)
     }
 }
 
 /// The polynomial through `TAPS` samples.
-struct Curve<'a, S: Simd, T, G, const TAPS: usize> {
+#[derive(Clone, Copy)]
+pub(super) struct Curve<'a, S: Simd, T, G, const TAPS: usize> {
     simd: S,
     samples: &'a [T],
     cursor: Cursor<S>,
     gather: PhantomData<G>,
+}
+
+impl<'a, S: Simd, T, G: Gather<S, T>, const TAPS: usize> Curve<'a, S, T, G, TAPS> {
+    #[inline(always)]
+    pub fn new(simd: S, samples: &'a [T], read: &Read) -> Self {
+        let cursor = Cursor::new(simd, read.frac, read, G::INDEXING);
+        Self { simd, samples, cursor, gather: PhantomData }
+    }
 }
 
 impl<S: Simd, T: Sample, G: Gather<S, T>, const TAPS: usize> Frames<S>
@@ -147,14 +177,27 @@ impl<S: Simd, T: Sample, G: Gather<S, T>, const TAPS: usize> Frames<S>
 {
     #[inline(always)]
     fn next(&mut self) -> S::f32s {
-        let [a, b, c, d] = G::taps(self.simd, self.samples, &self.cursor);
-        let t = self.cursor.offset();
+        self.unscaled() * T::UNIT
+    }
+}
+
+impl<S: Simd, T: Sample, G: Gather<S, T>, const TAPS: usize> Unscaled<S>
+    for Curve<'_, S, T, G, TAPS>
+{
+    #[inline(always)]
+    fn unscaled(&mut self) -> S::f32s {
+        let Self { simd, samples, cursor, .. } = *self;
         self.cursor.advance();
+        let t = cursor.offset();
         let frac = t.mul_add(FRAC_UNIT, 0.5);
-        let frames = match TAPS {
-            1 => a,
-            2 => (b - a).mul_add(frac, a),
+        match TAPS {
+            1 => G::taps(simd, samples, &cursor)[0],
+            2 => {
+                let [first, rise] = G::line(simd, samples, &cursor);
+                rise.mul_add(frac, first)
+            }
             _ => {
+                let [a, b, c, d] = G::taps(simd, samples, &cursor);
                 let first = c - b;
                 let second = first - (b - a);
                 let third = first.mul_add(-3.0, d - a);
@@ -162,7 +205,6 @@ impl<S: Simd, T: Sample, G: Gather<S, T>, const TAPS: usize> Frames<S>
                 let sum = sum.mul_add(t.mul_add(FRAC_UNIT / 2.0, -0.25), first);
                 sum.mul_add(frac, b)
             }
-        };
-        frames * T::UNIT
+        }
     }
 }

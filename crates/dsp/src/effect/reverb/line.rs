@@ -3,6 +3,11 @@
 use fearless_simd::{f32x16, prelude::*};
 
 use super::CHUNK;
+use crate::prefetch;
+
+/// How many chunks ahead of each read and write the samples are fetched from memory. The processor
+/// cannot follow this many lines by itself.
+const LEAD: usize = 3;
 
 /// `N` lines of one length that advance together.
 #[derive(Debug)]
@@ -44,6 +49,7 @@ impl<const N: usize> Lines<N> {
         let (samples, _) = self.samples[self.base + self.newest..].as_chunks_mut();
         let stride = self.ring / CHUNK + 1;
         for (line, chunk) in chunks.iter().enumerate() {
+            prefetch(samples, line * stride + LEAD);
             chunk.store_array(&mut samples[line * stride]);
         }
     }
@@ -53,6 +59,7 @@ impl<const N: usize> Lines<N> {
     pub fn read<S: Simd>(&self, simd: S, line: usize, delay: usize) -> f32x16<S> {
         let at = self.newest.wrapping_sub(delay);
         let at = self.base + line * (self.ring + CHUNK) + at.min(at.wrapping_add(self.ring));
+        prefetch(&self.samples, at + LEAD * CHUNK);
         f32x16::from_slice(simd, &self.samples[at..at + CHUNK])
     }
 }

@@ -4,7 +4,7 @@ use std::arch::x86_64::{__m512, __m512i, _mm512_permutex2var_ps};
 
 use fearless_simd::{Avx512, f32x16, i16x32, i32x16, kernel, prelude::*};
 
-use super::{Gather, run, unpair};
+use super::{Gather, run, unpair, unpair_line};
 use crate::resample::cursor::{Cursor, Indexing};
 
 /// One window of `SPAN` samples for all 16 frames: 32 suits steps up to about 1.9, and 64 up to 4.
@@ -17,6 +17,18 @@ impl<const SPAN: usize> Gather<Avx512, i16> for Window<SPAN> {
 
     #[inline(always)]
     fn taps(simd: Avx512, samples: &[i16], cursor: &Cursor<Avx512>) -> [f32x16<Avx512>; 4] {
+        unpair::<Avx512>(Self::pairs(simd, samples, cursor))
+    }
+
+    #[inline(always)]
+    fn line(simd: Avx512, samples: &[i16], cursor: &Cursor<Avx512>) -> [f32x16<Avx512>; 2] {
+        unpair_line::<Avx512>(Self::pairs(simd, samples, cursor)[0])
+    }
+}
+
+impl<const SPAN: usize> Window<SPAN> {
+    #[inline(always)]
+    fn pairs(simd: Avx512, samples: &[i16], cursor: &Cursor<Avx512>) -> [i32x16<Avx512>; 2] {
         let window = run::<_, SPAN>(samples, cursor.whole(0));
         let low = i16x32::from_slice(simd, &window[..32]);
         let high = i16x32::from_slice(simd, &window[SPAN - 32..]);
@@ -28,7 +40,7 @@ impl<const SPAN: usize> Gather<Avx512, i16> for Window<SPAN> {
                 _ => low.concat_swizzle_dyn(high, bytes).bitcast(),
             };
         }
-        unpair::<Avx512>(pairs)
+        pairs
     }
 }
 
