@@ -50,11 +50,10 @@ impl Upcoming {
     }
 }
 
-/// Starts to fetch `items[at]`, which may be past the end.
+/// Starts to fetch all that `place` points to. It need not be valid.
 #[inline(always)]
-pub fn prefetch<T>(items: &[T], at: usize) {
-    let address = items.as_ptr().wrapping_add(at).addr();
-    (0..size_of::<T>().div_ceil(LINE)).for_each(|line| fetch(address + LINE * line));
+pub fn prefetch<T>(place: *const T) {
+    (0..size_of::<T>().div_ceil(LINE)).for_each(|line| fetch(place.addr() + LINE * line));
 }
 
 #[inline(always)]

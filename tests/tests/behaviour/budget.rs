@@ -62,3 +62,29 @@ fn a_voice_that_fades_away_gives_up_its_seat() {
     rig.render(WINDOW);
     assert_all_near(rig.gains(PITCHES), [0.0, 0.3, 0.0]);
 }
+
+#[test]
+fn an_unmixed_voice_goes_round_its_loop_in_step_with_a_mixed_one() {
+    for loop_points in [0..3_000, 700..2_100, 40..47] {
+        let mut twins = [1.0, 0.0].map(|gain| {
+            let rig = Rig::mono();
+            let buffer = rig.buffer(&staircase(3_000));
+            buffer.set_loop_points(loop_points.clone()).unwrap();
+            let source = rig.context.source().buffer(&buffer).looping(true).pitch(1.37).gain(gain);
+            (source.play().unwrap(), rig)
+        });
+        for step in 0..40 {
+            let [mixed, unmixed] = twins.each_mut().map(|(source, rig)| {
+                rig.render(100 + 23 * step);
+                source.offset()
+            });
+            assert_eq!(unmixed, mixed);
+        }
+        let [mixed, unmixed] = twins.map(|(source, mut rig)| {
+            source.set_gain(1.0).unwrap();
+            rig.render(SETTLE);
+            rig.render(3_000)
+        });
+        assert_samples(&unmixed, mixed.samples());
+    }
+}

@@ -35,21 +35,24 @@ impl Mix {
         let (mut busy, mut count) = ([0; BANK], 0);
         let mut upcoming = [Upcoming::default(); BANK + GROUP];
         for seat in seats(voices.running) {
+            let later = voices.seats.as_ptr().wrapping_add(seat + LEAD);
             let voice = &mut voices.seats[seat];
-            if voice.coast(frames) {
-                voice.report(&progress.seats[seat]);
+            if voice.coast(frames, &progress.seats[seat]) {
+                // Its neighbours probably coast too, and need only their first fields.
+                prefetch(later.cast::<u8>());
             } else {
+                prefetch(later);
                 report.mixed += u32::from(voice.audible_for > 0);
                 (busy[count], upcoming[count]) = (seat as u8, voice.upcoming(bank, seat, frames));
+                if count < GROUP {
+                    upcoming[count].fetch_now(frames);
+                }
                 count += 1;
-                prefetch(&voices.seats, seat + LEAD);
             }
         }
         // Each group fetches the next one's samples from memory as it goes.
-        let (first, later) = upcoming.split_at(GROUP);
-        first.iter().for_each(|it| it.fetch_now(frames));
         let mut news = 0;
-        for (group, upcoming) in busy[..count].chunks(GROUP).zip(later.chunks(GROUP)) {
+        for (group, upcoming) in busy[..count].chunks(GROUP).zip(upcoming[GROUP..].chunks(GROUP)) {
             if voices.cruise_together(group, upcoming, frames, &mut self.desk) {
                 for seat in group.iter().copied().map(usize::from) {
                     voices.seats[seat].report(&progress.seats[seat]);

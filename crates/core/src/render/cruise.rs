@@ -10,7 +10,12 @@ use super::{
     track::{Cursor, Track},
     voice::{ALWAYS, Onset, Part, Voice, Voices},
 };
-use crate::{buffer::Samples, handoff::Progress, scene::SceneBank, source::Faded};
+use crate::{
+    buffer::Samples,
+    handoff::Progress,
+    scene::SceneBank,
+    source::{Faded, Position, SourceType},
+};
 
 /// A stretch of one mono buffer that goes straight to two speakers.
 ///
@@ -38,6 +43,7 @@ impl Voice {
         let seam = if self.repeat.repeats() { self.repeat.0.end } else { i64::MAX };
         let (origin, end) = (entry.frames.start, entry.frames.end.min(seam));
         self.calm_until = if self.audible_for == 0 { end } else { i64::MIN };
+        self.laps = self.repeat.repeats() && playback.kind == SourceType::Static;
         let plain = part.kit.is_none() && part.speakers == 2;
         let clear = (playback.floor - origin).max(0) as u32..(end - origin).max(0) as u32;
         self.stretch = match (self.stretch.take(), entry.samples.as_ref().filter(|_| plain)) {
@@ -49,14 +55,19 @@ impl Voice {
     }
 
     /// Moves an unmixed voice on, if that is all there is to do.
-    #[inline]
-    pub(super) fn coast(&mut self, frames: usize) -> bool {
-        let cursor = self.cursor.after(frames);
-        let calm = cursor.frame < self.calm_until;
-        if calm {
-            (self.cursor, self.onset) = (cursor, Onset::Running);
+    #[inline(always)]
+    pub(super) fn coast(&mut self, frames: usize, progress: &Progress) -> bool {
+        let mut cursor = self.cursor.after(frames);
+        let mut frame = cursor.frame;
+        if frame >= self.calm_until {
+            if self.calm_until == i64::MIN || !self.laps {
+                return false;
+            }
+            (cursor.frame, frame) = (self.repeat.fold(frame), self.repeat.wrap(frame));
         }
-        calm
+        (self.cursor, self.onset) = (cursor, Onset::Running);
+        progress.report(self.epoch, Position { frame, ..cursor.position() });
+        true
     }
 
     /// All that the next `frames` read, if that lies within the stretch.
@@ -104,7 +115,7 @@ impl Voice {
         true
     }
 
-    /// Tells where a voice is after a short cut, which crosses no loop seam.
+    /// Tells where a voice is after cruising, which crosses no loop seam.
     #[inline(always)]
     pub(super) fn report(&self, progress: &Progress) {
         progress.report(self.epoch, self.cursor.position());

@@ -82,6 +82,12 @@ pub(super) struct Voice {
     /// An unmixed voice meets no loop seam, end or other event before this frame.
     pub calm_until: i64,
     pub epoch: u32,
+    pub onset: Onset,
+    /// Whether it loops within one buffer, so that nobody need hear of a lap.
+    pub laps: bool,
+    /// Whether the budget keeps it silent.
+    pub benched: bool,
+    pub resampler: Resampler,
     /// Frames left of the gain ramps.
     pub remaining: u32,
     /// Frames for which the voice is still mixed: all, unless its gains are heading for zero.
@@ -93,10 +99,6 @@ pub(super) struct Voice {
     /// Frames since its data ran out.
     pub starved: u32,
     pub priority: i32,
-    pub onset: Onset,
-    /// Whether the budget keeps it silent.
-    pub benched: bool,
-    pub resampler: Resampler,
     pub stretch: Option<Stretch>,
     pub lane: Lane,
     /// Frames until it starts.

@@ -49,7 +49,7 @@ impl<const N: usize> Lines<N> {
         let (samples, _) = self.samples[self.base + self.newest..].as_chunks_mut();
         let stride = self.ring / CHUNK + 1;
         for (line, chunk) in chunks.iter().enumerate() {
-            prefetch(samples, line * stride + LEAD);
+            prefetch(samples.as_ptr().wrapping_add(line * stride + LEAD));
             chunk.store_array(&mut samples[line * stride]);
         }
     }
@@ -59,7 +59,7 @@ impl<const N: usize> Lines<N> {
     pub fn read<S: Simd>(&self, simd: S, line: usize, delay: usize) -> f32x16<S> {
         let at = self.newest.wrapping_sub(delay);
         let at = self.base + line * (self.ring + CHUNK) + at.min(at.wrapping_add(self.ring));
-        prefetch(&self.samples, at + LEAD * CHUNK);
+        prefetch(self.samples.as_ptr().wrapping_add(at + LEAD * CHUNK));
         f32x16::from_slice(simd, &self.samples[at..at + CHUNK])
     }
 }
