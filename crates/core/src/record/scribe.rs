@@ -250,5 +250,7 @@ fn only_moved(a: &Params, b: &Params) -> bool {
         ((priority, relative, looping, choices), bytemuck::cast(floats))
     }
     let ((a_rest, a_bits), (b_rest, b_bits)) = (rest(a), rest(b));
-    a_bits == b_bits && a_rest == b_rest && same(&a.extras, &b.extras)
+    // Comparing the arrays would store them and call `memcmp`.
+    let differing = a_bits.into_iter().zip(b_bits).fold(0, |bits, (a, b)| bits | (a ^ b));
+    differing == 0 && a_rest == b_rest && same(&a.extras, &b.extras)
 }
