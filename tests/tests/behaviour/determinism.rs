@@ -79,7 +79,8 @@ fn crowd(isa: Isa, (rate, resampler): (u32, Resampler), block: usize) -> Take {
         let tone = tone(200.0 + 37.0 * voice as f32, 2_500 + 100 * voice);
         let shorts: Vec<i16> = tone.iter().map(|it| (it * 32_768.0) as i16).collect();
         let buffer = device.buffer(Format::mono(rate), &shorts).unwrap();
-        let source = context.source().buffer(&buffer).looping(voice % 5 > 0).resampler(resampler);
+        let source =
+            context.source().buffer(&buffer).looping(!voice.is_multiple_of(5)).resampler(resampler);
         source.gain(0.1).position([(voice as f32).sin(), 0.0, -1.0]).play().unwrap()
     };
     let sources: Vec<_> = (0..70).map(play).collect();
