@@ -1,9 +1,5 @@
 //! Calls the C library on a loopback device, with valid pointers but any names, tokens, values and
-//! order. From the repository's root:
-//!
-//! ```sh
-//! cargo fuzz run --sanitizer none c_api -- -timeout=10 -max_total_time=600
-//! ```
+//! order. `CONTRIBUTING.md` has the command.
 //!
 //! A hang, an output sample that is not finite, or any panic is a finding: libfuzzer-sys aborts in
 //! the panic hook, before the library can catch it. Calls that reach a sound card are left out.
