@@ -32,7 +32,7 @@ fn records_and_reopens(server: &mut Server) {
     input.start().unwrap();
     wait_for_hum(&input);
 
-    server.kill_stream("source-output");
+    server.force_reconnection("source-output");
     wait_for(&events, is_back_on(&input.name()));
     input.read(&mut [0.0; 22_050]);
     wait_for_hum(&input);

@@ -147,7 +147,7 @@ fn leaks_nothing(server: &mut Server) {
     let device = Device::open_default().unwrap();
     let events = device.events();
     for _ in 0..3 {
-        server.kill_stream("sink-input");
+        server.force_reconnection("sink-input");
         wait_for(&events, |event| matches!(event, Event::Reconnected { .. }));
     }
     drop(device);

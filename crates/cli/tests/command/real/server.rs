@@ -64,6 +64,13 @@ impl Drop for Process {
     }
 }
 
+/// A stream and its connection, by the server's numbers for them.
+#[derive(PartialEq)]
+pub struct Stream {
+    number: String,
+    client: String,
+}
+
 /// It has the sink `first`, whose monitor is the default input.
 pub struct Server(Option<Process>);
 
@@ -105,18 +112,39 @@ impl Server {
         self.pactl(&format!("load-module module-null-sink {}", sink(name, options)))
     }
 
-    /// The numbers of the streams of a `kind`: `sink-input` or `source-output`.
-    pub fn streams(&self, kind: &str) -> Vec<String> {
-        let list = self.pactl(&format!("list short {kind}s"));
-        list.lines().filter_map(|line| Some(line.split_once('\t')?.0.to_owned())).collect()
+    /// The streams of a `kind`: `sink-input` or `source-output`.
+    pub fn streams(&self, kind: &str) -> Vec<Stream> {
+        let parse = |line: &str| {
+            let fields: Vec<_> = line.split('\t').collect();
+            Stream { number: fields[0].to_owned(), client: fields[2].to_owned() }
+        };
+        self.pactl(&format!("list short {kind}s")).lines().map(parse).collect()
+    }
+
+    fn only_stream(&self, kind: &str) -> Stream {
+        let mut streams = Vec::new();
+        wait_until("there is one stream", || {
+            streams = self.streams(kind);
+            streams.len() == 1
+        });
+        streams.remove(0)
     }
 
     /// Kills the one stream of a kind, which pactl cannot do.
-    pub fn kill_stream(&self, kind: &str) {
-        let [stream] = self.streams(kind).try_into().unwrap();
+    pub fn kill_stream(&self, kind: &str) -> Stream {
+        let stream = self.only_stream(kind);
         let mut console = UnixStream::connect("cli").unwrap();
-        writeln!(console, "kill-{kind} {stream}").unwrap();
+        writeln!(console, "kill-{kind} {}", stream.number).unwrap();
         wait_until("the stream is killed", || !self.streams(kind).contains(&stream));
+        stream
+    }
+
+    /// Kills the one stream of a kind until its owner connects anew. A kill alone may be no loss:
+    /// ALSA's plugin can take it for an underrun, and replace the stream on the same connection.
+    pub fn force_reconnection(&self, kind: &str) {
+        wait_until("the stream's owner connects anew", || {
+            self.kill_stream(kind).client != self.only_stream(kind).client
+        });
     }
 
     /// Begins to record what a sink plays.
