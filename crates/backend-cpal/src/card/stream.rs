@@ -101,17 +101,25 @@ fn open(
     let sized = |buffer_size| {
         let config =
             StreamConfig { channels: native.channels(), sample_rate: format.rate, buffer_size };
-        build(&device, config, flow, vitals.clone())
+        build(&device, config, flow, wants_priority(port), vitals.clone())
     };
     // cpal keeps two periods in flight.
     let period = BufferSize::Fixed(format.frames_in(target.latency / 2) as u32);
     Ok((host, sized(period).or_else(|_| sized(BufferSize::Default))?, wiring))
 }
 
+/// An ALSA input that names no card may be the pulse plugin, where cpal polls without rest until a
+/// period is full. At real-time priority that starves the server which is to fill it.
+fn wants_priority(Port { target, entry, .. }: &Port) -> bool {
+    let may_spin = target.direction == Direction::Input && !entry.id.contains("CARD=");
+    (ALSA && !may_spin) || cfg!(windows)
+}
+
 fn build<T: SizedSample + FromSample<f32>>(
     device: &Device,
     config: StreamConfig,
     flow: &Flow,
+    urgent: bool,
     vitals: Arc<Vitals>,
 ) -> Result<Built, cpal::Error>
 where
@@ -135,7 +143,7 @@ where
     let mut held: Option<Worker> = None;
     let mut take_over = move || {
         hush();
-        if ALSA || cfg!(windows) {
+        if urgent {
             ask_for_priority();
         }
         handed.pop().ok()

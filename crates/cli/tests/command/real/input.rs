@@ -1,5 +1,7 @@
 //! Recording what the server plays.
 
+use std::fs;
+
 use aloud::{Device, Event, Format, Input, Take};
 use aloud_test_tools::need;
 
@@ -53,6 +55,21 @@ fn the_default_input_records_in_the_format_asked_for_and_reopens() {
 fn the_default_input_records_in_the_format_asked_for_and_reopens_through_alsa() {
     need!(Pulse, AlsaPlugin);
     with_server(Route::Alsa, records_and_reopens);
+}
+
+#[test]
+fn recording_through_alsa_cannot_starve_the_server_by_priority() {
+    need!(Pulse, AlsaPlugin);
+    with_server(Route::Alsa, |_| {
+        let input = Input::open(None, FORMAT, 1_000).unwrap();
+        input.start().unwrap();
+        wait_until("frames arrive", || input.available() > 0);
+        let threads = fs::read_dir("/proc/self/task").unwrap();
+        let mut stats = threads.flat_map(|it| fs::read_to_string(it?.path().join("stat")));
+        let stat = stats.find(|stat| stat.contains("(cpal_alsa_in)")).unwrap();
+        // The 40th field is the real-time priority.
+        assert_eq!(stat.split(' ').nth(39), Some("0"));
+    });
 }
 
 #[test]
