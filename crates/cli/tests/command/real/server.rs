@@ -123,10 +123,11 @@ impl Server {
 
     fn only_stream(&self, kind: &str) -> Stream {
         let mut streams = Vec::new();
-        wait_until("there is one stream", || {
+        wait_until("there is a stream", || {
             streams = self.streams(kind);
-            streams.len() == 1
+            !streams.is_empty()
         });
+        assert_eq!(streams.len(), 1);
         streams.remove(0)
     }
 
