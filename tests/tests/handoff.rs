@@ -5,10 +5,10 @@
 mod handoff;
 
 mod id {
-    pub const BANK: usize = 2;
+    pub const BANK_SIZE: usize = 2;
 }
 
-mod source {
+mod position {
     #[derive(Clone, Copy, Debug, PartialEq)]
     pub struct Position {
         pub frame: i64,
@@ -60,9 +60,9 @@ mod atomic {
 use std::sync::{Arc, atomic::Ordering::Relaxed};
 
 use atomic::{AtomicBool, AtomicU64};
-use handoff::{BankProgress, Latest, NewsFlag, Progress, RenderCell, Turnstile};
+use handoff::{BankProgress, BlockFence, Latest, NotificationFlag, Progress, RenderCell};
 use loom::cell::Cell;
-use source::Position;
+use position::Position;
 
 /// Runs both sides at once on fresh state, in every order, and then `finally`.
 fn race<T: 'static>(state: fn() -> T, renderer: fn(&T), control: fn(&T), finally: fn(&T)) {
@@ -85,20 +85,20 @@ fn at(frame: i64) -> Position {
 #[test]
 fn a_callback_is_over_once_a_scene_without_it_is_put_and_the_block_waited_out() {
     race(
-        || (Turnstile::default(), Latest::<()>::new(), Cell::new(0)),
-        |(turnstile, scenes, data)| {
+        || (BlockFence::default(), Latest::<()>::new(), Cell::new(0)),
+        |(block_fence, scenes, data)| {
             let mut has_callback = true;
             for _ in 0..2 {
-                let _passage = turnstile.enter();
+                let _block = block_fence.enter();
                 has_callback &= scenes.take().is_none();
                 if has_callback {
                     data.set(1);
                 }
             }
         },
-        |(turnstile, scenes, data)| {
+        |(block_fence, scenes, data)| {
             scenes.put(Arc::new(()));
-            turnstile.wait_out_block();
+            block_fence.wait_for_block();
             data.set(2);
         },
         |(.., data)| assert_eq!(data.get(), 2),
@@ -108,16 +108,16 @@ fn a_callback_is_over_once_a_scene_without_it_is_put_and_the_block_waited_out() 
 #[test]
 fn nothing_is_rendered_once_the_device_is_paused_and_the_block_waited_out() {
     race(
-        || (Turnstile::default(), AtomicBool::new(false), Cell::new(0)),
-        |(turnstile, paused, data)| {
-            let _passage = turnstile.enter();
+        || (BlockFence::default(), AtomicBool::new(false), Cell::new(0)),
+        |(block_fence, paused, data)| {
+            let _block = block_fence.enter();
             if !paused.load(Relaxed) {
                 data.set(1);
             }
         },
-        |(turnstile, paused, data)| {
+        |(block_fence, paused, data)| {
             paused.store(true, Relaxed);
-            turnstile.wait_out_block();
+            block_fence.wait_for_block();
             data.set(2);
         },
         |(.., data)| assert_eq!(data.get(), 2),
@@ -127,14 +127,14 @@ fn nothing_is_rendered_once_the_device_is_paused_and_the_block_waited_out() {
 #[test]
 fn the_clock_and_an_offset_read_between_blocks_belong_to_the_same_frame() {
     race(
-        || (Turnstile::default(), AtomicU64::new(0), AtomicU64::new(0)),
-        |(turnstile, clock, offset)| {
-            let _passage = turnstile.enter();
+        || (BlockFence::default(), AtomicU64::new(0), AtomicU64::new(0)),
+        |(block_fence, clock, offset)| {
+            let _block = block_fence.enter();
             offset.store(1, Relaxed);
             clock.store(1, Relaxed);
         },
-        |(turnstile, clock, offset)| {
-            let both = turnstile.between_blocks(|| (clock.load(Relaxed), offset.load(Relaxed)));
+        |(block_fence, clock, offset)| {
+            let both = block_fence.between_blocks(|| (clock.load(Relaxed), offset.load(Relaxed)));
             assert_eq!(both.0, both.1);
         },
         |_| {},
@@ -201,19 +201,19 @@ fn an_end_comes_with_its_last_position_and_is_never_taken_for_that_of_the_next_p
 
 #[test]
 fn news_is_never_lost_and_never_arrives_before_what_it_is_about() {
-    fn hear((bank, flag, heard): &(BankProgress, NewsFlag, Cell<u64>)) {
-        let news = if flag.take() { bank.take_news() } else { 0 };
-        for seat in (0..id::BANK).filter(|seat| news >> seat & 1 != 0) {
-            assert!(bank.seats[seat].has_ended(0));
+    fn hear((bank, flag, heard): &(BankProgress, NotificationFlag, Cell<u64>)) {
+        let news = if flag.take() { bank.take_notifications() } else { 0 };
+        for index in (0..id::BANK_SIZE).filter(|index| news >> index & 1 != 0) {
+            assert!(bank.sources[index].has_ended(0));
         }
         heard.set(heard.get() | news);
     }
     race(
-        || (BankProgress::new(), NewsFlag::default(), Cell::new(0)),
+        || (BankProgress::new(), NotificationFlag::default(), Cell::new(0)),
         |(bank, flag, _)| {
-            for seat in 0..id::BANK {
-                bank.seats[seat].report_end();
-                bank.announce(1 << seat);
+            for index in 0..id::BANK_SIZE {
+                bank.sources[index].report_end();
+                bank.announce(1 << index);
                 flag.raise();
             }
         },

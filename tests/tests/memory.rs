@@ -185,7 +185,7 @@ fn one_shots_and_streams_leave_nothing_behind() {
 }
 
 #[test]
-fn b10_memory_that_cannot_be_had_is_an_error_and_the_old_data_stays() {
+fn memory_that_cannot_be_had_is_an_error_and_the_old_data_stays() {
     let mut rig = Rig::mono();
     let (note, samples) = (rig.note(500.0), vec![0i16; 1 << 20]);
     LARGEST.set(1 << 20);

@@ -5,7 +5,7 @@ use std::{fmt, sync::Arc};
 use aloud_core::{
     AttenuationTable, ContextId, DistanceModel, Error, Result,
     effect::Effect,
-    raw::{ContextReading, ContextSetting, Deferral, Engine},
+    raw::{ContextSetting, ContextView, Deferral, Engine},
 };
 
 use crate::{Device, EffectSlot, Listener, SourceBuilder};
@@ -41,7 +41,7 @@ impl Context {
         self.0.device.engine()
     }
 
-    pub(crate) fn read<T>(&self, read: impl FnOnce(ContextReading) -> T) -> T {
+    pub(crate) fn read<T>(&self, read: impl FnOnce(ContextView) -> T) -> T {
         self.engine().read_context(self.id(), read).expect("a handle keeps its context alive")
     }
 

@@ -15,7 +15,7 @@ use std::{
 use aloud_core::{
     Connection, Error, Event, Events, Format, Result, Subscription,
     limits::OUTPUT_RATES,
-    raw::{Hub, join, spawn, within_limit},
+    raw::{EventBus, join, spawn, within_limit},
 };
 use parking_lot::Mutex;
 
@@ -48,7 +48,7 @@ pub struct Input {
 }
 
 struct Shared {
-    hub: Arc<Hub>,
+    hub: Arc<EventBus>,
     /// Held while the hardware is opened, which can take long. Taken before `store`.
     recorder: Mutex<Recorder>,
     store: Mutex<store::Store>,

@@ -9,7 +9,7 @@ use std::{collections::VecDeque, fmt, time::Duration};
 
 use aloud_core::{
     Format, Result, SourceId, SourceState, SourceType, Underrun,
-    raw::{Command, Faded, Offset, Reading, SourceSetting},
+    raw::{Command, Faded, Offset, SourceSetting, SourceView},
 };
 pub use builder::SourceBuilder;
 use parking_lot::Mutex;
@@ -70,7 +70,7 @@ impl Source {
     }
 
     #[inline]
-    fn read<T>(&self, read: impl FnOnce(Reading) -> T) -> T {
+    fn read<T>(&self, read: impl FnOnce(SourceView) -> T) -> T {
         let reading = self.context.engine().read_source(self.context.id(), self.id, read);
         reading.expect("a handle keeps its source alive")
     }

@@ -6,7 +6,7 @@ use std::{collections::VecDeque, ops::Range, time::Duration};
 
 use aloud_core::{
     BufferId, ContextId, Encoding, Error, Format, Result, SourceId, SourceState, Underrun,
-    raw::{Command, Content, Engine, Offset, Reading, SourceSetting, Spec, contain},
+    raw::{Command, Content, Engine, Offset, SourceSetting, SourceView, Spec, contain},
 };
 pub(crate) use streams::Streams;
 
@@ -56,7 +56,7 @@ impl Stream {
         }
     }
 
-    fn read<T>(&self, engine: &Engine, read: impl FnOnce(Reading) -> T) -> Result<T> {
+    fn read<T>(&self, engine: &Engine, read: impl FnOnce(SourceView) -> T) -> Result<T> {
         engine.read_source(self.context, self.source, read)
     }
 

@@ -7,7 +7,7 @@ use std::sync::{
 
 use aloud::{
     ContextId, SlotId,
-    raw::{ContextReading, ContextSetting, Deferral, Engine},
+    raw::{ContextSetting, ContextView, Deferral, Engine},
 };
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
@@ -46,7 +46,7 @@ impl Context {
         self.engine.destroy_context(self.id);
     }
 
-    pub fn read<T>(&self, read: impl FnOnce(ContextReading) -> Result<T>) -> Result<T> {
+    pub fn read<T>(&self, read: impl FnOnce(ContextView) -> Result<T>) -> Result<T> {
         self.engine.read_context(self.id, read)?
     }
 

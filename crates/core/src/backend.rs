@@ -4,8 +4,8 @@ mod pacer;
 mod renderer;
 
 pub use pacer::Pacer;
-pub(crate) use renderer::{Line, Signals};
 pub use renderer::{Monitor, Renderer};
+pub(crate) use renderer::{OutputSession, RenderShared};
 
 use crate::Format;
 

@@ -7,7 +7,7 @@ use std::{
 };
 
 use crate::{
-    BufferId, ContextId, HrtfError, RecordingError, SlotId, SourceId, effect::EffectError,
+    BufferId, ContextId, HrtfError, RecordingError, SlotId, SourceId, model::effect::EffectError,
 };
 
 /// The result of a call that can fail.

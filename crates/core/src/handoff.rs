@@ -7,8 +7,8 @@ use std::{
 
 use crate::{
     atomic::{AtomicBool, AtomicCell, AtomicU32, AtomicU64, fence, yield_now},
-    id::BANK,
-    source::Position,
+    id::BANK_SIZE,
+    position::Position,
 };
 
 /// The newest of a series of values. One that is not taken in time is skipped.
@@ -125,30 +125,30 @@ impl Progress {
 
 /// The progress of one bank's sources.
 pub(crate) struct BankProgress {
-    pub seats: [Progress; BANK],
-    /// The seats whose actor should look at their progress.
+    pub sources: [Progress; BANK_SIZE],
+    /// The sources whose actor should look at their progress.
     news: AtomicU64,
 }
 
 impl BankProgress {
     pub fn new() -> Self {
-        Self { seats: std::array::from_fn(|_| Progress::default()), news: AtomicU64::new(0) }
+        Self { sources: std::array::from_fn(|_| Progress::default()), news: AtomicU64::new(0) }
     }
 
-    pub fn announce(&self, seats: u64) {
-        self.news.fetch_or(seats, Release);
+    pub fn announce(&self, sources: u64) {
+        self.news.fetch_or(sources, Release);
     }
 
-    pub fn take_news(&self) -> u64 {
+    pub fn take_notifications(&self) -> u64 {
         if self.news.load(Relaxed) == 0 { 0 } else { self.news.swap(0, Acquire) }
     }
 }
 
 /// Tells that some bank has news, so that nobody need look through them all to find none.
 #[derive(Default)]
-pub(crate) struct NewsFlag(AtomicBool);
+pub(crate) struct NotificationFlag(AtomicBool);
 
-impl NewsFlag {
+impl NotificationFlag {
     pub fn raise(&self) {
         // A store would do, but loom cannot order one against the swap in `take`.
         self.0.swap(true, Release);
@@ -162,23 +162,23 @@ impl NewsFlag {
 
 /// Counts the starts and ends of blocks, so it is odd while one is being rendered.
 #[derive(Default)]
-pub(crate) struct Turnstile(AtomicU64);
+pub(crate) struct BlockFence(AtomicU64);
 
-impl Turnstile {
+impl BlockFence {
     /// A caller from within the block, or one whose renderer is stuck, must not wait for ever.
     const PATIENCE: Duration = Duration::from_secs(2);
 
     /// Marks a block as under way until the result is dropped.
-    pub fn enter(&self) -> Passage<'_> {
+    pub fn enter(&self) -> BlockGuard<'_> {
         self.0.fetch_add(1, Relaxed);
-        // Pairs with the fence in `wait_out_block`: either this block sees the new scene, or the
+        // Pairs with the fence in `wait_for_block`: either this block sees the new scene, or the
         // publisher sees this block.
         fence(SeqCst);
-        Passage(self)
+        BlockGuard(self)
     }
 
     /// Returns once every block that could have missed the caller's earlier writes is over.
-    pub fn wait_out_block(&self) -> u64 {
+    pub fn wait_for_block(&self) -> u64 {
         fence(SeqCst);
         let seen = self.0.load(Acquire);
         if seen % 2 == 1 {
@@ -194,7 +194,7 @@ impl Turnstile {
     /// Calls `read` between two blocks. A renderer that never rests gets a few tries.
     pub fn between_blocks<T>(&self, mut read: impl FnMut() -> T) -> T {
         for _ in 0..4 {
-            let before = self.wait_out_block();
+            let before = self.wait_for_block();
             let value = read();
             fence(Acquire);
             if self.0.load(Relaxed) == before {
@@ -205,9 +205,9 @@ impl Turnstile {
     }
 }
 
-pub(crate) struct Passage<'a>(&'a Turnstile);
+pub(crate) struct BlockGuard<'a>(&'a BlockFence);
 
-impl Drop for Passage<'_> {
+impl Drop for BlockGuard<'_> {
     fn drop(&mut self) {
         self.0.0.fetch_add(1, Release);
     }

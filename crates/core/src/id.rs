@@ -3,7 +3,7 @@
 use std::fmt;
 
 /// Sources in one bank: as many as a `u64` mask has bits.
-pub(crate) const BANK: usize = 64;
+pub(crate) const BANK_SIZE: usize = 64;
 
 /// Identifies a buffer within its device.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -28,11 +28,14 @@ pub struct SlotId(#[doc(hidden)] pub u32);
 /// So a lookup needs no search, and a stale name does not find the next tenant.
 impl SourceId {
     const ADDRESS_BITS: u32 = 20;
-    pub(crate) const BANKS: usize = (1 << Self::ADDRESS_BITS) / BANK - 1;
+    pub(crate) const BANKS: usize = (1 << Self::ADDRESS_BITS) / BANK_SIZE - 1;
 
-    pub(crate) fn new(bank: usize, seat: usize, reuses: u32) -> Self {
+    pub(crate) fn new(bank: usize, index: usize, reuses: u32) -> Self {
         // Programs pass names through signed integers.
-        Self(((reuses << Self::ADDRESS_BITS) & i32::MAX as u32) | (bank * BANK + seat + 1) as u32)
+        Self(
+            ((reuses << Self::ADDRESS_BITS) & i32::MAX as u32)
+                | (bank * BANK_SIZE + index + 1) as u32,
+        )
     }
 
     #[inline]
@@ -42,22 +45,22 @@ impl SourceId {
 
     #[inline]
     pub(crate) fn bank(self) -> usize {
-        self.address() / BANK
+        self.address() / BANK_SIZE
     }
 
     #[inline]
-    pub(crate) fn seat(self) -> usize {
-        self.address() % BANK
+    pub(crate) fn index(self) -> usize {
+        self.address() % BANK_SIZE
     }
 }
 
 /// The numbers of the bits that are set, lowest first.
 #[inline]
-pub(crate) fn seats(mut mask: u64) -> impl Iterator<Item = usize> {
+pub(crate) fn set_bits(mut mask: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
-        let seat = (mask != 0).then(|| mask.trailing_zeros() as usize);
+        let index = (mask != 0).then(|| mask.trailing_zeros() as usize);
         mask &= mask.wrapping_sub(1);
-        seat
+        index
     })
 }
 

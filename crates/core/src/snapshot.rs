@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use crate::{
     ContextId, Format, Hrtf, SourceId,
-    context::{Acoustics, Listener},
     handoff::BankProgress,
-    source::{Fades, Params, Playback},
+    model::context::{Acoustics, Listener},
+    model::source::{Fades, Params, Playback},
 };
 
 /// A playing or paused source.

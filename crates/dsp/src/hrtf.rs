@@ -1,11 +1,11 @@
 //! Binaural rendering with head-related transfer functions.
 //!
 //! Measurements become an [`HrtfSet`] once, a set becomes an [`HrtfTable`] for each device rate,
-//! and [`Ears`] play one channel through a table.
+//! and [`HrtfFilter`] play one channel through a table.
 
 mod aligned;
 mod design;
-mod ears;
+mod filter;
 mod fir;
 mod grid;
 mod set;
@@ -15,6 +15,6 @@ mod table;
 mod tests;
 
 pub use design::HrtfMeasurement;
-pub use ears::Ears;
+pub use filter::HrtfFilter;
 pub use set::HrtfSet;
 pub use table::{HrtfTable, MAX_RING};

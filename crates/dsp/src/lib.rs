@@ -14,11 +14,11 @@ mod limiter;
 mod mix;
 mod prefetch;
 mod resample;
+mod shelf_filter;
 mod slide;
-mod tone;
 
 #[doc(hidden)]
-pub use hrtf::{Ears, HrtfMeasurement, HrtfSet, HrtfTable, MAX_RING};
+pub use hrtf::{HrtfFilter, HrtfMeasurement, HrtfSet, HrtfTable, MAX_RING};
 #[doc(hidden)]
 pub use isa::{Isa, UnknownIsa};
 #[doc(hidden)]
@@ -34,7 +34,7 @@ pub use resample::{
     resample_mix, resample_mix_group,
 };
 #[doc(hidden)]
-pub use tone::Tone;
+pub use shelf_filter::ShelfFilter;
 
 /// The most frames that one call to a kernel processes.
 #[doc(hidden)]

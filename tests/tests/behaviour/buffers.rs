@@ -13,7 +13,7 @@ fn attributes(buffer: &Buffer) -> (u32, u64, u32, usize) {
 }
 
 #[test]
-fn b1_contexts_share_a_buffer_and_another_device_cannot_use_it() {
+fn contexts_share_a_buffer_and_another_device_cannot_use_it() {
     let mut rig = Rig::mono();
     let (note, second) = (rig.note(500.0), rig.device.create_context().unwrap());
     let _sources = [&rig.context, &rig.context, &second]
@@ -24,7 +24,7 @@ fn b1_contexts_share_a_buffer_and_another_device_cannot_use_it() {
 }
 
 #[test]
-fn b2_a_buffer_is_pending_until_every_entry_on_every_source_is_processed() {
+fn a_buffer_is_pending_until_every_entry_on_every_source_is_processed() {
     let mut rig = Rig::mono();
     let note = rig.note(500.0);
     let state = || note.state().unwrap();
@@ -53,7 +53,7 @@ fn b2_a_buffer_is_pending_until_every_entry_on_every_source_is_processed() {
 }
 
 #[test]
-fn b3_a_held_buffer_can_be_neither_filled_nor_deleted() {
+fn a_held_buffer_can_be_neither_filled_nor_deleted() {
     let mut rig = Rig::mono();
     let note = rig.note(500.0);
     let source = rig.context.source().buffer(&note).build().unwrap();
@@ -70,7 +70,7 @@ fn b3_a_held_buffer_can_be_neither_filled_nor_deleted() {
 }
 
 #[test]
-fn b3_only_processed_entries_can_be_unqueued() {
+fn only_processed_entries_can_be_unqueued() {
     let mut rig = Rig::mono();
     let (source, notes) = rig.queue_of(&[500.0, 700.0, 900.0]);
     assert_refused(source.unqueue(1), InvalidValue, "only 0");
@@ -83,7 +83,7 @@ fn b3_only_processed_entries_can_be_unqueued() {
 }
 
 #[test]
-fn b4_names_are_distinct_and_never_zero_and_deleting_zero_does_nothing() {
+fn names_are_distinct_and_never_zero_and_deleting_zero_does_nothing() {
     let rig = Rig::mono();
     let buffers: Vec<_> = (0..500).map(|_| rig.device.create_buffer().unwrap()).collect();
     let names: HashSet<_> = buffers.iter().map(Buffer::id).collect();
@@ -94,7 +94,7 @@ fn b4_names_are_distinct_and_never_zero_and_deleting_zero_does_nothing() {
 }
 
 #[test]
-fn b5_any_use_of_a_deleted_buffer_is_an_invalid_name_and_the_name_is_not_reused() {
+fn any_use_of_a_deleted_buffer_is_an_invalid_name_and_the_name_is_not_reused() {
     let rig = Rig::mono();
     let (gone, source) = (rig.note(500.0), rig.context.source().build().unwrap());
     gone.delete().unwrap();
@@ -113,14 +113,14 @@ fn b5_any_use_of_a_deleted_buffer_is_an_invalid_name_and_the_name_is_not_reused(
 }
 
 #[test]
-fn b6_querying_a_name_that_was_never_issued_is_an_invalid_operation() {
+fn querying_a_name_that_was_never_issued_is_an_invalid_operation() {
     let rig = Rig::mono();
     let next = BufferId(rig.note(500.0).id().0 + 1);
     assert_refused(rig.device.engine().buffer_info(next), InvalidOperation, "never issued");
 }
 
 #[test]
-fn b7_attributes_have_their_defaults_until_a_fill_sets_them() {
+fn attributes_have_their_defaults_until_a_fill_sets_them() {
     let buffer = Rig::mono().device.create_buffer().unwrap();
     assert_eq!(attributes(&buffer), (0, 0, 16, 1));
     buffer.fill(Format::stereo(22_050), &[128u8; 10]).unwrap();
@@ -130,7 +130,7 @@ fn b7_attributes_have_their_defaults_until_a_fill_sets_them() {
 }
 
 #[test]
-fn b8_every_sample_type_plays_as_it_is_with_left_before_right() {
+fn every_sample_type_plays_as_it_is_with_left_before_right() {
     let mut rig = Rig::default();
     let (device, format) = (rig.device.clone(), Format::stereo(RATE));
     for buffer in [
@@ -145,7 +145,7 @@ fn b8_every_sample_type_plays_as_it_is_with_left_before_right() {
 }
 
 #[test]
-fn b9_a_buffer_of_several_channels_is_not_placed() {
+fn a_buffer_of_several_channels_is_not_placed() {
     for layout in [Layout::Stereo, Layout::Quad, Layout::Surround71] {
         let mut rig = Rig::with_format(Format::new(layout, RATE));
         let samples = staircase(100 * layout.count());
@@ -160,7 +160,7 @@ fn b9_a_buffer_of_several_channels_is_not_placed() {
 }
 
 #[test]
-fn b10_a_refused_fill_keeps_the_old_data() {
+fn a_refused_fill_keeps_the_old_data() {
     let mut rig = Rig::mono();
     let note = rig.note(500.0);
     let ima4 = |block_frames| Encoding::Ima4 { block_frames };
@@ -179,7 +179,7 @@ fn b10_a_refused_fill_keeps_the_old_data() {
 }
 
 #[test]
-fn b11_an_empty_fill_empties_only_a_buffer_that_was_just_unqueued() {
+fn an_empty_fill_empties_only_a_buffer_that_was_just_unqueued() {
     let mut rig = Rig::mono();
     let (source, notes) = rig.queue_of(&[500.0, 700.0]);
     source.play().unwrap();
@@ -196,7 +196,7 @@ fn b11_an_empty_fill_empties_only_a_buffer_that_was_just_unqueued() {
 }
 
 #[test]
-fn b11_a_buffer_with_no_data_joins_any_queue_and_takes_no_time() {
+fn a_buffer_with_no_data_joins_any_queue_and_takes_no_time() {
     let mut rig = Rig::default();
     let (empty, samples) = (rig.device.create_buffer().unwrap(), staircase(200));
     let stereo = rig.device.buffer(Format::stereo(RATE), &samples).unwrap();
@@ -208,7 +208,7 @@ fn b11_a_buffer_with_no_data_joins_any_queue_and_takes_no_time() {
 }
 
 #[test]
-fn b12_the_data_is_copied_before_the_fill_returns() {
+fn the_data_is_copied_before_the_fill_returns() {
     let mut rig = Rig::mono();
     let mut samples = staircase(100);
     let buffer = rig.buffer(&samples);

@@ -27,7 +27,7 @@ fn assert_curve(rig: &mut Rig, source: &Source, curve: &[(f32, f32)]) {
 }
 
 #[test]
-fn t2_and_t8_each_context_has_one_table_which_can_be_read_replaced_and_deleted() {
+fn each_context_has_one_table_which_can_be_read_replaced_and_deleted() {
     let rig = Rig::mono();
     let gains = || rig.context.attenuation_table().map(|table| table.gains().to_vec());
     assert_eq!(gains(), None);
@@ -39,7 +39,7 @@ fn t2_and_t8_each_context_has_one_table_which_can_be_read_replaced_and_deleted()
 }
 
 #[test]
-fn t3_the_model_needs_a_table_and_the_table_stays_while_it_is_in_use() {
+fn the_model_needs_a_table_and_the_table_stays_while_it_is_in_use() {
     let Rig { context, .. } = Rig::mono();
     let source = context.source().build().unwrap();
     assert_refused(context.set_distance_model(DistanceModel::Table), InvalidOperation, "no atten");
@@ -57,7 +57,7 @@ fn t3_the_model_needs_a_table_and_the_table_stays_while_it_is_in_use() {
 }
 
 #[test]
-fn t4_a_new_table_is_heard_at_once_and_without_a_click() {
+fn a_new_table_is_heard_at_once_and_without_a_click() {
     let (mut rig, _source) = follower(&[1.0], 1.0, 10.0);
     let mut take = rig.render(WINDOW + 24);
     rig.context.set_attenuation_table(Some(&table(&[0.1]))).unwrap();
@@ -67,7 +67,7 @@ fn t4_a_new_table_is_heard_at_once_and_without_a_click() {
 }
 
 #[test]
-fn t5_distance_is_clamped_and_the_rolloff_scales_the_entry() {
+fn distance_is_clamped_and_the_rolloff_scales_the_entry() {
     let (mut rig, source) = follower(&[1.0, 0.8, 0.6, 0.4, 0.2], 2.0, 10.0);
     assert_curve(
         &mut rig,
@@ -79,7 +79,7 @@ fn t5_distance_is_clamped_and_the_rolloff_scales_the_entry() {
 }
 
 #[test]
-fn t6_the_entry_is_truncated_and_one_past_the_end_is_the_last() {
+fn the_entry_is_truncated_and_one_past_the_end_is_the_last() {
     let (mut rig, source) = follower(&[1.0, 0.5, 0.25], 0.0, 2.0);
     assert_curve(&mut rig, &source, &[(0.999, 1.0), (1.0, 0.5), (1.999, 0.5)]);
     source.set_rolloff_factor(f32::MAX).unwrap();
@@ -87,7 +87,7 @@ fn t6_the_entry_is_truncated_and_one_past_the_end_is_the_last() {
 }
 
 #[test]
-fn t6_a_table_with_an_entry_a_unit_gives_entry_d_at_every_whole_distance_d() {
+fn a_table_with_an_entry_a_unit_gives_entry_d_at_every_whole_distance_d() {
     let gains: Vec<_> = (0..1_600).map(|entry| 1.0 - entry as f32 / 2_048.0).collect();
     let (mut rig, drone) = follower(&gains, 0.0, 1_599.0);
     drop(drone);
@@ -104,7 +104,7 @@ fn t6_a_table_with_an_entry_a_unit_gives_entry_d_at_every_whole_distance_d() {
 }
 
 #[test]
-fn t7_with_no_room_between_reference_and_maximum_the_first_entry_is_used() {
+fn with_no_room_between_reference_and_maximum_the_first_entry_is_used() {
     for max in [5.0, 1.0] {
         let (mut rig, source) = follower(&[0.5, 0.1], 5.0, max);
         assert_curve(&mut rig, &source, &[(1.0, 0.5), (5.0, 0.5), (50.0, 0.5)]);
@@ -112,7 +112,7 @@ fn t7_with_no_room_between_reference_and_maximum_the_first_entry_is_used() {
 }
 
 #[test]
-fn t9_a_bad_table_is_refused_and_the_entry_is_named() {
+fn a_bad_table_is_refused_and_the_entry_is_named() {
     for bad in [-0.1, f32::NAN, f32::INFINITY] {
         assert_refused(AttenuationTable::new(&[1.0, 0.5, bad]), InvalidValue, "entry 2");
     }
@@ -125,7 +125,7 @@ fn t9_a_bad_table_is_refused_and_the_entry_is_named() {
 }
 
 #[test]
-fn t10_gain_cone_and_limits_apply_on_top_of_the_entry() {
+fn gain_cone_and_limits_apply_on_top_of_the_entry() {
     let (mut rig, source) = follower(&[4.0], 1.0, 10.0);
     assert_near(rig.gain(), 1.0);
     source.set_gain(0.2).unwrap();

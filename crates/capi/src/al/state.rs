@@ -3,7 +3,7 @@
 use aloud::{
     AttenuationTable, DistanceModel, Resampler,
     limits::MAX_GAIN,
-    raw::{ContextReading, ContextSetting, Deferral},
+    raw::{ContextSetting, ContextView, Deferral},
 };
 
 use crate::{
@@ -45,7 +45,7 @@ fn resampler_name(resampler: Resampler) -> &'static str {
 }
 
 fn number(context: &Context, param: i32) -> Result<f64> {
-    context.read(|ContextReading { acoustics, deferred, .. }| {
+    context.read(|ContextView { acoustics, deferred, .. }| {
         Ok(match param {
             AL_DOPPLER_FACTOR => acoustics.doppler_factor.into(),
             AL_DOPPLER_VELOCITY => acoustics.doppler_velocity.into(),

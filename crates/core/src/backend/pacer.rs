@@ -34,7 +34,7 @@ impl Pacer {
         let mut block = vec![0.0; frames as usize * format.channels()];
         let stop = Arc::new(AtomicBool::new(false));
         let stopped = stop.clone();
-        let thread = crate::engine::spawn("aloud-pacer", move || {
+        let thread = crate::control::engine::spawn("aloud-pacer", move || {
             let (mut start, mut done) = (Instant::now(), 0);
             let pace = || {
                 while !stopped.load(Relaxed) {
@@ -63,6 +63,6 @@ impl Pacer {
 impl Drop for Pacer {
     fn drop(&mut self) {
         self.stop.store(true, Relaxed);
-        crate::engine::join(self.thread.take());
+        crate::control::engine::join(self.thread.take());
     }
 }

@@ -16,23 +16,23 @@ use aloud_dsp::Isa;
 use super::Pacing;
 use crate::{
     Format,
-    engine::Engine,
-    event::Hub,
-    handoff::{Latest, NewsFlag, RenderCell, Turnstile},
-    render::Mix,
-    scene::Scene,
+    control::engine::Engine,
+    handoff::{BlockFence, Latest, NotificationFlag, RenderCell},
+    model::event::EventBus,
+    render::Mixer,
+    render::scene::Scene,
 };
 
 /// All that the audio thread and the control side of one device share.
-pub(crate) struct Signals {
+pub(crate) struct RenderShared {
     pub scenes: Latest<Scene>,
-    pub turnstile: Turnstile,
-    pub hub: Arc<Hub>,
-    pub mix: RenderCell<Mix>,
-    /// The token of the line that may render.
+    pub block_fence: BlockFence,
+    pub event_bus: Arc<EventBus>,
+    pub mixer: RenderCell<Mixer>,
+    /// The token of the session that may render.
     pub output: AtomicU64,
     pub paused: AtomicBool,
-    pub news: NewsFlag,
+    pub news: NotificationFlag,
     pub pump: OnceLock<Thread>,
     pub clock_nanos: AtomicU64,
     pub playing: AtomicU32,
@@ -42,16 +42,16 @@ pub(crate) struct Signals {
     pub underruns: AtomicU64,
 }
 
-impl Signals {
+impl RenderShared {
     pub fn new(isa: Isa) -> Self {
         Self {
             scenes: Latest::new(),
-            turnstile: Turnstile::default(),
-            hub: Arc::default(),
-            mix: RenderCell::new(Mix::new(isa)),
+            block_fence: BlockFence::default(),
+            event_bus: Arc::default(),
+            mixer: RenderCell::new(Mixer::new(isa)),
             output: 0.into(),
             paused: false.into(),
-            news: NewsFlag::default(),
+            news: NotificationFlag::default(),
             pump: OnceLock::new(),
             clock_nanos: 0.into(),
             playing: 0.into(),
@@ -68,56 +68,56 @@ impl Signals {
         }
     }
 
-    /// Renders the start of `out` if it is `line`'s turn, and returns how many samples that was.
-    fn render_block(&self, line: &Line, out: &mut [f32]) -> Option<usize> {
-        if self.output.load(Acquire) != line.token {
+    /// Renders the start of `out` if it is `session`'s turn, and returns how many samples that was.
+    fn render_block(&self, session: &OutputSession, out: &mut [f32]) -> Option<usize> {
+        if self.output.load(Acquire) != session.token {
             return None;
         }
-        let mut mix = self.mix.borrow()?;
-        let _passage = self.turnstile.enter();
-        if let Some(tap) = mix.tap() {
-            tap.attend(line);
+        let mut mixer = self.mixer.borrow()?;
+        let _block = self.block_fence.enter();
+        if let Some(tap) = mixer.tap() {
+            tap.attend(session);
         }
         if let Some(scene) = self.scenes.take() {
-            mix.set_scene(scene);
+            mixer.set_scene(scene);
         }
-        if mix.scene()?.setup.output != line.token || self.paused.load(Relaxed) {
+        if mixer.scene()?.setup.output != session.token || self.paused.load(Relaxed) {
             return None;
         }
-        let samples = out.len().min(mix.room() * line.format.channels());
-        let report = mix.render(&mut out[..samples], self.hub.is_watched());
-        if let Some(tap) = mix.tap()
-            && tap.rendered(samples / line.format.channels()).is_break()
+        let samples = out.len().min(mixer.max_block_frames() * session.format.channels());
+        let report = mixer.render(&mut out[..samples], self.event_bus.is_watched());
+        if let Some(tap) = mixer.tap()
+            && tap.rendered(samples / session.format.channels()).is_break()
         {
             self.wake_pump();
         }
-        self.clock_nanos.store(mix.clock().as_nanos() as u64, Relaxed);
+        self.clock_nanos.store(mixer.clock().as_nanos() as u64, Relaxed);
         self.playing.store(report.playing, Relaxed);
         self.mixed.store(report.mixed, Relaxed);
         if report.news {
             self.news.raise();
-            if line.pacing == Pacing::RealTime {
+            if session.pacing == Pacing::RealTime {
                 self.wake_pump();
             }
         }
         Some(samples)
     }
 
-    /// Counts frames that `line` gave in place of sound, so that a recording has them too.
-    fn note_silence(&self, line: &Line, frames: usize) {
-        line.silence.fetch_add(frames as u64, Relaxed);
-        if self.output.load(Acquire) == line.token
-            && let Some(mut mix) = self.mix.borrow()
-            && let Some(tap) = mix.tap()
+    /// Counts frames that `session` gave in place of sound, so that a recording has them too.
+    fn note_silence(&self, session: &OutputSession, frames: usize) {
+        session.silence.fetch_add(frames as u64, Relaxed);
+        if self.output.load(Acquire) == session.token
+            && let Some(mut mixer) = self.mixer.borrow()
+            && let Some(tap) = mixer.tap()
         {
-            let _passage = self.turnstile.enter();
-            tap.attend(line);
+            let _block = self.block_fence.enter();
+            tap.attend(session);
         }
     }
 }
 
 /// One run of one backend, from its start to its stop or loss.
-pub(crate) struct Line {
+pub(crate) struct OutputSession {
     pub token: u64,
     pub format: Format,
     pub pacing: Pacing,
@@ -127,12 +127,18 @@ pub(crate) struct Line {
     pub loss: OnceLock<Cow<'static, str>>,
     /// Lets only the first report touch `loss`, as a second would wait for it.
     losing: AtomicBool,
+    /// The backend's thread that sleeps while the device is paused.
+    sleeper: OnceLock<Thread>,
 }
 
-impl Line {
+impl OutputSession {
     pub fn new(token: u64, format: Format, pacing: Pacing) -> Arc<Self> {
-        let (latency_nanos, silence, loss, losing) = Default::default();
-        Arc::new(Self { token, format, pacing, latency_nanos, silence, loss, losing })
+        let (latency_nanos, silence, loss, losing, sleeper) = Default::default();
+        Arc::new(Self { token, format, pacing, latency_nanos, silence, loss, losing, sleeper })
+    }
+
+    pub fn wake_backend(&self) {
+        self.sleeper.get().inspect(|thread| thread.unpark());
     }
 }
 
@@ -146,13 +152,17 @@ impl Renderer {
     /// The mixer's load is averaged over about this long.
     const LOAD_SECONDS: f32 = 0.25;
 
-    pub(crate) fn new(signals: Arc<Signals>, line: Arc<Line>, engine: Weak<Engine>) -> Self {
-        Self { monitor: Monitor { signals, line }, engine }
+    pub(crate) fn new(
+        shared: Arc<RenderShared>,
+        session: Arc<OutputSession>,
+        engine: Weak<Engine>,
+    ) -> Self {
+        Self { monitor: Monitor { shared, session }, engine }
     }
 
     /// What the backend's `open` asked for.
     pub fn format(&self) -> Format {
-        self.monitor.line.format
+        self.monitor.session.format
     }
 
     /// A handle for reporting on the output, from any thread.
@@ -167,15 +177,15 @@ impl Renderer {
     /// logs. It gives silence while the device is paused, and once the device is closed or has
     /// another backend.
     pub fn render(&mut self, out: &mut [f32]) {
-        let Monitor { signals, line } = &self.monitor;
-        let (began, frames) = (Instant::now(), out.len() / line.format.channels());
-        let stepped = if line.pacing == Pacing::Stepped { self.engine.upgrade() } else { None };
-        let (mut done, whole) = (0, frames * line.format.channels());
+        let Monitor { shared, session } = &self.monitor;
+        let (began, frames) = (Instant::now(), out.len() / session.format.channels());
+        let stepped = if session.pacing == Pacing::Stepped { self.engine.upgrade() } else { None };
+        let (mut done, whole) = (0, frames * session.format.channels());
         while done < whole {
             if let Some(engine) = &stepped {
                 engine.before_step();
             }
-            let Some(samples) = signals.render_block(line, &mut out[done..whole]) else { break };
+            let Some(samples) = shared.render_block(session, &mut out[done..whole]) else { break };
             done += samples;
             if let Some(engine) = &stepped {
                 engine.hear_news();
@@ -183,14 +193,14 @@ impl Renderer {
         }
         out[done..].fill(0.0);
         if done < whole {
-            signals.note_silence(line, (whole - done) / line.format.channels());
+            shared.note_silence(session, (whole - done) / session.format.channels());
         }
         if done > 0 {
-            let seconds = frames as f32 / line.format.rate as f32;
-            let (old, new) = (f32::from_bits(signals.load.load(Relaxed)), began.elapsed());
+            let seconds = frames as f32 / session.format.rate as f32;
+            let (old, new) = (f32::from_bits(shared.load.load(Relaxed)), began.elapsed());
             let weight = (seconds / Self::LOAD_SECONDS).min(1.0);
             let load = old + (new.as_secs_f32() / seconds - old) * weight;
-            signals.load.store(load.to_bits(), Relaxed);
+            shared.load.store(load.to_bits(), Relaxed);
         }
     }
 }
@@ -207,28 +217,40 @@ impl Drop for Renderer {
 /// Tells a device how its output is doing. No method locks, waits or allocates.
 #[derive(Clone)]
 pub struct Monitor {
-    signals: Arc<Signals>,
-    line: Arc<Line>,
+    shared: Arc<RenderShared>,
+    session: Arc<OutputSession>,
 }
 
 impl Monitor {
     /// Reports that the output is gone, or is no longer the right one. The device then stops the
     /// backend and follows its [`Recovery`](super::Recovery). Only the first report counts.
     pub fn report_loss(&self, cause: impl Into<Cow<'static, str>>) {
-        if !self.line.losing.swap(true, Relaxed) {
-            self.line.loss.get_or_init(|| cause.into());
-            self.signals.wake_pump();
+        if !self.session.losing.swap(true, Relaxed) {
+            self.session.loss.get_or_init(|| cause.into());
+            self.shared.wake_pump();
         }
+    }
+
+    /// Whether the device is paused, so that the backend may stop pulling and let its output sleep.
+    #[doc(hidden)]
+    pub fn is_paused(&self) -> bool {
+        self.shared.paused.load(Relaxed)
+    }
+
+    /// Has `thread` unparked whenever the device is paused or resumed. Only the first is kept.
+    #[doc(hidden)]
+    pub fn wake_on_resume(&self, thread: Thread) {
+        self.session.sleeper.get_or_init(|| thread);
     }
 
     /// Reports that the output ran dry once.
     pub fn report_underrun(&self) {
-        self.signals.underruns.fetch_add(1, Relaxed);
+        self.shared.underruns.fetch_add(1, Relaxed);
     }
 
     /// Reports how long it takes until a frame that is rendered now is heard.
     pub fn report_latency(&self, latency: Duration) {
-        self.line.latency_nanos.store(latency.as_nanos() as u64, Relaxed);
+        self.session.latency_nanos.store(latency.as_nanos() as u64, Relaxed);
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use aloud_dsp::{BLOCK, Ears, Isa, MAX_RING};
+use aloud_dsp::{BLOCK, HrtfFilter, Isa, MAX_RING};
 
 use aloud_test_tools::{KEMAR, need};
 
@@ -25,7 +25,7 @@ fn sphere(count: u32) -> impl Iterator<Item = [f32; 3]> {
     })
 }
 
-fn play(ears: &mut Ears, input: &[f32]) -> [Vec<f32>; 2] {
+fn play(ears: &mut HrtfFilter, input: &[f32]) -> [Vec<f32>; 2] {
     let [mut left, mut right] = [(); 2].map(|()| vec![0.0; input.len()]);
     let outs = left.chunks_mut(BLOCK).zip(right.chunks_mut(BLOCK));
     for (input, (left, right)) in input.chunks(BLOCK).zip(outs) {
@@ -51,7 +51,7 @@ impl Head {
     }
 
     fn click(&self, direction: [f32; 3]) -> Click {
-        let mut ears = Ears::new(&self.table);
+        let mut ears = HrtfFilter::new(&self.table);
         ears.reset(Isa::best(), &self.table, direction);
         let mut input = vec![0.0; 1 + self.table.ring()];
         input[0] = 1.0;
@@ -175,7 +175,7 @@ fn a_moving_tone_gains_no_clicks() {
         // A game's steps, jumps from ear to ear, and jumps that interrupt each other.
         for (degrees, seconds) in [(10.0, 1.0 / 60.0), (180.0, 1.0 / 60.0), (170.0, 0.001)] {
             let (speed, frames) = (TAU * 300.0 / head.rate, (seconds * head.rate) as usize);
-            let mut ears = Ears::new(&head.table);
+            let mut ears = HrtfFilter::new(&head.table);
             let mut heard = Vec::new();
             for step in 0..72 {
                 ears.aim(Isa::best(), &head.table, direction(90.0 + degrees * step as f64, 0.0));

@@ -6,12 +6,12 @@ use super::{library::Library, printable, schema};
 use crate::{
     DistanceModel, Encoding, Filter, Format, Layout, Resampler, Routing, SourceType, Spatialize,
     Underrun,
-    buffer::Spec,
-    context::{Acoustics, Listener, Slot},
-    effect::{Effect, Value},
-    render::{Handover, Place},
+    model::buffer::Spec,
+    model::context::{Acoustics, Listener, Slot},
+    model::effect::{Effect, Value},
+    model::source::{Extras, Fade, Fades, Params, Playback},
+    render::{Checkpoint, VoiceCheckpoint},
     snapshot::{ContextSnapshot, Setup},
-    source::{Extras, Fade, Fades, Params, Playback},
 };
 
 // A choice is stored as its index in one of these lists, so they may only grow at the end.
@@ -60,22 +60,22 @@ fn filter(filter: Filter) -> Vec<f32> {
     vec![filter.gain, filter.gain_lf, filter.gain_hf]
 }
 
-pub(super) fn start(handover: &Handover) -> schema::Start {
+pub(super) fn start(checkpoint: &Checkpoint) -> schema::Start {
     schema::Start {
         writer: concat!("aloud ", env!("CARGO_PKG_VERSION")).to_owned(),
-        clock_nanos: handover.clock.as_nanos() as u64,
-        tail: handover.tail.iter().map(|it| schema::Floats { values: it.clone() }).collect(),
+        clock_nanos: checkpoint.clock.as_nanos() as u64,
+        tail: checkpoint.tail.iter().map(|it| schema::Floats { values: it.clone() }).collect(),
     }
 }
 
-pub(super) fn place(place: &Place, library: &mut Library) -> schema::Place {
+pub(super) fn place(place: &VoiceCheckpoint, library: &mut Library) -> schema::Place {
     let fades = (0..).zip(place.fades).filter_map(|(faded, progress)| {
         progress.map(|(from, frames)| schema::FadeProgress { faded, from, frames })
     });
     let held = place.held.as_ref();
     schema::Place {
         bank: place.bank,
-        seat: place.seat as u32,
+        index: place.index as u32,
         frame: place.position.frame,
         fraction: place.position.fraction,
         delay: place.delay,
@@ -218,7 +218,7 @@ fn extras(extras: &Extras, library: &mut Library) -> schema::Extras {
 }
 
 pub(super) fn play(playback: &Playback) -> schema::Play {
-    let fed = playback.feed.as_ref().map(|_| &playback.queue);
+    let fed = playback.callback_stream.as_ref().map(|_| &playback.queue);
     schema::Play {
         frame: playback.start.frame,
         fraction: playback.start.fraction,

@@ -10,14 +10,14 @@ use super::{
 };
 use crate::{
     Filter, Format, Layout, SlotId,
-    buffer::Spec,
-    context::{Acoustics, ContextSetting, Listener, ListenerSetting, Slot, SlotSetting},
-    effect::{Effect, Value},
-    id::BANK,
+    id::BANK_SIZE,
     limits::{MAX_SENDS, MAX_SLOTS, OUTPUT_RATES},
-    range::Range,
-    render::{Handover, Held, Place, TAIL},
-    source::{AuxSend, Fade, Fades, Params, Position, SourceSetting},
+    model::buffer::Spec,
+    model::context::{Acoustics, ContextSetting, Listener, ListenerSetting, Slot, SlotSetting},
+    model::effect::{Effect, Value},
+    model::range::Range,
+    model::source::{AuxSend, Fade, Fades, Params, Position, SourceSetting},
+    render::{BufferedFrames, Checkpoint, TAIL, VoiceCheckpoint},
 };
 
 pub(super) fn choice<T: Copy>(choices: &[T], number: u32, what: &str) -> Checked<T> {
@@ -57,15 +57,15 @@ pub(super) fn output(format: Option<schema::Format>) -> Checked<Format> {
     }
 }
 
-pub(super) fn start(start: schema::Start) -> Checked<Handover> {
+pub(super) fn start(start: schema::Start) -> Checked<Checkpoint> {
     let tail: Vec<_> = start.tail.into_iter().map(|plane| plane.values).collect();
     let sound = |plane: &Vec<f32>| plane.len() <= TAIL && plane.iter().all(|it| it.is_finite());
     require(tail.iter().all(sound), "the opening samples are too many or not finite")?;
-    Ok(Handover { clock: Duration::from_nanos(start.clock_nanos), tail, places: Vec::new() })
+    Ok(Checkpoint { clock: Duration::from_nanos(start.clock_nanos), tail, places: Vec::new() })
 }
 
-pub(super) fn place(place: schema::Place, shelf: &mut Shelf) -> Checked<Place> {
-    require((place.seat as usize) < BANK, "there is no such seat")?;
+pub(super) fn place(place: schema::Place, shelf: &mut Shelf) -> Checked<VoiceCheckpoint> {
+    require((place.index as usize) < BANK_SIZE, "there is no such index")?;
     let mut fades = [None; 3];
     for fade in place.fades {
         let from = Range::NOT_NEGATIVE.check("the start of a fade", fade.from)?;
@@ -73,16 +73,16 @@ pub(super) fn place(place: schema::Place, shelf: &mut Shelf) -> Checked<Place> {
     }
     let (end, finished) = (frame(place.held_end)?, place.held_last);
     let held = (place.held != 0).then(|| shelf.bytes(place.held)).transpose()?;
-    Ok(Place {
+    Ok(VoiceCheckpoint {
         bank: place.bank,
-        seat: place.seat as usize,
+        index: place.index as usize,
         position: Position { frame: frame(place.frame)?, fraction: place.fraction },
         delay: place.delay,
         starved: place.starved,
         heard: place.heard,
         ended: place.ended,
         fades,
-        held: held.map(|bytes| Held { bytes, end, finished }),
+        held: held.map(|bytes| BufferedFrames { bytes, end, finished }),
     })
 }
 

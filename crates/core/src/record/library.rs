@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use twox_hash::XxHash3_128;
 
 use super::outbox::Outbox;
-use crate::{AttenuationTable, buffer::Samples};
+use crate::{AttenuationTable, model::buffer::Samples};
 
 /// Contents that are remembered. Beyond this many, one may be stored again.
 const MOST_CONTENTS: usize = 1 << 20;

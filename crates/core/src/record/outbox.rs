@@ -9,7 +9,7 @@ use super::{
     file,
     schema::{Blob, Item},
 };
-use crate::buffer::Samples;
+use crate::model::buffer::Samples;
 
 /// The bytes of a blob in one record.
 const PART: usize = 1 << 16;

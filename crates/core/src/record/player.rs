@@ -16,7 +16,7 @@ use super::{
 use crate::{
     ContextId, Format, Hrtf, Result,
     limits::MAX_SOURCES,
-    render::{Handover, Mix},
+    render::{Checkpoint, Mixer},
 };
 
 /// Reads a recording and gives its sound.
@@ -24,9 +24,9 @@ pub struct Player {
     path: PathBuf,
     reader: Reader,
     pub(super) rebuilder: Rebuilder,
-    pub(super) mix: Box<Mix>,
+    pub(super) mix: Box<Mixer>,
     /// What the first scene resumes from.
-    handover: Option<Handover>,
+    checkpoint: Option<Checkpoint>,
     /// The frames left of the latest record, and their format if they are silence.
     due: (usize, Option<Format>),
     pub(super) block: Vec<f32>,
@@ -56,8 +56,8 @@ impl Player {
             path: path.to_owned(),
             reader: open()?,
             rebuilder: Rebuilder::new(Shelf::new(open()?)),
-            mix: Box::new(Mix::new(isa)),
-            handover: None,
+            mix: Box::new(Mixer::new(isa)),
+            checkpoint: None,
             due: (0, None),
             block: Vec::new(),
             ending: None,
@@ -108,7 +108,7 @@ impl Player {
         if left == 0 {
             return Ok(None);
         }
-        let frames = left.min(silence.map_or(self.mix.room(), |_| BLOCK));
+        let frames = left.min(silence.map_or(self.mix.max_block_frames(), |_| BLOCK));
         let format = silence.unwrap_or(self.format());
         self.due.0 -= frames;
         self.block.clear();
@@ -125,9 +125,9 @@ impl Player {
         match item {
             Item::Start(start) => {
                 require(!begun, "the recording starts twice")?;
-                let handover = self.handover.insert(interpret::start(start)?);
+                let checkpoint = self.checkpoint.insert(interpret::start(start)?);
                 if rebuilder.headphones.is_some() {
-                    handover.tail.clear();
+                    checkpoint.tail.clear();
                 }
             }
             Item::Blob(part) => rebuilder.shelf.note(self.reader.at, &part),
@@ -138,10 +138,10 @@ impl Player {
             Item::Voice(voice) => rebuilder.voice(&voice)?,
             Item::Queue(queue) => rebuilder.queue(&queue)?,
             Item::Place(place) => {
-                let places = &mut present(self.handover.as_mut(), "the start")?.places;
+                let places = &mut present(self.checkpoint.as_mut(), "the start")?.places;
                 let mut place = interpret::place(place, &mut rebuilder.shelf)?;
                 if let Some(held) = place.held.take() {
-                    let taken = rebuilder.feed(place.bank, place.seat)?.hold(&held);
+                    let taken = rebuilder.feed(place.bank, place.index)?.hold(&held);
                     require(taken.is_some(), "a callback buffer stops within a block")?;
                 }
                 require(places.len() < MAX_SOURCES, "there are too many sources")?;
@@ -151,12 +151,12 @@ impl Player {
                 let scene = rebuilder.compose()?;
                 match begun {
                     true => self.mix.set_scene(scene),
-                    false => self.mix.resume(scene, &present(self.handover.take(), "the start")?),
+                    false => self.mix.resume(scene, &present(self.checkpoint.take(), "the start")?),
                 }
                 return Ok(Some(Step::Adopted));
             }
             Item::Fed(fed) => {
-                let spool = &rebuilder.feed(fed.bank, fed.seat as usize)?.spool;
+                let spool = &rebuilder.feed(fed.bank, fed.index as usize)?.spool;
                 present(spool.as_ref(), "a callback buffer")?.add(&fed)?;
             }
             Item::Render(frames) => {

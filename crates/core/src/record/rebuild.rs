@@ -15,34 +15,34 @@ use super::{
 };
 use crate::{
     BufferId, ContextId, Format, Hrtf, Layout, SourceId, SourceState,
-    buffer::Spec,
     error::within_limit,
     handoff::BankProgress,
-    id::seats,
+    id::set_bits,
     limits::{MAX_CONTEXTS, MAX_QUEUE, MAX_QUEUE_FRAMES, MAX_SOURCES},
-    render::Feed,
-    scene::Scene,
+    model::buffer::Spec,
+    model::source::{Playback, Position, Queue},
+    render::CallbackStream,
+    render::SceneBuilder,
+    render::scene::Scene,
     snapshot::{BankSnapshot, ContextSnapshot, Setup, VoiceSnapshot},
-    source::{Playback, Position, Queue},
-    stage::Stage,
 };
 
 /// Effects over all contexts. Each takes megabytes, for a few bytes of the file.
 const MOST_EFFECTS: u64 = 1_024;
 /// Each context may have a bank that is not full.
-const MOST_BANKS: u64 = (MAX_SOURCES / crate::id::BANK + 2 * MAX_CONTEXTS) as u64;
+const MOST_BANKS: u64 = (MAX_SOURCES / crate::id::BANK_SIZE + 2 * MAX_CONTEXTS) as u64;
 
 pub(super) struct Rebuilder {
     pub shelf: Shelf,
     /// Stands in for the recorded output's speakers.
     pub headphones: Option<Hrtf>,
-    stage: Stage,
+    stage: SceneBuilder,
     setup: Option<schema::Setup>,
     contexts: BTreeMap<ContextId, ContextSnapshot>,
     banks: BTreeMap<u64, Bank>,
     /// The banks that changed since the last scene.
     touched: BTreeSet<u64>,
-    /// The bank and seat that the latest records were about.
+    /// The bank and index that the latest records were about.
     focus: (u64, usize),
     epochs: u32,
     spooled: Arc<AtomicU64>,
@@ -146,12 +146,12 @@ impl Rebuilder {
         });
         require(bank.context == context, "a bank changes its context")?;
         bank.seats = new.seats;
-        bank.voices.retain(|seat, _| new.seats & (1 << seat) != 0);
+        bank.voices.retain(|index, _| new.seats & (1 << index) != 0);
         let size = size_of::<schema::Motion>();
         let complete = new.motion.len() == new.moved.count_ones() as usize * size;
         require(complete, "a bank's motion has the wrong length")?;
-        for (seat, bytes) in seats(new.moved).zip(new.motion.chunks_exact(size)) {
-            let voice = &mut present(bank.voices.get_mut(&seat), "a moved source")?.voice;
+        for (index, bytes) in set_bits(new.moved).zip(new.motion.chunks_exact(size)) {
+            let voice = &mut present(bank.voices.get_mut(&index), "a moved source")?.voice;
             interpret::motion(bytes, &mut voice.params)?;
             voice.revision = voice.revision.wrapping_add(1);
         }
@@ -164,15 +164,16 @@ impl Rebuilder {
         let id = SourceId(new.source);
         let bank =
             self.banks.get_mut(&self.focus.0).filter(|_| self.touched.contains(&self.focus.0));
-        let bank = present(bank.filter(|it| it.seats & (1 << id.seat()) != 0), "a source's seat")?;
-        if bank.voices.get(&id.seat()).is_none_or(|old| old.voice.id != id) {
+        let bank =
+            present(bank.filter(|it| it.seats & (1 << id.index()) != 0), "a source's index")?;
+        if bank.voices.get(&id.index()).is_none_or(|old| old.voice.id != id) {
             require(new.properties.is_some() && new.play.is_some(), "a new source is not whole")?;
             let (revision, params, playback, fades) = Default::default();
             let voice = VoiceSnapshot { id, revision, params, playback, fades };
-            bank.voices.insert(id.seat(), Seat { voice, given: None });
+            bank.voices.insert(id.index(), Seat { voice, given: None });
         }
-        self.focus.1 = id.seat();
-        let Seat { voice, given } = present(bank.voices.get_mut(&id.seat()), "a source")?;
+        self.focus.1 = id.index();
+        let Seat { voice, given } = present(bank.voices.get_mut(&id.index()), "a source")?;
         if let Some(properties) = &new.properties {
             voice.params = interpret::params(properties, &mut self.shelf)?;
             voice.revision = voice.revision.wrapping_add(1);
@@ -184,7 +185,7 @@ impl Rebuilder {
             start(playback, play)?;
             if let Some(format) = play.callback {
                 let spec = *given.insert(interpret::spec(format)?);
-                playback.feed = Some(Arc::new(Spool::feed(spec, &self.spooled)?));
+                playback.callback_stream = Some(Arc::new(Spool::feed(spec, &self.spooled)?));
                 playback.queue = Queue::starting_at(0, Some(spec));
                 playback.queue.push(BufferId(play.callback_buffer), None);
             }
@@ -196,11 +197,11 @@ impl Rebuilder {
     }
 
     pub fn queue(&mut self, new: &schema::Queue) -> Checked {
-        let (bank, seat) = self.focus;
+        let (bank, index) = self.focus;
         let bank = self.banks.get_mut(&bank).filter(|_| self.touched.contains(&bank));
         let Seat { voice, given } =
-            present(bank.and_then(|bank| bank.voices.get_mut(&seat)), "a queue's source")?;
-        require(voice.playback.feed.is_none(), "a callback buffer is in a queue")?;
+            present(bank.and_then(|bank| bank.voices.get_mut(&index)), "a queue's source")?;
+        require(voice.playback.callback_stream.is_none(), "a callback buffer is in a queue")?;
         require(new.buffers.len() == new.sounds.len(), "a queue's lists differ in length")?;
         let queue = &mut Arc::make_mut(&mut voice.playback).queue;
         if new.fresh {
@@ -218,14 +219,17 @@ impl Rebuilder {
         Ok(within_limit("queued frames", queue.length(), MAX_QUEUE_FRAMES)?)
     }
 
-    pub fn feed(&self, bank: u64, seat: usize) -> Checked<&Feed> {
-        let seat = self.banks.get(&bank).and_then(|bank| bank.voices.get(&seat));
-        present(seat.and_then(|it| it.voice.playback.feed.as_deref()), "a callback buffer")
+    pub fn feed(&self, bank: u64, index: usize) -> Checked<&CallbackStream> {
+        let index = self.banks.get(&bank).and_then(|bank| bank.voices.get(&index));
+        present(
+            index.and_then(|it| it.voice.playback.callback_stream.as_deref()),
+            "a callback buffer",
+        )
     }
 
-    /// The format in which the program gave the sound of the source in a bank and seat.
-    pub fn given(&self, (bank, seat): (u64, usize)) -> Option<Spec> {
-        self.banks.get(&bank)?.voices.get(&seat)?.given
+    /// The format in which the program gave the sound of the source in a bank and index.
+    pub fn given(&self, (bank, index): (u64, usize)) -> Option<Spec> {
+        self.banks.get(&bank)?.voices.get(&index)?.given
     }
 
     pub fn compose(&mut self) -> Checked<Arc<Scene>> {
@@ -236,8 +240,8 @@ impl Rebuilder {
             let Some(Bank { context, progress, seats, voices }) = self.banks.get(&serial) else {
                 continue;
             };
-            require(voices.len() == seats.count_ones() as usize, "a seat has no source")?;
-            let voices: Vec<_> = voices.values().map(|seat| seat.voice.clone()).collect();
+            require(voices.len() == seats.count_ones() as usize, "a index has no source")?;
+            let voices: Vec<_> = voices.values().map(|index| index.voice.clone()).collect();
             let (context, progress) = (*context, progress.clone());
             if voices.is_empty() {
                 self.banks.remove(&serial);
@@ -254,6 +258,6 @@ fn start(playback: &mut Playback, play: &schema::Play) -> Checked {
     playback.start = Position { frame: frame(play.frame)?, fraction: play.fraction };
     (playback.attack, playback.floor) = (play.attack, frame(play.floor)?);
     playback.start_at = play.start_at.map(interpret::time).transpose()?;
-    (playback.loop_points, playback.feed) = (play.loop_start..play.loop_end, None);
+    (playback.loop_points, playback.callback_stream) = (play.loop_start..play.loop_end, None);
     Ok(())
 }

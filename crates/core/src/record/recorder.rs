@@ -22,7 +22,7 @@ use super::{
     scribe::Scribe,
     tap::{Drain, Event, rings},
 };
-use crate::{Error, Result, backend::Signals, engine::spawn, error::contain};
+use crate::{Error, Result, backend::RenderShared, control::engine::spawn, error::contain};
 
 pub(super) const TOO_SLOW: &str = "the disk did not keep up with the sound";
 /// What a crash can lose.
@@ -47,7 +47,7 @@ type Notify = Box<dyn Fn(Notice) + Send>;
 
 pub(crate) struct Recorder {
     path: PathBuf,
-    signals: Weak<Signals>,
+    shared: Weak<RenderShared>,
     pub(super) rendered: AtomicU64,
     /// The weight of the scenes that wait in the ring.
     pub(super) pinned: AtomicUsize,
@@ -77,13 +77,13 @@ struct Desk {
 impl Recorder {
     pub fn start(
         path: &Path,
-        signals: &Arc<Signals>,
+        shared: &Arc<RenderShared>,
         notify: Notify,
     ) -> Result<(Arc<Self>, Box<Tap>)> {
         let (file, (rings, drain)) = (create(path).map_err(|cause| cause.at(path))?, rings());
         let recorder = Arc::new(Self {
             path: path.to_owned(),
-            signals: Arc::downgrade(signals),
+            shared: Arc::downgrade(shared),
             rendered: 0.into(),
             pinned: 0.into(),
             stepped: false.into(),
@@ -201,7 +201,7 @@ impl Recorder {
         self.over.store(true, Release);
         if self.failure.set(error.clone()).is_ok() {
             self.tell(Notice::Failed(&error));
-            self.signals.upgrade().inspect(|signals| signals.hub.report_fault(error));
+            self.shared.upgrade().inspect(|shared| shared.event_bus.report_fault(error));
         }
     }
 
@@ -212,7 +212,7 @@ impl Recorder {
             let Ok((frame, event)) = drain.events.pop() else { break };
             scribe.render_to(frame);
             match event {
-                Event::Began(scene, handover) => scribe.begin(scene, &handover),
+                Event::Began(scene, checkpoint) => scribe.begin(scene, &checkpoint),
                 Event::Adopted { scene, weight } => {
                     scribe.adopt(scene);
                     self.pinned.fetch_sub(weight, Relaxed);
@@ -234,7 +234,7 @@ impl Recorder {
             Ok(Err(error)) => self.fail(Cause::Write(error).at(&self.path)),
             Err(panic) => self.fail(panic),
         }
-        self.wait_out_block();
+        self.wait_for_block();
         *self.notify.lock() = None;
         let desk = self.desk.lock().take();
         self.taken.notify_all();
@@ -245,9 +245,9 @@ impl Recorder {
     }
 
     /// A stepped block may be waiting for the writer, and empties the ring itself.
-    fn wait_out_block(&self) {
-        if let Some(signals) = self.signals.upgrade().filter(|_| !self.stepped.load(Relaxed)) {
-            signals.turnstile.wait_out_block();
+    fn wait_for_block(&self) {
+        if let Some(shared) = self.shared.upgrade().filter(|_| !self.stepped.load(Relaxed)) {
+            shared.block_fence.wait_for_block();
         }
     }
 

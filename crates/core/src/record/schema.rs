@@ -355,7 +355,7 @@ pub struct Place {
     #[prost(uint64, tag = 1)]
     pub bank: u64,
     #[prost(uint32, tag = 2)]
-    pub seat: u32,
+    pub index: u32,
     #[prost(sint64, tag = 3)]
     pub frame: i64,
     #[prost(uint32, tag = 4)]
@@ -396,7 +396,7 @@ pub struct Fed {
     #[prost(uint64, tag = 1)]
     pub bank: u64,
     #[prost(uint32, tag = 2)]
-    pub seat: u32,
+    pub index: u32,
     #[prost(bytes, tag = 3)]
     pub data: Vec<u8>,
     #[prost(bool, tag = 4)]

@@ -13,10 +13,10 @@ use super::{
 };
 use crate::{
     Format, SourceState,
-    render::Handover,
-    scene::{Scene, SceneBank},
+    model::source::{Params, Playback},
+    render::Checkpoint,
+    render::scene::{Scene, SceneBank},
     snapshot::{Setup, VoiceSnapshot},
-    source::{Params, Playback},
 };
 
 /// The entries of a queue in one record.
@@ -27,7 +27,7 @@ pub(super) struct Scribe {
     library: Library,
     scene: Option<Arc<Scene>>,
     frames: u64,
-    /// The bank and seat of each feed in the scene, by its address. Filled when first needed.
+    /// The bank and index of each feed in the scene, by its address. Filled when first needed.
     feeds: FxHashMap<usize, (u64, u32)>,
     motion: Vec<u8>,
     pub has_sounded: bool,
@@ -38,10 +38,10 @@ impl Scribe {
         &mut self.library.out
     }
 
-    pub fn begin(&mut self, scene: Arc<Scene>, handover: &Handover) {
-        self.out().put(&Item::Start(describe::start(handover)));
+    pub fn begin(&mut self, scene: Arc<Scene>, checkpoint: &Checkpoint) {
+        self.out().put(&Item::Start(describe::start(checkpoint)));
         self.compare(scene);
-        for place in &handover.places {
+        for place in &checkpoint.places {
             let place = describe::place(place, &mut self.library);
             self.out().put(&Item::Place(place));
         }
@@ -71,13 +71,13 @@ impl Scribe {
         if self.feeds.is_empty() {
             for bank in self.scene.iter().flat_map(|scene| &scene.banks) {
                 self.feeds.extend(bank.snapshot.voices.iter().filter_map(|voice| {
-                    let address = Arc::as_ptr(voice.playback.feed.as_ref()?).addr();
-                    Some((address, (bank.snapshot.serial, voice.id.seat() as u32)))
+                    let address = Arc::as_ptr(voice.playback.callback_stream.as_ref()?).addr();
+                    Some((address, (bank.snapshot.serial, voice.id.index() as u32)))
                 }));
             }
         }
-        if let Some(&(bank, seat)) = self.feeds.get(&feed) {
-            self.out().put(&Item::Fed(schema::Fed { bank, seat, data, last }));
+        if let Some(&(bank, index)) = self.feeds.get(&feed) {
+            self.out().put(&Item::Fed(schema::Fed { bank, index, data, last }));
         }
     }
 
@@ -122,11 +122,11 @@ impl Scribe {
         let mut motion = std::mem::take(&mut self.motion);
         motion.clear();
         for voice in &new.snapshot.voices {
-            let (seat, params) = (voice.id.seat(), &voice.params);
-            seats |= 1 << seat;
-            let Some(was) = old.and_then(|old| old.voice(seat)).filter(|it| it.id == voice.id)
+            let (index, params) = (voice.id.index(), &voice.params);
+            seats |= 1 << index;
+            let Some(was) = old.and_then(|old| old.voice(index)).filter(|it| it.id == voice.id)
             else {
-                changed |= 1 << seat;
+                changed |= 1 << index;
                 continue;
             };
             if was.revision != voice.revision {
@@ -136,13 +136,13 @@ impl Scribe {
                     let mut words: [u32; 8] = bytemuck::cast(floats);
                     words.iter_mut().for_each(|word| *word = word.to_le());
                     motion.extend_from_slice(bytemuck::bytes_of(&words));
-                    moved |= 1 << seat;
+                    moved |= 1 << index;
                 } else {
-                    changed |= 1 << seat;
+                    changed |= 1 << index;
                 }
             }
             if !plays_alike(&was.playback, &voice.playback) || !same(&was.fades, &voice.fades) {
-                changed |= 1 << seat;
+                changed |= 1 << index;
             }
         }
         let (serial, context) = (new.snapshot.serial, new.snapshot.context.0);
@@ -151,10 +151,12 @@ impl Scribe {
         if let Item::Bank(bank) = item {
             self.motion = bank.motion;
         }
-        for (seat, voice) in crate::id::seats(changed).filter_map(|it| Some((it, new.voice(it)?))) {
-            let was = old.and_then(|old| old.voice(seat)).filter(|was| was.id == voice.id);
+        for (index, voice) in
+            crate::id::set_bits(changed).filter_map(|it| Some((it, new.voice(it)?)))
+        {
+            let was = old.and_then(|old| old.voice(index)).filter(|was| was.id == voice.id);
             let revised = was.is_none_or(|was| was.revision != voice.revision);
-            let properties = (revised && moved & (1 << seat) == 0)
+            let properties = (revised && moved & (1 << index) == 0)
                 .then(|| describe::properties(&voice.params, &mut self.library));
             self.put_voice(was.map(|was| &*was.playback), voice, properties);
         }
@@ -175,7 +177,7 @@ impl Scribe {
             kind: describe::number(&describe::KINDS, new.kind),
             fades: describe::fades(voice.fades.as_deref()),
         })));
-        if new.feed.is_none() && !old.is_some_and(|old| old.queue.is(&new.queue)) {
+        if new.callback_stream.is_none() && !old.is_some_and(|old| old.queue.is(&new.queue)) {
             self.put_queue(old, new);
         }
     }

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::{Checked, Flaw, file::Reader, present, schema::Item};
 use crate::{
     AttenuationTable,
-    buffer::{Content, Samples, Spec},
+    model::buffer::{Content, Samples, Spec},
 };
 
 /// The bytes of sounds that are kept in case they are played again.

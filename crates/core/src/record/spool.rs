@@ -12,7 +12,7 @@ use std::{
 use parking_lot::Mutex;
 
 use super::{Checked, require};
-use crate::{buffer::Spec, render::Feed};
+use crate::{model::buffer::Spec, render::CallbackStream};
 
 /// The memory that all feeds of a replay may take.
 const MOST_BYTES: u64 = 1 << 30;
@@ -28,11 +28,11 @@ pub(crate) struct Spool {
 
 impl Spool {
     /// A feed that plays what is [added](Self::add) to its spool.
-    pub(super) fn feed(spec: Spec, total: &Arc<AtomicU64>) -> Checked<Feed> {
+    pub(super) fn feed(spec: Spec, total: &Arc<AtomicU64>) -> Checked<CallbackStream> {
         let spool =
             Arc::new(Self { state: Mutex::default(), charged: 0.into(), total: total.clone() });
         let source = spool.clone();
-        let mut feed = Feed::new(spec, Arc::new(move |out| source.take(out)))?;
+        let mut feed = CallbackStream::new(spec, Arc::new(move |out| source.take(out)))?;
         spool.charge(feed.size())?;
         feed.spool = Some(spool);
         Ok(feed)

@@ -10,9 +10,9 @@ use rtrb::{Consumer, Producer, RingBuffer};
 use super::Recorder;
 use crate::{
     Format, Pacing,
-    backend::Line,
-    render::{Feed, Handover},
-    scene::Scene,
+    backend::OutputSession,
+    render::scene::Scene,
+    render::{CallbackStream, Checkpoint},
 };
 
 const EVENTS: usize = 1 << 15;
@@ -21,7 +21,7 @@ const FED_BYTES: usize = 1 << 23;
 const MOST_PINNED: usize = 1 << 13;
 
 pub(super) enum Event {
-    Began(Arc<Scene>, Box<Handover>),
+    Began(Arc<Scene>, Box<Checkpoint>),
     Adopted {
         scene: Arc<Scene>,
         weight: usize,
@@ -66,16 +66,16 @@ impl Tap {
         Self { recorder, events, bytes, frames: 0, stepped: false, fresh: false, alarm: false }
     }
 
-    pub fn began(&mut self, scene: Arc<Scene>, handover: Handover) {
-        self.push(Event::Began(scene, Box::new(handover)));
+    pub fn began(&mut self, scene: Arc<Scene>, checkpoint: Checkpoint) {
+        self.push(Event::Began(scene, Box::new(checkpoint)));
     }
 
     /// Notes whose turn it is, and the silence that it has given meanwhile.
-    pub fn attend(&mut self, line: &Line) {
-        self.stepped = line.pacing == Pacing::Stepped;
+    pub fn attend(&mut self, session: &OutputSession) {
+        self.stepped = session.pacing == Pacing::Stepped;
         self.recorder.stepped.store(self.stepped, Relaxed);
-        if line.silence.load(Relaxed) > 0 && self.has_room(0) {
-            self.push(Event::Silence(line.silence.swap(0, Relaxed), line.format));
+        if session.silence.load(Relaxed) > 0 && self.has_room(0) {
+            self.push(Event::Silence(session.silence.swap(0, Relaxed), session.format));
         }
     }
 
@@ -91,7 +91,7 @@ impl Tap {
         }
     }
 
-    pub fn fed(&mut self, feed: &Feed, bytes: &[u8], last: bool) {
+    pub fn fed(&mut self, feed: &CallbackStream, bytes: &[u8], last: bool) {
         if self.has_room(bytes.len())
             && let Ok(chunk) = self.bytes.write_chunk_uninit(bytes.len())
         {

@@ -4,13 +4,13 @@ use std::cmp::Reverse;
 
 use aloud_dsp::Isa;
 
-use super::voice::{Onset, Part, Voice};
+use super::voice::{Onset, Voice, VoiceView};
 use crate::{
-    id::{BANK, seats},
-    scene::Scene,
+    id::{BANK_SIZE, set_bits},
+    render::scene::Scene,
 };
 
-/// Frames between the moments at which a seat that fell free is given away.
+/// Frames between the moments at which a index that fell free is given away.
 pub(super) const ROUND: u64 = 512;
 
 /// A voice must be this much louder than a mixed one to take its place, or two that are about as
@@ -22,10 +22,10 @@ const INCUMBENCY: f32 = 1.5;
 pub(crate) struct Rank(Reverse<i32>, Reverse<u32>, u32);
 
 impl Rank {
-    fn of(voice: &Voice, bank: usize, seat: usize) -> Option<Self> {
-        let incumbent = !voice.benched && voice.onset == Onset::Running;
+    fn of(voice: &Voice, bank: usize, index: usize) -> Option<Self> {
+        let incumbent = !voice.is_virtual && voice.onset == Onset::Running;
         let loudness = voice.loudness * if incumbent { INCUMBENCY } else { 1.0 };
-        let place = (bank * BANK + seat) as u32;
+        let place = (bank * BANK_SIZE + index) as u32;
         (loudness > 0.0).then_some(Self(
             Reverse(voice.priority),
             Reverse(loudness.to_bits()),
@@ -39,29 +39,33 @@ pub(super) fn enforce(scene: &Scene, isa: Isa) {
     let first_out = scene.setup.voice_budget.and_then(|budget| {
         let mut ranks = scene.ranking.as_ref()?.borrow()?;
         ranks.clear();
-        for (index, bank) in scene.banks.iter().enumerate() {
+        for (order, bank) in scene.banks.iter().enumerate() {
             let voices = bank.voices.borrow()?;
-            let running = seats(voices.running);
-            ranks.extend(running.filter_map(|seat| Rank::of(&voices.seats[seat], index, seat)));
+            let running = set_bits(voices.running);
+            ranks.extend(running.filter_map(|index| Rank::of(&voices.states[index], order, index)));
         }
         (ranks.len() > budget).then(|| *ranks.select_nth_unstable(budget).1)
     });
-    for (index, bank) in scene.banks.iter().enumerate() {
+    for (order, bank) in scene.banks.iter().enumerate() {
         let (Some(mut voices), Some(context)) =
             (bank.voices.borrow(), scene.context(bank.snapshot.context))
         else {
             continue;
         };
-        for seat in seats(voices.running) {
-            let voice = &mut voices.seats[seat];
+        for index in set_bits(voices.running) {
+            let voice = &mut voices.states[index];
             // A silent voice waits on the bench, so that it gains nothing by turning up later.
-            let benched = first_out
-                .is_some_and(|limit| Rank::of(voice, index, seat).is_none_or(|it| it >= limit));
-            if benched != voice.benched
-                && let Some(part) = Part::of(scene, context, bank, seat)
+            let is_virtual = first_out
+                .is_some_and(|limit| Rank::of(voice, order, index).is_none_or(|it| it >= limit));
+            if is_virtual != voice.is_virtual
+                && let Some(view) = VoiceView::of(scene, context, bank, index)
             {
-                voice.benched = benched;
-                voice.steer(&part, part.kit.and_then(|kit| kit.borrow()).as_deref_mut(), isa);
+                voice.is_virtual = is_virtual;
+                voice.update_targets(
+                    &view,
+                    view.dsp.and_then(|dsp| dsp.borrow()).as_deref_mut(),
+                    isa,
+                );
             }
         }
     }

@@ -3,12 +3,12 @@
 use super::speakers::{Aim, azimuth};
 use crate::{
     Channel, DistanceModel, Filter, Layout,
-    context::Slot,
-    distance::Curve,
     limits::MAX_GAIN,
-    scene::SceneContext,
-    source::{Params, Routing, Spatialize},
-    vector::Vector,
+    model::context::Slot,
+    model::distance::Curve,
+    model::source::{Params, Routing, Spatialize},
+    model::vector::Vector,
+    render::scene::SceneContext,
 };
 
 /// The treble that a metre of air lets through at absorption factor 1: 0.05 dB less.

@@ -3,61 +3,61 @@
 use aloud_dsp::{BLOCK, MAX_REACH, Resampler};
 
 use super::{
-    Kit, RAMP, Room,
-    cruise::Stretch,
-    lane::{Desk, Lane, Span, redirect},
-    track::{Cursor, Loop, Splice, Track},
+    RAMP, SlotProcessor, VoiceDsp,
+    channel_strip::{ChannelStrip, MixScratch, Span, redirect},
+    fast_path::DirectSpan,
+    sample_reader::{Cursor, Loop, SampleReader, Splice},
 };
 use crate::{
-    context::Slot,
-    id::BANK,
-    scene::{Scene, SceneBank, SceneContext, Shared},
+    id::BANK_SIZE,
+    model::context::Slot,
+    model::source::{SourceType, Underrun},
+    render::scene::{Scene, SceneBank, SceneContext, Shared},
     snapshot::VoiceSnapshot,
-    source::{SourceType, Underrun},
 };
 
-/// The voices of one bank, by seat.
+/// The voices of one bank, by index.
 pub(crate) struct Voices {
-    pub(super) seats: [Voice; BANK],
+    pub(super) states: [Voice; BANK_SIZE],
     /// The seats that are playing and have not ended.
     pub(super) running: u64,
 }
 
 impl Voices {
     pub fn new() -> Self {
-        Self { seats: std::array::from_fn(|_| Voice::default()), running: 0 }
+        Self { states: std::array::from_fn(|_| Voice::default()), running: 0 }
     }
 
-    pub(super) fn halt(&mut self, seat: usize) {
-        self.running &= !(1 << seat);
-        self.seats[seat].stretch = None;
+    pub(super) fn halt(&mut self, index: usize) {
+        self.running &= !(1 << index);
+        self.states[index].direct_span = None;
     }
 }
 
 /// What a scene says about one voice.
 #[derive(Clone, Copy)]
-pub(super) struct Part<'a> {
+pub(super) struct VoiceView<'a> {
     pub scene: &'a Scene,
     pub context: &'a SceneContext,
     pub source: &'a VoiceSnapshot,
-    pub kit: Option<&'a Shared<Kit>>,
+    pub dsp: Option<&'a Shared<VoiceDsp>>,
     pub speakers: usize,
 }
 
-impl<'a> Part<'a> {
+impl<'a> VoiceView<'a> {
     #[inline]
     pub fn of(
         scene: &'a Scene,
         context: &'a SceneContext,
         bank: &'a SceneBank,
-        seat: usize,
+        index: usize,
     ) -> Option<Self> {
-        let (kit, speakers) = (bank.kit(seat).map(|(_, kit)| kit), scene.speakers.count());
-        Some(Self { scene, context, source: bank.voice(seat)?, kit, speakers })
+        let (dsp, speakers) = (bank.dsp(index).map(|(_, dsp)| dsp), scene.speakers.count());
+        Some(Self { scene, context, source: bank.voice(index)?, dsp, speakers })
     }
 
     /// Where one of the source's sends leads.
-    pub fn room(&self, send: usize) -> Option<&'a (Slot, Shared<Room>)> {
+    pub fn room(&self, send: usize) -> Option<&'a (Slot, Shared<SlotProcessor>)> {
         self.context.room(self.source.params.extras().sends[send]?.slot)
     }
 }
@@ -86,7 +86,7 @@ pub(super) struct Voice {
     /// Whether it loops within one buffer, so that nobody need hear of a lap.
     pub laps: bool,
     /// Whether the budget keeps it silent.
-    pub benched: bool,
+    pub is_virtual: bool,
     pub resampler: Resampler,
     /// Frames left of the gain ramps.
     pub remaining: u32,
@@ -99,8 +99,8 @@ pub(super) struct Voice {
     /// Frames since its data ran out.
     pub starved: u32,
     pub priority: i32,
-    pub stretch: Option<Stretch>,
-    pub lane: Lane,
+    pub direct_span: Option<DirectSpan>,
+    pub strip: ChannelStrip,
     /// Frames until it starts.
     pub delay: u64,
     pub repeat: Loop,
@@ -108,11 +108,14 @@ pub(super) struct Voice {
 
 pub(super) const ALWAYS: u32 = u32::MAX;
 
-/// The voice's own lane, unless its kit has others.
+/// The voice's own strip, unless its dsp has others.
 #[inline]
-pub(super) fn lanes<'a>(own: &'a mut Lane, kit: Option<&'a mut Kit>) -> &'a mut [Lane] {
-    match kit {
-        Some(kit) if !kit.lanes.is_empty() => &mut kit.lanes,
+pub(super) fn strips<'a>(
+    own: &'a mut ChannelStrip,
+    dsp: Option<&'a mut VoiceDsp>,
+) -> &'a mut [ChannelStrip] {
+    match dsp {
+        Some(dsp) if !dsp.strips.is_empty() => &mut dsp.strips,
         _ => std::slice::from_mut(own),
     }
 }
@@ -122,15 +125,16 @@ impl Voice {
     #[inline]
     pub fn run(
         &mut self,
-        part: &Part,
+        view: &VoiceView,
         frames: usize,
-        desk: &mut Desk,
+        scratch: &mut MixScratch,
         splice: &mut Splice,
     ) -> bool {
-        let VoiceSnapshot { params, playback, .. } = part.source;
-        let mut kit = part.kit.and_then(|kit| kit.borrow());
-        let mut feed = playback.feed.as_deref().and_then(|feed| Some((feed, feed.ring()?)));
-        let rings_for = kit.as_ref().map_or(0, |kit| kit.ring);
+        let VoiceSnapshot { params, playback, .. } = view.source;
+        let mut dsp = view.dsp.and_then(|dsp| dsp.borrow());
+        let mut feed =
+            playback.callback_stream.as_deref().and_then(|feed| Some((feed, feed.ring()?)));
+        let rings_for = dsp.as_ref().map_or(0, |dsp| dsp.ring);
         let waits = params.underrun == Underrun::Wait && playback.kind != SourceType::Static;
         let mut at = self.delay.min(frames as u64) as usize;
         self.delay -= at as u64;
@@ -142,11 +146,11 @@ impl Voice {
             if let Some((feed, ring)) = &mut feed {
                 // Far enough ahead for a fade-out, during which the callback may be gone.
                 let horizon = self.cursor.after(count + RAMP).frame + 1 + MAX_REACH.after as i64;
-                feed.fill(ring, horizon, desk.tap.as_deref_mut());
+                feed.fill(ring, horizon, scratch.tap.as_deref_mut());
             }
             let ring = feed.as_ref().map(|(_, ring)| &**ring);
-            let track = Track { playback, repeat: &self.repeat, ring };
-            let end = track.end();
+            let reader = SampleReader { playback, repeat: &self.repeat, ring };
+            let end = reader.end();
             let with_data = self.cursor.frames_before(end, count);
             let ringing = rings_for.saturating_sub(self.starved) as usize;
             count = match (with_data, ringing) {
@@ -158,22 +162,22 @@ impl Voice {
             if self.audible_for > 0 && with_data + ringing > 0 {
                 let span = Span { at, frames: count, remaining: self.remaining };
                 let from = (self.cursor, params.resampler);
-                for (channel, lane) in
-                    lanes(&mut self.lane, kit.as_deref_mut()).iter_mut().enumerate()
+                for (channel, strip) in
+                    strips(&mut self.strip, dsp.as_deref_mut()).iter_mut().enumerate()
                 {
-                    let read = (with_data > 0).then(|| track.read(channel, from, count, splice));
-                    lane.mix(read, span, part, desk);
+                    let read = (with_data > 0).then(|| reader.read(channel, from, count, splice));
+                    strip.mix(read, span, view, scratch);
                 }
             }
             self.pass(count, with_data > 0);
             at += count;
-            if let Some(kit) = kit.as_mut().filter(|_| part.source.fades.is_some()) {
-                kit.glides.advance(count);
-                if kit.glides.faded_out() {
+            if let Some(dsp) = dsp.as_mut().filter(|_| view.source.fades.is_some()) {
+                dsp.tweens.advance(count);
+                if dsp.tweens.faded_out() {
                     return false;
                 }
                 match self.stride as usize {
-                    stride if stride == count => self.steer(part, Some(kit), desk.isa),
+                    stride if stride == count => self.update_targets(view, Some(dsp), scratch.isa),
                     stride => self.stride = stride.saturating_sub(count) as u32,
                 }
             }
@@ -181,7 +185,7 @@ impl Voice {
                 return false;
             }
         }
-        self.look_ahead(part);
+        self.look_ahead(view);
         true
     }
 
@@ -201,24 +205,29 @@ impl Voice {
 
     /// Renders how the sound would have gone on, fading, ahead onto the buses. The voice keeps its
     /// place, and nothing of the old scene is needed afterwards.
-    pub fn fade_out(&mut self, part: &Part, desk: &mut Desk, splice: &mut Splice) {
+    pub fn fade_out(&mut self, view: &VoiceView, scratch: &mut MixScratch, splice: &mut Splice) {
         if self.audible_for == 0 || self.onset != Onset::Running {
             return;
         }
-        let VoiceSnapshot { params, playback, .. } = part.source;
-        let mut kit = part.kit.and_then(|kit| kit.borrow());
-        let ring = playback.feed.as_deref().and_then(|feed| feed.ring());
-        let track = Track { playback, repeat: &self.repeat, ring: ring.as_deref() };
-        let end = RAMP + kit.as_ref().map_or(0, |kit| kit.ring as usize);
-        for (channel, lane) in lanes(&mut self.lane, kit.as_deref_mut()).iter_mut().enumerate() {
-            for ramp in lane.ramps(part.speakers) {
+        let VoiceSnapshot { params, playback, .. } = view.source;
+        let mut dsp = view.dsp.and_then(|dsp| dsp.borrow());
+        let ring = playback.callback_stream.as_deref().and_then(|feed| feed.ring());
+        let reader = SampleReader { playback, repeat: &self.repeat, ring: ring.as_deref() };
+        let end = RAMP + dsp.as_ref().map_or(0, |dsp| dsp.ring as usize);
+        for (channel, strip) in strips(&mut self.strip, dsp.as_deref_mut()).iter_mut().enumerate() {
+            for ramp in strip.ramps(view.speakers) {
                 redirect(ramp, self.remaining, 0.0, RAMP as u32);
             }
             let from = (self.cursor, params.resampler);
-            let read = (self.starved == 0).then(|| track.read(channel, from, RAMP, splice));
-            lane.mix(read, Span { at: 0, frames: RAMP, remaining: RAMP as u32 }, part, desk);
+            let read = (self.starved == 0).then(|| reader.read(channel, from, RAMP, splice));
+            strip.mix(read, Span { at: 0, frames: RAMP, remaining: RAMP as u32 }, view, scratch);
             for at in (RAMP..end).step_by(BLOCK) {
-                lane.mix(None, Span { at, frames: BLOCK.min(end - at), remaining: 0 }, part, desk);
+                strip.mix(
+                    None,
+                    Span { at, frames: BLOCK.min(end - at), remaining: 0 },
+                    view,
+                    scratch,
+                );
             }
         }
     }

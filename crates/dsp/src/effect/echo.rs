@@ -5,7 +5,7 @@ use super::fade::Fade;
 use super::{CENTRE_GAIN, Processor, frames};
 use crate::Isa;
 use crate::biquad::Svf;
-use crate::tone::treble;
+use crate::shelf_filter::treble;
 
 const LONGEST_SECONDS: f32 = 0.207 + 0.404;
 

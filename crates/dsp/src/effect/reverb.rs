@@ -16,7 +16,7 @@ use fearless_simd::{Simd, dispatch};
 use super::fade::Fade;
 use super::{Processor, frames};
 use crate::biquad::{Biquad, level};
-use crate::tone::{bass, treble};
+use crate::shelf_filter::{bass, treble};
 use crate::{BLOCK, Isa};
 use design::Design;
 use network::Network;

@@ -21,7 +21,7 @@ fn arbitrary_table(rate: u32) -> HrtfTable {
 
 /// Plays noise that is aimed anew after each of `spans`, in blocks of at most `block` frames.
 fn render(isa: Isa, table: &HrtfTable, block: usize, spans: &[usize]) -> Vec<[u32; 2]> {
-    let (mut next, mut ears, mut heard) = (noise(2), Ears::new(table), Vec::new());
+    let (mut next, mut ears, mut heard) = (noise(2), HrtfFilter::new(table), Vec::new());
     for &span in spans {
         ears.aim(isa, table, [next(), next(), next()]);
         let input: Vec<_> = (0..span).map(|_| next()).collect();
@@ -59,7 +59,7 @@ fn every_block_size_and_instruction_set_gives_the_same_bits() {
 }
 
 /// The `frames` that the ears make of a click.
-fn click(ears: &mut Ears, frames: usize) -> [Vec<f32>; 2] {
+fn click(ears: &mut HrtfFilter, frames: usize) -> [Vec<f32>; 2] {
     let [mut left, mut right] = [(); 2].map(|()| vec![0.0; frames]);
     for (frame, (left, right)) in left.chunks_mut(1).zip(right.chunks_mut(1)).enumerate() {
         ears.process(Isa::best(), &[f32::from(frame == 0)], [left, right]);
@@ -67,8 +67,8 @@ fn click(ears: &mut Ears, frames: usize) -> [Vec<f32>; 2] {
     [left, right]
 }
 
-fn aimed(table: &HrtfTable, direction: [f32; 3]) -> Ears {
-    let mut ears = Ears::new(table);
+fn aimed(table: &HrtfTable, direction: [f32; 3]) -> HrtfFilter {
+    let mut ears = HrtfFilter::new(table);
     ears.reset(Isa::best(), table, direction);
     ears
 }
@@ -105,7 +105,7 @@ fn a_reset_forgets_the_input_and_the_fade() {
 #[test]
 fn the_last_aim_in_a_fade_is_reached_by_the_next_fade() {
     let (table, last) = (arbitrary_table(48_000), [0.6, 0.0, 0.8]);
-    let mut ears = Ears::new(&table);
+    let mut ears = HrtfFilter::new(&table);
     let mut wait = |direction, frames| {
         ears.aim(Isa::best(), &table, direction);
         let [mut left, mut right] = [[0.0; BLOCK]; 2];

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use aloud::{SourceId, SourceType, raw::Reading};
+use aloud::{SourceId, SourceType, raw::SourceView};
 
 use super::{ROUTINGS, SPATIALIZE, state_token};
 use crate::{
@@ -29,7 +29,7 @@ fn get(function: &str, source: SourceId, param: i32, out: impl Wanted) {
 }
 
 #[inline(always)]
-fn answer<W: Wanted>(source: Reading, param: i32, out: W) -> Result<()> {
+fn answer<W: Wanted>(source: SourceView, param: i32, out: W) -> Result<()> {
     let params = source.params;
     let bytes_in = |frames| source.spec().map_or(0, |spec| spec.bytes_in(frames));
     match param {
@@ -83,7 +83,7 @@ fn answer<W: Wanted>(source: Reading, param: i32, out: W) -> Result<()> {
     }
 }
 
-fn rate(source: Reading) -> f64 {
+fn rate(source: SourceView) -> f64 {
     source.spec().map_or(1, |spec| spec.format.rate).into()
 }
 

@@ -3,8 +3,8 @@
 use std::{collections::BTreeMap, time::Duration};
 
 use crate::{
-    ContextId, Layout, SourceId, Spatialize, scene::SceneContext, snapshot::VoiceSnapshot,
-    vector::Vector,
+    ContextId, Layout, SourceId, Spatialize, model::vector::Vector, render::scene::SceneContext,
+    snapshot::VoiceSnapshot,
 };
 
 const MOST_BINS: usize = 1_024;

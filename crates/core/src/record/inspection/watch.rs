@@ -10,12 +10,12 @@ use super::{
 };
 use crate::{
     Ending, Format, Result, SourceId, SourceState, SourceType, Underrun,
-    buffer::Spec,
+    model::buffer::Spec,
+    model::source::Playback,
     record::{Player, player::Step, printable, rebuild::Rebuilder, schema::Refusal},
-    render::Glance,
-    scene::{Scene, SceneBank},
+    render::VoiceProbe,
+    render::scene::{Scene, SceneBank},
     snapshot::VoiceSnapshot,
-    source::Playback,
 };
 
 /// A stream that is started again later than this after running dry is a new sound.
@@ -26,7 +26,7 @@ struct Watcher {
     report: Inspection,
     /// When the format last changed, and the frames since.
     clock: (Duration, Format, u64),
-    /// By bank and seat.
+    /// By bank and index.
     open: BTreeMap<(u64, usize), Open>,
     /// The streams that stopped for want of data a short while ago.
     dry: FxHashMap<SourceId, Dry>,
@@ -40,7 +40,7 @@ struct Open {
     /// Its index among the listed plays.
     index: Option<usize>,
     playback: Arc<Playback>,
-    glance: Glance,
+    probe: VoiceProbe,
     /// Whether any of its data has been played.
     begun: bool,
     over: bool,
@@ -78,7 +78,7 @@ pub(super) fn watch(mut player: Player) -> Result<Inspection> {
         }
     }
     for open in std::mem::take(&mut watcher.open).into_values() {
-        let waiting = open.begun && open.glance.starved > 0;
+        let waiting = open.begun && open.probe.starved > 0;
         watcher.close(open, if waiting { PlayEnd::Finished } else { PlayEnd::Unfinished });
     }
     let (duration, mut report) = (watcher.now(), watcher.report);
@@ -116,7 +116,7 @@ impl Watcher {
 
     fn adopted(&mut self, scene: &Scene, rebuilder: &Rebuilder) {
         let now = self.now();
-        let voice = |&(bank, seat): &(u64, usize)| scene.bank(bank)?.voice(seat);
+        let voice = |&(bank, index): &(u64, usize)| scene.bank(bank)?.voice(index);
         let gone = self.open.extract_if(.., |place, open| {
             voice(place).is_none_or(|voice| voice.playback.epoch != open.playback.epoch)
         });
@@ -129,7 +129,7 @@ impl Watcher {
             let Some(context) = scene.context(bank.snapshot.context) else { continue };
             self.report.paths.add_listener(context);
             for voice in &bank.snapshot.voices {
-                let place = (bank.snapshot.serial, voice.id.seat());
+                let place = (bank.snapshot.serial, voice.id.index());
                 self.follow(bank, voice, rebuilder.given(place));
                 self.report.paths.add(voice, context);
             }
@@ -138,7 +138,7 @@ impl Watcher {
 
     fn follow(&mut self, bank: &SceneBank, voice: &VoiceSnapshot, given: Option<Spec>) {
         let (now, playback) = (self.now(), &voice.playback);
-        let (place, mut known) = ((bank.snapshot.serial, voice.id.seat()), i64::MIN);
+        let (place, mut known) = ((bank.snapshot.serial, voice.id.index()), i64::MIN);
         if let Some(open) = self.open.get(&place) {
             known = open.playback.queue.frames.end;
         } else {
@@ -156,9 +156,9 @@ impl Watcher {
         play.format = given.map(|spec| (spec.format, spec.encoding));
         play.streamed = playback.kind != SourceType::Static;
         play.looped |= voice.params.looping;
-        if open.begun && open.glance.starved > 0 && playback.queue.frames.end > known {
+        if open.begun && open.probe.starved > 0 && playback.queue.frames.end > known {
             self.report.starvations.add(Starvation { source: voice.id, time: play.time.end..now });
-            (open.glance.starved, play.time.end) = (0, now);
+            (open.probe.starved, play.time.end) = (0, now);
         }
         if playback.state == SourceState::Paused {
             open.paused_at.get_or_insert(now);
@@ -186,7 +186,7 @@ impl Watcher {
             index: self.report.plays.add(play.clone()),
             play,
             playback: playback.clone(),
-            glance: Glance::at(bank, source.seat()),
+            probe: VoiceProbe::at(bank, source.index()),
             begun: false,
             over: false,
             paused_at: None,
@@ -205,13 +205,14 @@ impl Watcher {
             self.output = output;
         }
         self.pass(format, samples);
-        for (&(serial, seat), open) in self.open.iter_mut().filter(|(_, open)| !open.over) {
-            let Some((bank, voice)) = scene.bank(serial).and_then(|it| Some((it, it.voice(seat)?)))
+        for (&(serial, index), open) in self.open.iter_mut().filter(|(_, open)| !open.over) {
+            let Some((bank, voice)) =
+                scene.bank(serial).and_then(|it| Some((it, it.voice(index)?)))
             else {
                 continue;
             };
-            let after = Glance::at(bank, seat);
-            let before = std::mem::replace(&mut open.glance, after);
+            let after = VoiceProbe::at(bank, index);
+            let before = std::mem::replace(&mut open.probe, after);
             let delay = before.delay.min(frames);
             let played = match after.frames_since(before) {
                 Some(played) if !voice.params.looping => played.min(frames - delay),
@@ -224,7 +225,7 @@ impl Watcher {
                 }
                 open.play.time.end = start + format.duration_of(delay + played);
             }
-            if bank.snapshot.progress.seats[seat].has_ended(voice.playback.epoch) {
+            if bank.snapshot.progress.sources[index].has_ended(voice.playback.epoch) {
                 open.over = true;
                 open.play.end = if after.faded_out { PlayEnd::FadedOut } else { PlayEnd::Finished };
                 // A stream's true last buffer is rarely a full one.

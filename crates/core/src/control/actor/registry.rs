@@ -1,0 +1,97 @@
+//! The buffer registry: one actor for each device, which owns all buffer names and samples.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::resilient_actor;
+use crate::{
+    BufferId, Error, Result,
+    error::within_limit,
+    limits::MAX_BUFFERS,
+    model::buffer::{Buffer, BufferInfo, BufferRef, BufferSetting, Content},
+    model::event::EventBus,
+};
+
+/// Programs pass names through signed integers.
+const LAST_NAME: u32 = i32::MAX as u32;
+
+pub(crate) struct Registry {
+    event_bus: Arc<EventBus>,
+    buffers: FxHashMap<BufferId, Box<Buffer>>,
+    /// Names count up, so a deleted one comes back only after two thousand million others.
+    latest: u32,
+    highest: u32,
+}
+resilient_actor!(Registry, "the buffer registry");
+
+#[kameo::messages]
+impl Registry {
+    pub fn new(event_bus: Arc<EventBus>) -> Self {
+        Self { event_bus, buffers: FxHashMap::default(), latest: 0, highest: 0 }
+    }
+
+    fn get(&mut self, buffer: BufferId) -> Result<&mut Buffer> {
+        self.buffers.get_mut(&buffer).map(Box::as_mut).ok_or(Error::NoSuchBuffer { buffer })
+    }
+
+    #[message]
+    pub fn create(&mut self, count: usize) -> Result<Vec<BufferId>> {
+        let wanted = self.buffers.len().saturating_add(count);
+        within_limit("buffers", wanted as u64, MAX_BUFFERS as u64)?;
+        let mut names = Vec::with_capacity(count);
+        while names.len() < count {
+            self.latest = self.latest % LAST_NAME + 1;
+            self.highest = self.highest.max(self.latest);
+            self.buffers.entry(BufferId(self.latest)).or_insert_with_key(|&name| {
+                names.push(name);
+                Box::default()
+            });
+        }
+        Ok(names)
+    }
+
+    #[message]
+    pub fn delete(&mut self, ids: Vec<BufferId>) -> Result<()> {
+        for &id in ids.iter().filter(|id| id.0 != 0) {
+            self.get(id)?.check_unused(id)?;
+        }
+        ids.into_iter().for_each(|id| self.release(id));
+        Ok(())
+    }
+
+    /// Gives up the name, whoever holds the buffer. They keep its samples.
+    #[message]
+    pub fn release(&mut self, id: BufferId) {
+        self.buffers.remove(&id);
+    }
+
+    #[message]
+    pub fn describe(&mut self, id: BufferId) -> Result<BufferInfo> {
+        if !(1..=self.highest).contains(&id.0) {
+            return Err(Error::BufferNeverIssued { buffer: id });
+        }
+        Ok(self.get(id)?.info())
+    }
+
+    /// Answers with a loan, for the source that is likely to want the buffer next.
+    #[message]
+    pub fn fill(&mut self, id: BufferId, content: Content) -> Result<BufferRef> {
+        let buffer = self.get(id)?;
+        buffer.fill(id, content)?;
+        buffer.lend(id)
+    }
+
+    #[message]
+    pub fn adjust(&mut self, id: BufferId, setting: BufferSetting) -> Result<()> {
+        self.get(id)?.set(id, setting)
+    }
+
+    #[message]
+    pub fn lend(&mut self, ids: Vec<BufferId>) -> Result<Vec<BufferRef>> {
+        let loan = |id: BufferId| {
+            if id.0 == 0 { Ok(BufferRef::nothing()) } else { self.get(id)?.lend(id) }
+        };
+        ids.into_iter().map(loan).collect()
+    }
+}

@@ -1,0 +1,217 @@
+//! Buffers: named sound data that a device's sources share.
+
+mod encoding;
+mod samples;
+
+use std::{
+    ops::Range,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::Duration,
+};
+
+pub use encoding::{Encoding, Spec};
+pub(crate) use samples::Planes;
+pub use samples::Samples;
+
+use crate::{BufferId, Error, Format, Result};
+
+/// How far the sources that hold a buffer have got with it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum BufferState {
+    /// No source holds it, so it can be filled or deleted.
+    Unused,
+    /// Sources hold it, but each has played it or is not playing.
+    Processed,
+    /// A playing or paused source has yet to finish it.
+    Pending,
+}
+
+/// Writes encoded sound on the audio thread and returns how many bytes it wrote. Fewer than were
+/// asked for ends the sound.
+pub type Callback = Arc<dyn Fn(&mut [u8]) -> usize + Send + Sync>;
+
+/// What a buffer plays.
+#[derive(Clone, Default)]
+pub enum Content {
+    /// Nothing.
+    #[default]
+    Empty,
+    /// Stored samples.
+    Samples(Arc<Samples>),
+    /// Whatever the callback supplies.
+    Callback(Spec, Callback),
+}
+
+/// A buffer's attributes at one moment.
+#[derive(Clone, Debug, Default)]
+pub struct BufferInfo {
+    spec: Option<Spec>,
+    frames: u32,
+    loop_points: Range<u32>,
+    /// Frames per block of compressed data in the next fill, or 0 for the format's default.
+    #[doc(hidden)]
+    pub unpack_alignment: u32,
+    /// Kept for `AL_SOFT_block_alignment` to read back.
+    #[doc(hidden)]
+    pub pack_alignment: u32,
+    has_callback: bool,
+    pub(crate) in_use: bool,
+}
+
+impl BufferInfo {
+    /// The layout and rate of the last fill, if there was one.
+    pub fn format(&self) -> Option<Format> {
+        self.spec.map(|spec| spec.format)
+    }
+
+    /// Frames per second, or 0 before the first fill.
+    pub fn rate(&self) -> u32 {
+        self.format().map_or(0, |format| format.rate)
+    }
+
+    /// Samples in a frame, or 1 before the first fill.
+    pub fn channels(&self) -> usize {
+        self.format().map_or(1, Format::channels)
+    }
+
+    /// Bits in a sample as it was given, or 16 before the first fill.
+    pub fn bits(&self) -> u32 {
+        self.spec.map_or(16, |spec| spec.encoding.bits())
+    }
+
+    /// The bytes that were given.
+    pub fn size(&self) -> u64 {
+        self.spec.map_or(0, |spec| spec.bytes_in(self.frames.into()) as u64)
+    }
+
+    /// The length in frames.
+    pub fn frames(&self) -> u64 {
+        self.frames.into()
+    }
+
+    /// The length at pitch 1.
+    pub fn duration(&self) -> Duration {
+        self.format().map_or(Duration::ZERO, |format| format.duration_of(self.frames()))
+    }
+
+    /// The frames that a looping source repeats when this buffer is attached to it.
+    pub fn loop_points(&self) -> Range<u32> {
+        self.loop_points.clone()
+    }
+
+    /// Whether a callback supplies the sound.
+    pub fn has_callback(&self) -> bool {
+        self.has_callback
+    }
+}
+
+/// A change to a buffer other than a fill.
+#[derive(Clone, Debug)]
+pub enum BufferSetting {
+    /// See [`BufferInfo::loop_points`].
+    LoopPoints(Range<u32>),
+    /// See [`BufferInfo::unpack_alignment`].
+    UnpackAlignment(u32),
+    /// See [`BufferInfo::pack_alignment`].
+    PackAlignment(u32),
+}
+
+/// A queue entry's hold on a buffer, which can be neither filled nor deleted while one exists.
+/// The flag notes that the buffer was unqueued and has not been filled since.
+#[derive(Clone, Default)]
+pub(crate) struct Lease(Option<Arc<AtomicBool>>);
+
+impl Lease {
+    pub fn end_by_unqueueing(self) {
+        if let Some(unqueued) = self.0 {
+            unqueued.store(true, Ordering::Relaxed);
+        }
+    }
+}
+
+/// A buffer on its way to a source.
+pub(crate) struct BufferRef {
+    pub id: BufferId,
+    pub content: Content,
+    pub loop_points: Range<u32>,
+    pub lease: Lease,
+}
+
+impl BufferRef {
+    /// Name 0, which may be queued and takes no time.
+    pub fn nothing() -> Self {
+        Self { id: BufferId(0), content: Content::Empty, loop_points: 0..0, lease: Lease(None) }
+    }
+}
+
+/// One buffer, as the registry keeps it.
+#[derive(Default)]
+pub(crate) struct Buffer {
+    content: Content,
+    info: BufferInfo,
+    lease: Lease,
+}
+
+impl Buffer {
+    pub fn info(&self) -> BufferInfo {
+        BufferInfo { in_use: self.in_use(), ..self.info.clone() }
+    }
+
+    fn in_use(&self) -> bool {
+        self.lease.0.as_ref().is_some_and(|lease| Arc::strong_count(lease) > 1)
+    }
+
+    pub fn check_unused(&self, buffer: BufferId) -> Result<()> {
+        if self.in_use() { Err(Error::BufferInUse { buffer }) } else { Ok(()) }
+    }
+
+    pub fn fill(&mut self, id: BufferId, content: Content) -> Result<()> {
+        self.check_unused(id)?;
+        let unqueued = self.lease.0.as_ref().is_some_and(|it| it.swap(false, Ordering::Relaxed));
+        let (spec, frames) = match &content {
+            // Streaming programs refill with nothing at the end of a file, and must not hear the
+            // old data again. For everyone else an empty fill changes nothing.
+            Content::Empty if !unqueued => return Ok(()),
+            Content::Empty => (self.info.spec, 0),
+            Content::Samples(samples) => (Some(samples.spec()), samples.frames()),
+            Content::Callback(spec, _) => (Some(spec.checked()?), 0),
+        };
+        let has_callback = matches!(content, Content::Callback(..));
+        self.info = BufferInfo { spec, frames, loop_points: 0..frames, has_callback, ..self.info };
+        self.content = content;
+        Ok(())
+    }
+
+    pub fn set(&mut self, id: BufferId, setting: BufferSetting) -> Result<()> {
+        match setting {
+            BufferSetting::LoopPoints(points) => {
+                self.check_unused(id)?;
+                if points.end > self.info.frames {
+                    let expected = "within the buffer";
+                    return Err(Error::out_of_range("the loop's end", points.end, expected));
+                }
+                if points.is_empty() {
+                    let expected = "before its end";
+                    return Err(Error::out_of_range("the loop's start", points.start, expected));
+                }
+                self.info.loop_points = points;
+            }
+            BufferSetting::UnpackAlignment(frames) => self.info.unpack_alignment = frames,
+            BufferSetting::PackAlignment(frames) => self.info.pack_alignment = frames,
+        }
+        Ok(())
+    }
+
+    pub fn lend(&mut self, id: BufferId) -> Result<BufferRef> {
+        if self.info.has_callback && self.in_use() {
+            let refused = "be attached to a second source";
+            return Err(Error::CallbackBuffer { buffer: id, refused });
+        }
+        let lease = Lease(Some(self.lease.0.get_or_insert_default().clone()));
+        let loop_points = self.info.loop_points.clone();
+        Ok(BufferRef { id, content: self.content.clone(), loop_points, lease })
+    }
+}

@@ -1,0 +1,120 @@
+//! What all the sources of a context share: the listener, the air and the rooms.
+
+mod listener;
+mod slot;
+
+pub(crate) use listener::Head;
+pub use listener::{Listener, ListenerSetting};
+pub use slot::{Slot, SlotSetting};
+
+use crate::{
+    AttenuationTable, DistanceModel, Error, Result, SlotId, error::within_limit, limits::MAX_SLOTS,
+    model::range::Range,
+};
+
+/// How sound travels in a context.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Acoustics {
+    /// The model for all sources, unless each has its own.
+    pub distance_model: DistanceModel,
+    /// Whether each source's own model counts instead.
+    pub source_distance_models: bool,
+    /// The curve of [`DistanceModel::Table`].
+    pub table: Option<AttenuationTable>,
+    /// Scales all velocities for the Doppler shift.
+    pub doppler_factor: f32,
+    /// Scales the speed of sound. OpenAL 1.0 programs set it.
+    pub doppler_velocity: f32,
+    /// In units a second.
+    pub speed_of_sound: f32,
+    /// The effect slots, oldest first.
+    pub slots: Vec<Slot>,
+    slots_issued: u32,
+}
+
+/// A change to [`Acoustics`].
+#[derive(Clone, Debug)]
+#[expect(missing_docs, reason = "each sets the field of its name")]
+pub enum ContextSetting {
+    DistanceModel(DistanceModel),
+    SourceDistanceModels(bool),
+    Table(Option<AttenuationTable>),
+    DopplerFactor(f32),
+    DopplerVelocity(f32),
+    SpeedOfSound(f32),
+    Slot(SlotId, SlotSetting),
+    AddSlots(usize),
+    RemoveSlots(Vec<SlotId>),
+}
+
+impl Default for Acoustics {
+    fn default() -> Self {
+        Self {
+            distance_model: DistanceModel::default(),
+            source_distance_models: false,
+            table: None,
+            doppler_factor: 1.0,
+            doppler_velocity: 1.0,
+            speed_of_sound: 343.3,
+            slots: Vec::new(),
+            slots_issued: 0,
+        }
+    }
+}
+
+impl Acoustics {
+    /// The slot with this name.
+    pub fn slot(&self, slot: SlotId) -> Result<&Slot> {
+        self.slot_index(slot).map(|index| &self.slots[index])
+    }
+
+    pub(crate) fn slot_index(&self, slot: SlotId) -> Result<usize> {
+        self.slots.iter().position(|it| it.id == slot).ok_or(Error::NoSuchSlot { slot })
+    }
+
+    /// Refuses the table model, for the context or a source, while there is no table.
+    pub(crate) fn check_model(&self, model: DistanceModel) -> Result<DistanceModel> {
+        match model {
+            DistanceModel::Table if self.table.is_none() => Err(Error::NoTable),
+            model => Ok(model),
+        }
+    }
+
+    pub(crate) fn apply(&mut self, setting: ContextSetting) -> Result<()> {
+        use ContextSetting as Set;
+        match setting {
+            Set::DistanceModel(model) => self.distance_model = self.check_model(model)?,
+            Set::SourceDistanceModels(enabled) => self.source_distance_models = enabled,
+            Set::Table(None) if self.distance_model == DistanceModel::Table => {
+                return Err(Error::TableInUse);
+            }
+            Set::Table(table) => self.table = table,
+            Set::DopplerFactor(factor) => {
+                self.doppler_factor = Range::NOT_NEGATIVE.check("the Doppler factor", factor)?;
+            }
+            Set::DopplerVelocity(scale) => {
+                self.doppler_velocity = Range::NOT_NEGATIVE.check("the Doppler velocity", scale)?;
+            }
+            Set::SpeedOfSound(speed) => {
+                self.speed_of_sound = Range::POSITIVE.check("the speed of sound", speed)?;
+            }
+            Set::Slot(id, setting) => {
+                let index = self.slot_index(id)?;
+                self.slots[index].apply(setting)?;
+            }
+            Set::AddSlots(count) => {
+                let wanted = self.slots.len().saturating_add(count);
+                within_limit("effect slots", wanted as u64, MAX_SLOTS as u64)?;
+                for _ in 0..count {
+                    self.slots_issued += 1;
+                    self.slots.push(Slot::new(SlotId(self.slots_issued)));
+                }
+            }
+            Set::RemoveSlots(ids) => {
+                ids.iter().try_for_each(|&id| self.slot_index(id).map(drop))?;
+                self.slots.retain(|slot| !ids.contains(&slot.id));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,54 @@
+//! Effect slots: the places that sources send their sound to for an effect.
+
+use std::mem::discriminant;
+
+use crate::{Result, SlotId, model::effect::Effect, model::range::Range};
+
+/// One effect slot.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Slot {
+    /// Its name.
+    pub id: SlotId,
+    /// What it does to its input. With none it is silent.
+    pub effect: Option<Effect>,
+    /// Scales its output.
+    pub gain: f32,
+    /// Whether sends to it follow the distance of their source.
+    pub auto_send: bool,
+    /// Counts the changes of effect type, each of which starts from silence.
+    pub(crate) generation: u32,
+    /// The effect that this generation began with. The renderer starts from it, so the sound does
+    /// not depend on which snapshots it skipped.
+    pub(crate) first_effect: Option<Effect>,
+}
+
+/// A change to a [`Slot`].
+#[derive(Clone, Copy, Debug)]
+#[expect(missing_docs, reason = "each sets the field of its name")]
+pub enum SlotSetting {
+    Effect(Option<Effect>),
+    Gain(f32),
+    AutoSend(bool),
+}
+
+impl Slot {
+    pub(crate) fn new(id: SlotId) -> Self {
+        Self { id, effect: None, gain: 1.0, auto_send: true, generation: 0, first_effect: None }
+    }
+
+    pub(crate) fn apply(&mut self, setting: SlotSetting) -> Result<()> {
+        match setting {
+            SlotSetting::Effect(effect) => {
+                effect.as_ref().map(Effect::check).transpose()?;
+                if effect.as_ref().map(discriminant) != self.effect.as_ref().map(discriminant) {
+                    self.generation += 1;
+                    self.first_effect = effect;
+                }
+                self.effect = effect;
+            }
+            SlotSetting::Gain(gain) => self.gain = Range::UNIT.check("the slot's gain", gain)?,
+            SlotSetting::AutoSend(enabled) => self.auto_send = enabled,
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,197 @@
+//! Things that happen without being asked for, and the way from the actors to whoever listens.
+
+use std::{
+    sync::{
+        Arc, Weak,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+    thread::{self, JoinHandle},
+    time::Duration,
+};
+
+use crossbeam::channel::{self, Receiver, Sender};
+use parking_lot::Mutex;
+
+use crate::{Connection, ContextId, Error, Result, SourceId, SourceState, error::contain};
+
+/// Events that a listener may leave unread. Further ones are not delivered to it.
+const BACKLOG: usize = 1 << 18;
+
+/// Something that happened on a device.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Event {
+    /// A source changed state, by a call or by reaching its end.
+    #[non_exhaustive]
+    SourceState {
+        /// The source's context.
+        context: ContextId,
+        /// The source.
+        source: SourceId,
+        /// Its new state.
+        state: SourceState,
+    },
+    /// A streaming source finished some of its buffers.
+    #[non_exhaustive]
+    BuffersProcessed {
+        /// The source's context.
+        context: ContextId,
+        /// The source.
+        source: SourceId,
+        /// How many it finished.
+        count: usize,
+    },
+    /// The output or input was lost and is being reopened. Time runs on silently meanwhile.
+    #[non_exhaustive]
+    Interrupted {
+        /// What the backend reported.
+        cause: String,
+    },
+    /// The output or input is back after an interruption.
+    #[non_exhaustive]
+    Reconnected {
+        /// The name of what plays or records now.
+        name: String,
+    },
+    /// The output was lost for good and all sources were stopped. A new backend revives it.
+    /// From an input, it means that recording has stopped.
+    #[non_exhaustive]
+    Disconnected {
+        /// What the backend reported.
+        cause: String,
+    },
+    /// Something failed where there was no caller to tell, such as a panic in an event handler.
+    Fault(Error),
+}
+
+/// Passes events on to those who listen.
+#[derive(Default)]
+pub struct EventBus {
+    listeners: Mutex<Vec<(Weak<()>, Sender<Event>)>>,
+    watched: AtomicBool,
+    fault: Mutex<Option<Error>>,
+}
+
+impl EventBus {
+    #[inline]
+    pub(crate) fn is_watched(&self) -> bool {
+        self.watched.load(Relaxed)
+    }
+
+    #[inline]
+    pub(crate) fn send(&self, event: impl FnOnce() -> Event) {
+        if self.is_watched() {
+            let event = event();
+            self.keep(|sender| sender.len() >= BACKLOG || sender.send(event.clone()).is_ok());
+        }
+    }
+
+    fn keep(&self, mut wanted: impl FnMut(&Sender<Event>) -> bool) {
+        let mut listeners = self.listeners.lock();
+        listeners.retain(|(owner, sender)| owner.strong_count() > 0 && wanted(sender));
+        self.watched.store(!listeners.is_empty(), Relaxed);
+    }
+
+    pub(crate) fn report_fault(&self, fault: Error) {
+        *self.fault.lock() = Some(fault.clone());
+        self.send(|| Event::Fault(fault));
+    }
+
+    pub(crate) fn take_fault(&self) -> Option<Error> {
+        self.fault.lock().take()
+    }
+
+    /// Tells that a connection has changed, with the name of what is connected or else the cause.
+    pub fn announce(&self, connection: Connection, text: String) {
+        self.send(|| match connection {
+            Connection::Connected => Event::Reconnected { name: text },
+            Connection::Reopening => Event::Interrupted { cause: text },
+            Connection::Lost => Event::Disconnected { cause: text },
+        });
+    }
+
+    /// Starts to collect events.
+    pub fn listen(&self) -> Events {
+        let ((sender, receiver), owner) = (channel::unbounded(), Arc::new(()));
+        let mut listeners = self.listeners.lock();
+        listeners.push((Arc::downgrade(&owner), sender));
+        self.watched.store(true, Relaxed);
+        Events { receiver, _owner: owner }
+    }
+
+    /// Calls `handler` with each event, on a thread of its own.
+    pub fn subscribe(
+        self: &Arc<Self>,
+        mut handler: impl FnMut(Event) + Send + 'static,
+    ) -> Result<Subscription> {
+        let (Events { receiver, _owner: owner }, event_bus) = (self.listen(), self.clone());
+        let wanted = Arc::downgrade(&owner);
+        let thread = crate::control::engine::spawn("aloud-events", move || {
+            for event in receiver.iter().take_while(|_| wanted.strong_count() > 0) {
+                let about_a_fault = matches!(event, Event::Fault(_));
+                match contain("an event handler", || handler(event)) {
+                    // Telling a handler of its own panic must not go round for ever.
+                    Err(fault) if !about_a_fault => event_bus.report_fault(fault),
+                    _ => {}
+                }
+            }
+        })?;
+        Ok(Subscription { event_bus: self.clone(), owner: Some(owner), thread: Some(thread) })
+    }
+
+    /// Lets all listeners go.
+    pub fn close(&self) {
+        self.keep(|_| false);
+    }
+}
+
+/// A device's events from the moment this was made, in order.
+///
+/// As an iterator it yields those that have arrived, and never waits. Keep it, and in each frame
+/// write `for event in &mut events`.
+#[derive(Debug)]
+pub struct Events {
+    receiver: Receiver<Event>,
+    _owner: Arc<()>,
+}
+
+impl Events {
+    /// Waits for the next event. Gives `None` after `patience`, or once the device is closed.
+    pub fn wait(&self, patience: Duration) -> Option<Event> {
+        self.receiver.recv_timeout(patience).ok()
+    }
+}
+
+impl Iterator for Events {
+    type Item = Event;
+
+    fn next(&mut self) -> Option<Event> {
+        self.receiver.try_recv().ok()
+    }
+}
+
+/// Keeps an event handler running. Dropping it waits for a call in progress, and none follows.
+#[must_use = "the handler is removed when this is dropped"]
+pub struct Subscription {
+    event_bus: Arc<EventBus>,
+    owner: Option<Arc<()>>,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl Drop for Subscription {
+    fn drop(&mut self) {
+        self.owner = None;
+        self.event_bus.keep(|_| true);
+        if let Some(handler) = self.thread.take()
+            && handler.thread().id() != thread::current().id()
+        {
+            let _ = handler.join();
+        }
+    }
+}
+
+impl std::fmt::Debug for Subscription {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Subscription").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,148 @@
+//! A source's queue of buffers, which is published in constant time however long it is.
+//!
+//! Entries sit in write-once cells of a shared array. A copy of the queue is a range of that
+//! array, so appending behind it or unqueueing before it leaves older copies as they were.
+//! Frames are counted along the whole queue, and unqueueing does not renumber them.
+
+use std::{
+    ops::Range,
+    sync::{Arc, OnceLock},
+};
+
+use aloud_dsp::MAX_REACH;
+
+use crate::{
+    BufferId,
+    model::buffer::{Samples, Spec},
+};
+
+/// One buffer's place in a queue.
+#[derive(Clone)]
+pub(crate) struct Entry {
+    pub buffer: BufferId,
+    pub samples: Option<Arc<Samples>>,
+    pub frames: Range<i64>,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Queue {
+    cells: Option<Arc<[OnceLock<Entry>]>>,
+    /// Cells from here to `first` were unqueued, but the resampler still looks back into them.
+    kept: u32,
+    first: u32,
+    end: u32,
+    /// The frames of the queued entries.
+    pub frames: Range<i64>,
+    /// The format of the last entry that had one.
+    pub spec: Option<Spec>,
+}
+
+impl Queue {
+    /// An empty queue whose first entry will begin at `frame`.
+    pub fn starting_at(frame: i64, spec: Option<Spec>) -> Self {
+        Self { frames: frame..frame, spec, ..Self::default() }
+    }
+
+    #[inline]
+    fn cells(&self, range: Range<u32>) -> &[OnceLock<Entry>] {
+        self.cells.as_ref().map_or(&[], |cells| &cells[range.start as usize..range.end as usize])
+    }
+
+    pub fn len(&self) -> usize {
+        (self.end - self.first) as usize
+    }
+
+    pub fn length(&self) -> u64 {
+        (self.frames.end - self.frames.start) as u64
+    }
+
+    pub fn entries(&self) -> impl DoubleEndedIterator<Item = &Entry> {
+        self.cells(self.first..self.end).iter().filter_map(OnceLock::get)
+    }
+
+    pub fn get(&self, index: usize) -> Option<&Entry> {
+        self.cells(self.first..self.end).get(index)?.get()
+    }
+
+    /// How many entries lie wholly before `frame`.
+    pub fn count_before(&self, frame: i64) -> usize {
+        count_before(self.cells(self.first..self.end), frame)
+    }
+
+    /// The first entry that ends after `frame`, among those queued or kept.
+    #[inline]
+    pub fn entry_at(&self, frame: i64) -> Option<&Entry> {
+        let cells = self.cells(self.kept..self.end);
+        cells.get(count_before(cells, frame))?.get()
+    }
+
+    /// The entries that end after `frame`, among those queued or kept.
+    pub fn entries_after(&self, frame: i64) -> impl Iterator<Item = &Entry> {
+        let cells = self.cells(self.kept..self.end);
+        cells[count_before(cells, frame)..].iter().filter_map(OnceLock::get)
+    }
+
+    /// Whether both are copies of one queue. Copies from far apart may not be known as such.
+    #[inline]
+    pub fn shares_cells(&self, other: &Self) -> bool {
+        self.cells.as_ref().map(Arc::as_ptr) == other.cells.as_ref().map(Arc::as_ptr)
+    }
+
+    /// Whether both are copies of one queue at one moment.
+    #[inline]
+    pub fn is(&self, other: &Self) -> bool {
+        self.shares_cells(other)
+            && (self.kept, self.first, self.end) == (other.kept, other.first, other.end)
+    }
+
+    /// Stops keeping the unqueued entries that lie wholly before `frame`.
+    pub fn forget_before(&mut self, frame: i64) {
+        self.kept += count_before(self.cells(self.kept..self.first), frame) as u32;
+    }
+
+    pub fn push(&mut self, buffer: BufferId, samples: Option<Arc<Samples>>) {
+        if let Some(spec) = samples.as_ref().map(|samples| samples.spec())
+            && self.spec.replace(spec) != Some(spec)
+        {
+            self.kept = self.first;
+        }
+        if self.end as usize == self.cells.as_ref().map_or(0, |cells| cells.len()) {
+            self.move_to_new_cells();
+        }
+        let start = self.frames.end;
+        self.frames.end += samples.as_ref().map_or(0, |samples| i64::from(samples.frames()));
+        let entry = Entry { buffer, samples, frames: start..self.frames.end };
+        self.cells(self.end..self.end + 1)[0].get_or_init(|| entry);
+        self.end += 1;
+    }
+
+    /// Removes the first `count` entries.
+    pub fn pop(&mut self, count: usize) {
+        self.first += count as u32;
+        self.frames.start = self.get(0).map_or(self.frames.end, |entry| entry.frames.start);
+        self.forget_before(self.frames.start - MAX_REACH.before as i64);
+        // Dead cells pin their samples, so they must not outnumber the living by much.
+        if self.kept > 2 * (self.end - self.kept) + 4 {
+            self.move_to_new_cells();
+        }
+    }
+
+    fn move_to_new_cells(&mut self) {
+        let living = self.cells(self.kept..self.end);
+        let worth_keeping = |(index, cell): &(usize, &OnceLock<Entry>)| {
+            *index as u32 + self.kept >= self.first
+                || cell.get().is_some_and(|entry| entry.samples.is_some())
+        };
+        let mut cells = Vec::with_capacity(3 * living.len() + 1);
+        cells.extend(living.iter().enumerate().filter(worth_keeping).map(|(_, cell)| cell.clone()));
+        let end = cells.len() as u32;
+        cells.resize_with(3 * cells.len() + 1, OnceLock::new);
+        (self.kept, self.first, self.end) = (0, end - self.len() as u32, end);
+        self.cells = Some(cells.into());
+    }
+}
+
+#[inline]
+fn count_before(cells: &[OnceLock<Entry>], frame: i64) -> usize {
+    cells.partition_point(|cell| cell.get().is_some_and(|entry| entry.frames.end <= frame))
+}
