@@ -1,5 +1,8 @@
-//! Ready-made rooms.
+//! Ready-made rooms: aloud's own, and the standard ones of EFX.
 
+mod standard;
+
+use self::standard::STANDARD;
 use super::EaxReverb;
 
 impl EaxReverb {
@@ -196,8 +199,7 @@ impl EaxReverb {
         ..Self::GENERIC
     };
 
-    /// Every preset, with its name in lower case.
-    pub const PRESETS: &[(&str, Self)] = &[
+    const OWN: &[(&str, Self)] = &[
         ("generic", Self::GENERIC),
         ("closet", Self::CLOSET),
         ("room", Self::ROOM),
@@ -213,9 +215,43 @@ impl EaxReverb {
         ("underwater", Self::UNDERWATER),
     ];
 
-    /// The preset called `name`, in any case.
+    /// Every preset, with its name in lower case: aloud's own, then the 113 standard ones of EFX.
+    pub const PRESETS: &[(&str, Self)] = &{
+        let mut all = [("", Self::GENERIC); Self::OWN.len() + STANDARD.len()];
+        let (own, standard) = all.split_at_mut(Self::OWN.len());
+        own.copy_from_slice(Self::OWN);
+        standard.copy_from_slice(STANDARD);
+        all
+    };
+
+    /// The preset called `name`, in any case. Where a standard room has the name of one of aloud's
+    /// own, such as `cave`, it is `efx_cave`. That prefix may be given for any standard room.
     pub fn preset(name: &str) -> Option<Self> {
-        let found = Self::PRESETS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
-        found.map(|&(_, preset)| preset)
+        let name = name.to_ascii_lowercase();
+        let found = match name.strip_prefix("efx_") {
+            Some(name) => Self::standard_presets().find(|it| it.0 == name),
+            None => Self::PRESETS.iter().copied().find(|it| it.0 == name),
+        };
+        found.map(|(_, preset)| preset)
+    }
+
+    /// The standard rooms, under the names that `efx-presets.h` has for them.
+    #[doc(hidden)]
+    pub fn standard_presets() -> impl Iterator<Item = (&'static str, Self)> {
+        STANDARD.iter().map(|&(name, preset)| (name.trim_start_matches("efx_"), preset))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_standard_room_never_takes_the_name_of_one_of_our_own() {
+        assert_eq!(EaxReverb::standard_presets().count(), 113);
+        let decay = |name| EaxReverb::preset(name).map(|room| room.decay_time);
+        assert_eq!([decay("cave"), decay("EFX_Cave")], [Some(3.6), Some(2.91)]);
+        assert_eq!([decay("hangar"), decay("efx_hangar")], [Some(10.05); 2]);
+        assert_eq!(decay("efx_closet"), None);
     }
 }
