@@ -5,7 +5,7 @@ RELEASE = $(or $(CARGO_TARGET_DIR),target)/release
 DEST = $(DESTDIR)$(PREFIX)
 PEER ?= $(shell scripts/peer)
 
-.PHONY: demo test build library install bench build-packages test-packages
+.PHONY: demo test build library install headers bench build-packages test-packages
 
 demo: build-packages
 	$(CARGO) run --locked -p aloud-cli -- demo
@@ -29,6 +29,10 @@ install: build
 	install -m 644 LICENSE-APACHE LICENSE-MIT docs/licences.md "$(DEST)/share/doc/aloud"
 	{ printf 'prefix=%s\n' "$$(realpath -ms "$(PREFIX)" | sed 's/ /\\ /g')"; \
 	  grep -v '^prefix=' crates/capi/openal.pc.in; } >"$(DEST)/lib/pkgconfig/openal.pc"
+
+# Rewrites the generated parts of the C headers from the tables in crates/capi/src.
+headers: build-packages
+	ALOUD_ACCEPT=1 $(CARGO) test --locked --workspace --test boundary the_headers_are_what
 
 bench: library
 	$(CARGO) bench --locked -p aloud-benches --bench versus -- "$(abspath $(RELEASE))/libopenal.so" "$(PEER)"

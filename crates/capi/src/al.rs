@@ -1,6 +1,7 @@
-//! The AL functions, which work on the current context.
+//! The AL functions, which work on a context. The table in `functions` exports them.
 
 mod buffer;
+mod debug;
 mod events;
 mod fill;
 pub(crate) mod format;
@@ -8,4 +9,5 @@ mod listener;
 mod source;
 mod state;
 
-pub use self::{buffer::*, events::*, fill::*, listener::*, source::*, state::*};
+pub(crate) use self::{buffer::*, debug::*, events::*, fill::*, listener::*, source::*, state::*};
+pub use self::{events::EventCallback, fill::BufferCallback};

@@ -13,11 +13,13 @@ use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use crate::{
-    AL_NO_ERROR, Handle,
+    Handle,
     al::Events,
+    debug::{DebugOutput, Labels},
     device::Playback,
     error::{Refusal, Result, describe, guarded, warn},
-    handles,
+    handles::{self, Current},
+    tokens::*,
 };
 
 pub(crate) struct Context {
@@ -28,16 +30,30 @@ pub(crate) struct Context {
     pub device: Handle,
     pub playback: Arc<Playback>,
     pub events: Events,
+    pub debug: DebugOutput,
+    /// Those of sources and slots.
+    pub labels: Labels,
     /// The name of the effect that was last loaded into each slot.
     pub slot_effects: Mutex<FxHashMap<SlotId, u32>>,
 }
 
 impl Context {
-    pub fn new(device: Handle, playback: Arc<Playback>) -> Result<Self> {
+    pub fn new(device: Handle, playback: Arc<Playback>, debug: DebugOutput) -> Result<Self> {
         let engine = playback.engine.clone();
         let (id, handle) = (engine.create_context()?, Handle::issue());
-        let (error, events, slot_effects) = Default::default();
-        Ok(Self { engine, id, error, handle, device, playback, events, slot_effects })
+        let (error, events, labels, slot_effects) = Default::default();
+        Ok(Self {
+            engine,
+            id,
+            error,
+            handle,
+            device,
+            playback,
+            events,
+            debug,
+            labels,
+            slot_effects,
+        })
     }
 
     /// No callback of this context is called after this.
@@ -68,32 +84,63 @@ impl Context {
 
     /// The one path of all AL errors. The first sticks until it is read.
     #[cold]
-    fn raise(&self, function: &str, refusal: Refusal) {
-        let _ = self.error.compare_exchange(AL_NO_ERROR, refusal.code(), Relaxed, Relaxed);
-        let code_name = describe(refusal.code()).map_or("an error", |it| it.0);
-        self.engine.note_error(code_name, format_args!("{function}: {}", refusal.message()));
-        warn(format_args!("{function}: {code_name}: {}", refusal.message()));
+    fn raise(&self, function: &str, error: Refusal) {
+        let (code, message) = (error.code(), format!("{function}: {}", error.message()));
+        let _ = self.error.compare_exchange(AL_NO_ERROR, code, Relaxed, Relaxed);
+        let code_name = describe(code).map_or("an error", |it| it.0);
+        self.engine.note_error(code_name, format_args!("{message}"));
+        warn(format_args!("{function}: {code_name}: {}", error.message()));
+        let (kind, severity) = (AL_DEBUG_TYPE_ERROR_EXT, AL_DEBUG_SEVERITY_HIGH_EXT);
+        self.debug.report(kind, severity, code as u32, &message);
     }
 }
 
-/// Runs an AL function on the current context. If it is refused, the result is 0 or null.
+/// The AL function that a program called, and the context that it passed to a direct form.
+#[derive(Clone, Copy)]
+pub(crate) struct Call {
+    function: &'static str,
+    context: Option<Handle>,
+}
+
+impl Call {
+    #[inline(always)]
+    pub fn current(function: &'static str) -> Self {
+        Self { function, context: None }
+    }
+
+    #[inline(always)]
+    pub fn direct(function: &'static str, context: Handle) -> Self {
+        Self { function, context: Some(context) }
+    }
+
+    #[inline(always)]
+    pub fn context(self) -> Option<Current> {
+        match self.context {
+            None => handles::current(),
+            Some(handle) => handles::direct(handle),
+        }
+    }
+}
+
+/// Runs an AL function on its context. If it is refused, the result is 0 or null.
 #[inline(always)]
-pub(crate) fn al<T: Default>(function: &str, body: impl FnOnce(&Context) -> Result<T>) -> T {
-    let Some(context) = handles::current() else {
-        warn_of_no_context(function);
+pub(crate) fn al<T: Default>(call: Call, body: impl FnOnce(&Context) -> Result<T>) -> T {
+    let Some(context) = call.context() else {
+        warn_of_no_context(call.function, call.context);
         return T::default();
     };
     let outcome = guarded(
         #[inline(always)]
         || body(&context),
     );
-    outcome.unwrap_or_else(|refusal| {
-        context.raise(function, refusal);
+    outcome.unwrap_or_else(|error| {
+        context.raise(call.function, error);
         T::default()
     })
 }
 
 #[cold]
-fn warn_of_no_context(function: &str) {
-    warn(format_args!("{function}: AL_INVALID_OPERATION: no context is current"));
+fn warn_of_no_context(function: &str, passed: Option<Handle>) {
+    let cause = if passed.is_some() { "that is not a context" } else { "no context is current" };
+    warn(format_args!("{function}: AL_INVALID_OPERATION: {cause}"));
 }

@@ -35,7 +35,7 @@ pub(crate) enum Role {
 }
 
 /// The error of calls that had no valid device.
-static STRAY_ERROR: AtomicI32 = AtomicI32::new(ALC_NO_ERROR);
+static NULL_DEVICE_ERROR: AtomicI32 = AtomicI32::new(ALC_NO_ERROR);
 
 /// ALC's error codes have other values than AL's, and refusals carry AL's. Each row is a refusal's
 /// code, ALC's code, its name, and what `alcGetString` calls it.
@@ -87,7 +87,7 @@ impl Device {
 pub(crate) fn take_error(handle: Handle) -> i32 {
     match handles::device(handle) {
         Some(device) => device.error.swap(ALC_NO_ERROR, Relaxed),
-        None if handle == Handle::NULL => STRAY_ERROR.swap(ALC_NO_ERROR, Relaxed),
+        None if handle == Handle::NULL => NULL_DEVICE_ERROR.swap(ALC_NO_ERROR, Relaxed),
         None => ALC_INVALID_DEVICE,
     }
 }
@@ -103,8 +103,8 @@ pub(crate) fn alc<T: Default>(
     body: impl FnOnce(Option<&Device>) -> Result<T>,
 ) -> T {
     let device = handles::device(handle);
-    guarded(|| body(device.as_deref())).unwrap_or_else(|refusal| {
-        raise(function, device.as_deref(), &refusal);
+    guarded(|| body(device.as_deref())).unwrap_or_else(|error| {
+        raise(function, device.as_deref(), &error);
         T::default()
     })
 }
@@ -119,12 +119,12 @@ pub(crate) fn on_device<T: Default>(
 }
 
 #[cold]
-fn raise(function: &str, device: Option<&Device>, refusal: &Refusal) {
-    if let Some((_, code, name, _)) = ERRORS.iter().find(|it| it.0 == refusal.code()) {
-        device.map_or(&STRAY_ERROR, |device| &device.error).store(*code, Relaxed);
+fn raise(function: &str, device: Option<&Device>, error: &Refusal) {
+    if let Some((_, code, name, _)) = ERRORS.iter().find(|it| it.0 == error.code()) {
+        device.map_or(&NULL_DEVICE_ERROR, |device| &device.error).store(*code, Relaxed);
         if let Some(Device { role: Role::Playback(playback), .. }) = device {
-            playback.engine.note_error(name, format_args!("{function}: {}", refusal.message()));
+            playback.engine.note_error(name, format_args!("{function}: {}", error.message()));
         }
-        warn(format_args!("{function}: {name}: {}", refusal.message()));
+        warn(format_args!("{function}: {name}: {}", error.message()));
     }
 }

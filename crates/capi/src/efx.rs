@@ -6,4 +6,4 @@ mod filter;
 mod objects;
 mod slot;
 
-pub use self::{effect::*, filter::*, slot::*};
+pub(crate) use self::{effect::*, filter::*, slot::*};

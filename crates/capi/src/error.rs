@@ -1,4 +1,4 @@
-//! Refusals: an error code for the program, and a sentence for whoever set `ALOUD_LOG`.
+//! Refusals: an error code for the program, and a sentence for the log and the debug output.
 
 use std::{env, fmt, io::Write, sync::LazyLock};
 
@@ -61,6 +61,8 @@ pub(crate) fn describe(code: i32) -> Option<(&'static str, &'static str)> {
         AL_INVALID_VALUE => ("AL_INVALID_VALUE", "Invalid Value"),
         AL_INVALID_OPERATION => ("AL_INVALID_OPERATION", "Invalid Operation"),
         AL_OUT_OF_MEMORY => ("AL_OUT_OF_MEMORY", "Out of Memory"),
+        AL_STACK_OVERFLOW_EXT => ("AL_STACK_OVERFLOW_EXT", "Stack Overflow"),
+        AL_STACK_UNDERFLOW_EXT => ("AL_STACK_UNDERFLOW_EXT", "Stack Underflow"),
         _ => return None,
     })
 }

@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// A program's callback, and the kinds of event that it wants.
-pub(crate) struct Audience<F> {
+pub(crate) struct EventSubscriber<F> {
     /// Held during a call, so that the old callback is not running once it is replaced.
     callback: ReentrantMutex<Cell<(Option<F>, Address)>>,
     /// A bit for each of `kinds`.
@@ -22,10 +22,10 @@ pub(crate) struct Audience<F> {
     kinds: [i32; 3],
 }
 
-impl<F: Copy> Audience<F> {
+impl<F: Copy> EventSubscriber<F> {
     pub const fn new(kinds: [i32; 3]) -> Self {
-        let nobody = Cell::new((None, Address(std::ptr::null_mut())));
-        Self { callback: ReentrantMutex::new(nobody), wanted: AtomicU8::new(0), kinds }
+        let unset = Cell::new((None, Address(std::ptr::null_mut())));
+        Self { callback: ReentrantMutex::new(unset), wanted: AtomicU8::new(0), kinds }
     }
 
     pub fn set_callback(&self, callback: Option<F>, user: Address) {
@@ -66,7 +66,7 @@ impl<F: Copy> Audience<F> {
     }
 
     /// Has `call` pass an event on, with the length and address of its message, if it is wanted.
-    pub fn tell(
+    pub fn deliver(
         &self,
         kind: i32,
         message: &str,

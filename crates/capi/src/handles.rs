@@ -56,6 +56,8 @@ thread_local! {
     /// Has no destructor, so it lasts into `atexit` handlers and other destructors.
     static THREAD_CONTEXT: Cell<Handle> = const { Cell::new(Handle::NULL) };
     static LAST_ANSWER: RefCell<(u64, Option<Current>)> = const { RefCell::new((0, None)) };
+    /// The same for the context that was last passed to a direct function.
+    static LAST_DIRECT: RefCell<(u64, Option<Current>)> = const { RefCell::new((0, None)) };
 }
 
 /// The context that this thread's AL calls go to.
@@ -79,7 +81,25 @@ fn look_up_current() -> Option<Current> {
     context
 }
 
+/// The context that a direct function was passed.
+#[inline(never)]
+pub(crate) fn direct(handle: Handle) -> Option<Current> {
+    let changes = CHANGES.load(Acquire);
+    let remembered = LAST_DIRECT.try_with(|last| match &*last.borrow() {
+        (then, Some(context)) if *then == changes && context.handle == handle => {
+            Some(context.clone())
+        }
+        _ => None,
+    });
+    remembered.ok().flatten().or_else(|| {
+        let context = context(handle).map(Rc::new);
+        let _ = LAST_DIRECT.try_with(|last| last.replace((changes, context.clone())));
+        context
+    })
+}
+
 fn forget_last_answer() {
+    let _ = LAST_DIRECT.try_with(RefCell::take);
     let _ = LAST_ANSWER.try_with(RefCell::take);
 }
 

@@ -5,6 +5,8 @@ use crate::*;
 pub const AL_EXTENSION_NAMES: &[&str] = &[
     "AL_EXT_ALAW",
     "AL_EXT_attenuation_table",
+    "AL_EXT_debug",
+    "AL_EXT_direct_context",
     "AL_EXT_DOUBLE",
     "AL_EXT_EXPONENT_DISTANCE",
     "AL_EXT_FLOAT32",
@@ -16,6 +18,7 @@ pub const AL_EXTENSION_NAMES: &[&str] = &[
     "AL_EXT_OFFSET",
     "AL_EXT_source_distance_model",
     "AL_EXT_STEREO_ANGLES",
+    "AL_LOKI_quadriphonic",
     "AL_SOFT_block_alignment",
     "AL_SOFT_buffer_length_query",
     "AL_SOFT_callback_buffer",
@@ -37,6 +40,8 @@ pub const ALC_EXTENSION_NAMES: &[&str] = &[
     "ALC_ENUMERATE_ALL_EXT",
     "ALC_ENUMERATION_EXT",
     "ALC_EXT_CAPTURE",
+    "ALC_EXT_debug",
+    "ALC_EXT_direct_context",
     "ALC_EXT_disconnect",
     "ALC_EXT_EFX",
     "ALC_EXT_thread_local_context",
@@ -49,45 +54,13 @@ pub const ALC_EXTENSION_NAMES: &[&str] = &[
     "ALC_SOFT_system_events",
 ];
 
-macro_rules! functions {
-    ($($name:ident)+) => {
-        /// Every exported function.
-        pub const FUNCTIONS: &[(&str, Address)] = &[$((stringify!($name), Address($name as _))),+];
-    };
-}
+/// `AL_VERSION`. Programs look in it for the OpenAL Soft that a library is compatible with.
+pub(crate) const VERSION: &str = concat!("1.1 aloud ", env!("CARGO_PKG_VERSION"), " ALSOFT 1.25.2");
 
-functions! {
-    alGenBuffers alDeleteBuffers alIsBuffer alBufferf alBuffer3f alBufferfv alBufferi alBuffer3i
-    alBufferiv alGetBufferf alGetBuffer3f alGetBufferfv alGetBufferi alGetBuffer3i alGetBufferiv
-    alEventControlSOFT alEventCallbackSOFT alGetPointerSOFT alGetPointervSOFT alBufferData
-    alBufferCallbackSOFT alGetBufferPtrSOFT alGetBufferPtrvSOFT alGetBuffer3PtrSOFT alListenerf
-    alListener3f alListenerfv alListeneri alListener3i alListeneriv alGetListenerf alGetListener3f
-    alGetListenerfv alGetListeneri alGetListener3i alGetListeneriv alGenSources alDeleteSources
-    alIsSource alSourceQueueBuffers alSourceUnqueueBuffers alSourcePlayAtTimeSOFT
-    alSourcePlayAtTimevSOFT alSourcePlay alSourcePlayv alSourcePause alSourcePausev alSourceStop
-    alSourceStopv alSourceRewind alSourceRewindv alGetSourcef alGetSource3f alGetSourcefv
-    alGetSourcei alGetSource3i alGetSourceiv alGetSourcedSOFT alGetSource3dSOFT alGetSourcedvSOFT
-    alGetSourcei64SOFT alGetSource3i64SOFT alGetSourcei64vSOFT alSourcef alSource3f alSourcefv
-    alSourcei alSource3i alSourceiv alSourcedSOFT alSource3dSOFT alSourcedvSOFT alSourcei64SOFT
-    alSource3i64SOFT alSourcei64vSOFT alGetError alEnable alDisable alIsEnabled alGetBoolean
-    alGetInteger alGetFloat alGetDouble alGetBooleanv alGetIntegerv alGetFloatv alGetDoublev
-    alGetString alGetStringiSOFT alIsExtensionPresent alGetProcAddress alGetEnumValue
-    alDopplerFactor alDopplerVelocity alSpeedOfSound alDistanceModel alAttenuationTableEXT
-    alDeferUpdatesSOFT alProcessUpdatesSOFT alcCaptureOpenDevice alcCaptureCloseDevice
-    alcCaptureStart alcCaptureStop alcCaptureSamples alcCreateContext alcDestroyContext
-    alcMakeContextCurrent alcGetCurrentContext alcSetThreadContext alcGetThreadContext
-    alcGetContextsDevice alcSuspendContext alcProcessContext alcOpenDevice alcLoopbackOpenDeviceSOFT
-    alcCloseDevice alcGetError alcResetDeviceSOFT alcReopenDeviceSOFT alcDevicePauseSOFT
-    alcDeviceResumeSOFT alcIsRenderFormatSupportedSOFT alcRenderSamplesSOFT alcEventIsSupportedSOFT
-    alcEventControlSOFT alcEventCallbackSOFT alcGetIntegerv alcGetInteger64vSOFT alcGetString
-    alcGetStringiSOFT alcIsExtensionPresent alcGetProcAddress alcGetEnumValue alGenEffects
-    alDeleteEffects alIsEffect alEffectf alEffectfv alEffecti alEffectiv alGetEffectf alGetEffectfv
-    alGetEffecti alGetEffectiv alGenFilters alDeleteFilters alIsFilter alFilterf alFilterfv
-    alFilteri alFilteriv alGetFilterf alGetFilterfv alGetFilteri alGetFilteriv
-    alGenAuxiliaryEffectSlots alDeleteAuxiliaryEffectSlots alIsAuxiliaryEffectSlot
-    alAuxiliaryEffectSlotf alAuxiliaryEffectSlotfv alAuxiliaryEffectSloti alAuxiliaryEffectSlotiv
-    alGetAuxiliaryEffectSlotf alGetAuxiliaryEffectSlotfv alGetAuxiliaryEffectSloti
-    alGetAuxiliaryEffectSlotiv
+/// Whether a section of the tables is part of OpenAL, or an extension that aloud has.
+pub(crate) fn is_offered(section: &str) -> bool {
+    let lists = [&["AL_VERSION_1_1", "ALC_VERSION_1_1"], AL_EXTENSION_NAMES, ALC_EXTENSION_NAMES];
+    lists.iter().any(|list| list.contains(&section))
 }
 
 /// Programs spell the names of extensions in any case.
@@ -96,7 +69,7 @@ pub(crate) fn has(extensions: &[&str], name: &str) -> bool {
 }
 
 pub(crate) fn function(name: &str) -> Address {
-    FUNCTIONS.iter().find(|it| it.0 == name).map(|it| it.1).unwrap_or_default()
+    functions().find(|it| it.name == name).map(|it| it.address).unwrap_or_default()
 }
 
 pub(crate) fn token(name: &str) -> i32 {

@@ -106,6 +106,10 @@ impl<T: Copy> Out<T> {
         Self(pointer)
     }
 
+    pub(crate) fn is_null(self) -> bool {
+        self.0.is_null()
+    }
+
     #[inline]
     pub(crate) fn check(self) -> Result<()> {
         check(self.0)
@@ -168,6 +172,21 @@ impl Text {
     pub fn read(&self) -> Option<Cow<'_, str>> {
         // SAFETY: it is not null, so it is one of ours or the caller has promised a terminator.
         (!self.0.is_null()).then(|| unsafe { CStr::from_ptr(self.0) }.to_string_lossy())
+    }
+
+    /// `length` bytes, or with a negative length those before the terminator.
+    pub(crate) fn bytes(&self, length: i32) -> Result<&[u8]> {
+        if length == 0 {
+            return Ok(&[]);
+        }
+        check(self.0)?;
+        // SAFETY: it is not null, so the caller has promised these bytes or a terminator.
+        Ok(unsafe {
+            match usize::try_from(length) {
+                Ok(length) => slice::from_raw_parts(self.0.cast(), length),
+                Err(_) => CStr::from_ptr(self.0).to_bytes(),
+            }
+        })
     }
 
     pub(crate) fn required(&self) -> Result<Cow<'_, str>> {

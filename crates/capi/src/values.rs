@@ -123,7 +123,7 @@ impl<T: Number> Given for In<T> {
     }
 }
 
-/// Where a getter's answer goes. A refusal writes nothing.
+/// Where a getter's answer goes. A error writes nothing.
 pub(crate) trait Wanted: Copy {
     type Number: Number;
 

@@ -6,7 +6,7 @@ use aloud::{BufferId, BufferInfo, raw::BufferSetting};
 
 use crate::{
     In, Out,
-    context::{Context, al},
+    context::{Call, Context, al},
     error::{Refusal, Result, refuse, unknown},
     pointer,
     tokens::*,
@@ -20,12 +20,12 @@ pub(super) fn existing(context: &Context, buffer: BufferId) -> Result<BufferInfo
 }
 
 /// Runs a call that changes a buffer. A bad name outranks the call's other faults.
-pub(super) fn change(function: &str, buffer: BufferId, body: impl FnOnce(&Context) -> Result<()>) {
-    al(function, |it| body(it).or_else(|refusal| existing(it, buffer).and(Err(refusal))))
+pub(super) fn change(call: Call, buffer: BufferId, body: impl FnOnce(&Context) -> Result<()>) {
+    al(call, |it| body(it).or_else(|error| existing(it, buffer).and(Err(error))))
 }
 
-fn set(function: &str, buffer: BufferId, param: i32, given: impl Given) {
-    change(function, buffer, |context| {
+fn set(call: Call, buffer: BufferId, param: i32, given: impl Given) {
+    change(call, buffer, |context| {
         let frames = |value| pointer::count(value).map(|frames| frames as u32);
         let setting = match param {
             AL_UNPACK_BLOCK_ALIGNMENT_SOFT => {
@@ -43,8 +43,8 @@ fn set(function: &str, buffer: BufferId, param: i32, given: impl Given) {
     })
 }
 
-fn get<W: Wanted>(function: &str, buffer: BufferId, param: i32, out: W) {
-    al(function, |context| {
+fn get<W: Wanted>(call: Call, buffer: BufferId, param: i32, out: W) {
+    al(call, |context| {
         let info = context.engine.buffer_info(buffer)?;
         match param {
             AL_FREQUENCY => out.whole(info.rate()),
@@ -67,19 +67,18 @@ fn get<W: Wanted>(function: &str, buffer: BufferId, param: i32, out: W) {
     })
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alGenBuffers(count: i32, buffers: Out<BufferId>) {
-    al("alGenBuffers", |context| {
+pub(crate) fn alGenBuffers(call: Call, count: i32, buffers: Out<BufferId>) {
+    al(call, |context| {
         buffers.fill(context.engine.create_buffers(buffers.room_for(count)?)?);
         Ok(())
     })
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alDeleteBuffers(count: i32, buffers: In<BufferId>) {
-    al("alDeleteBuffers", |context| {
+pub(crate) fn alDeleteBuffers(call: Call, count: i32, buffers: In<BufferId>) {
+    al(call, |context| {
         let buffers = buffers.list(count)?;
         context.engine.delete_buffers(buffers)?;
+        context.playback.labels.remove(AL_BUFFER_EXT, buffers.iter().map(|it| it.0));
         let mut callbacks = context.playback.callbacks.lock();
         for buffer in buffers {
             callbacks.remove(buffer);
@@ -89,79 +88,68 @@ pub extern "C" fn alDeleteBuffers(count: i32, buffers: In<BufferId>) {
 }
 
 /// Name 0 counts, as it can be attached, queued and deleted.
-#[unsafe(no_mangle)]
-pub extern "C" fn alIsBuffer(buffer: BufferId) -> bool {
-    al("alIsBuffer", |context| Ok(buffer.0 == 0 || context.engine.buffer_info(buffer).is_ok()))
+pub(crate) fn alIsBuffer(call: Call, buffer: BufferId) -> bool {
+    al(call, |context| Ok(buffer.0 == 0 || context.engine.buffer_info(buffer).is_ok()))
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alBufferf(buffer: BufferId, param: i32, value: f32) {
-    set("alBufferf", buffer, param, [value])
+pub(crate) fn alBufferf(call: Call, buffer: BufferId, param: i32, value: f32) {
+    set(call, buffer, param, [value])
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alBuffer3f(buffer: BufferId, param: i32, x: f32, y: f32, z: f32) {
-    set("alBuffer3f", buffer, param, [x, y, z])
+pub(crate) fn alBuffer3f(call: Call, buffer: BufferId, param: i32, x: f32, y: f32, z: f32) {
+    set(call, buffer, param, [x, y, z])
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alBufferfv(buffer: BufferId, param: i32, values: In<f32>) {
-    set("alBufferfv", buffer, param, values)
+pub(crate) fn alBufferfv(call: Call, buffer: BufferId, param: i32, values: In<f32>) {
+    set(call, buffer, param, values)
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alBufferi(buffer: BufferId, param: i32, value: i32) {
-    set("alBufferi", buffer, param, [value])
+pub(crate) fn alBufferi(call: Call, buffer: BufferId, param: i32, value: i32) {
+    set(call, buffer, param, [value])
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alBuffer3i(buffer: BufferId, param: i32, x: i32, y: i32, z: i32) {
-    set("alBuffer3i", buffer, param, [x, y, z])
+pub(crate) fn alBuffer3i(call: Call, buffer: BufferId, param: i32, x: i32, y: i32, z: i32) {
+    set(call, buffer, param, [x, y, z])
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alBufferiv(buffer: BufferId, param: i32, values: In<i32>) {
-    set("alBufferiv", buffer, param, values)
+pub(crate) fn alBufferiv(call: Call, buffer: BufferId, param: i32, values: In<i32>) {
+    set(call, buffer, param, values)
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alGetBufferf(buffer: BufferId, param: i32, value: Out<f32>) {
-    get("alGetBufferf", buffer, param, [value])
+pub(crate) fn alGetBufferf(call: Call, buffer: BufferId, param: i32, value: Out<f32>) {
+    get(call, buffer, param, [value])
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alGetBuffer3f(
+pub(crate) fn alGetBuffer3f(
+    call: Call,
     buffer: BufferId,
     param: i32,
     x: Out<f32>,
     y: Out<f32>,
     z: Out<f32>,
 ) {
-    get("alGetBuffer3f", buffer, param, [x, y, z])
+    get(call, buffer, param, [x, y, z])
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alGetBufferfv(buffer: BufferId, param: i32, values: Out<f32>) {
-    get("alGetBufferfv", buffer, param, values)
+pub(crate) fn alGetBufferfv(call: Call, buffer: BufferId, param: i32, values: Out<f32>) {
+    get(call, buffer, param, values)
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alGetBufferi(buffer: BufferId, param: i32, value: Out<i32>) {
-    get("alGetBufferi", buffer, param, [value])
+pub(crate) fn alGetBufferi(call: Call, buffer: BufferId, param: i32, value: Out<i32>) {
+    get(call, buffer, param, [value])
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alGetBuffer3i(
+pub(crate) fn alGetBuffer3i(
+    call: Call,
     buffer: BufferId,
     param: i32,
     x: Out<i32>,
     y: Out<i32>,
     z: Out<i32>,
 ) {
-    get("alGetBuffer3i", buffer, param, [x, y, z])
+    get(call, buffer, param, [x, y, z])
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alGetBufferiv(buffer: BufferId, param: i32, values: Out<i32>) {
-    get("alGetBufferiv", buffer, param, values)
+pub(crate) fn alGetBufferiv(call: Call, buffer: BufferId, param: i32, values: Out<i32>) {
+    get(call, buffer, param, values)
 }

@@ -8,9 +8,9 @@ use parking_lot::Mutex;
 use super::source::state_token;
 use crate::{
     Address, In, Out,
-    audience::Audience,
-    context::{Context, al},
+    context::{Call, Context, al},
     error::{Result, unknown},
+    event_callback::EventSubscriber,
     tokens::*,
 };
 
@@ -31,13 +31,13 @@ const KINDS: [i32; 3] = [
 ];
 
 pub(crate) struct Events {
-    audience: Arc<Audience<EventCallback>>,
+    subscriber: Arc<EventSubscriber<EventCallback>>,
     subscription: Mutex<Option<Subscription>>,
 }
 
 impl Default for Events {
     fn default() -> Self {
-        Self { audience: Arc::new(Audience::new(KINDS)), subscription: Mutex::default() }
+        Self { subscriber: Arc::new(EventSubscriber::new(KINDS)), subscription: Mutex::default() }
     }
 }
 
@@ -49,7 +49,7 @@ impl Events {
     }
 }
 
-fn pass_on(audience: &Audience<EventCallback>, ours: ContextId, event: Event) {
+fn forward(subscriber: &EventSubscriber<EventCallback>, ours: ContextId, event: Event) {
     let (kind, object, param, message) = match event {
         Event::SourceState { context, source, state, .. } if context == ours => {
             let message = format!("source {source} is now {state:?}").to_lowercase();
@@ -62,50 +62,50 @@ fn pass_on(audience: &Audience<EventCallback>, ours: ContextId, event: Event) {
         Event::Disconnected { cause, .. } => (AL_EVENT_TYPE_DISCONNECTED_SOFT, 0, 0, cause),
         _ => return,
     };
-    audience.tell(kind, &message, |callback, length, message, user| {
+    subscriber.deliver(kind, &message, |callback, length, message, user| {
         // SAFETY: the program promised a function of this type, and the message outlives the call.
         unsafe { callback(kind, object, param, length, message, user) }
     });
 }
 
 fn pointer(context: &Context, param: i32) -> Result<Address> {
-    let (callback, user) = context.events.audience.callback();
+    let (events, debug) = (&context.events.subscriber, &context.debug);
     match param {
         AL_EVENT_CALLBACK_FUNCTION_SOFT => {
-            Ok(callback.map(|it| Address(it as _)).unwrap_or_default())
+            Ok(events.callback().0.map(|it| Address(it as _)).unwrap_or_default())
         }
-        AL_EVENT_CALLBACK_USER_PARAM_SOFT => Ok(user),
+        AL_EVENT_CALLBACK_USER_PARAM_SOFT => Ok(events.callback().1),
+        AL_DEBUG_CALLBACK_FUNCTION_EXT => {
+            Ok(debug.callback().0.map(|it| Address(it as _)).unwrap_or_default())
+        }
+        AL_DEBUG_CALLBACK_USER_PARAM_EXT => Ok(debug.callback().1),
         _ => unknown(AL_INVALID_ENUM, "a pointer of the context", param),
     }
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alEventControlSOFT(count: i32, types: In<i32>, enable: u8) {
-    al("alEventControlSOFT", |context| {
-        let Events { audience, subscription } = &context.events;
-        audience.control((types.list(count)?, enable != 0), subscription, || {
-            let (audience, id) = (audience.clone(), context.id);
-            context.engine.subscribe(move |event| pass_on(&audience, id, event))
+pub(crate) fn alEventControlSOFT(call: Call, count: i32, types: In<i32>, enable: u8) {
+    al(call, |context| {
+        let Events { subscriber, subscription } = &context.events;
+        subscriber.control((types.list(count)?, enable != 0), subscription, || {
+            let (subscriber, id) = (subscriber.clone(), context.id);
+            context.engine.subscribe(move |event| forward(&subscriber, id, event))
         })
     })
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alEventCallbackSOFT(callback: Option<EventCallback>, user: Address) {
-    al("alEventCallbackSOFT", |context| {
-        context.events.audience.set_callback(callback, user);
+pub(crate) fn alEventCallbackSOFT(call: Call, callback: Option<EventCallback>, user: Address) {
+    al(call, |context| {
+        context.events.subscriber.set_callback(callback, user);
         Ok(())
     })
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alGetPointerSOFT(param: i32) -> Address {
-    al("alGetPointerSOFT", |context| pointer(context, param))
+pub(crate) fn alGetPointerSOFT(call: Call, param: i32) -> Address {
+    al(call, |context| pointer(context, param))
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alGetPointervSOFT(param: i32, values: Out<Address>) {
-    al("alGetPointervSOFT", |context| {
+pub(crate) fn alGetPointervSOFT(call: Call, param: i32, values: Out<Address>) {
+    al(call, |context| {
         values.check()?;
         pointer(context, param).map(|value| values.set(0, value))
     })

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     Address, In, Out,
-    context::{Context, al},
+    context::{Call, Context, al},
     error::{Result, refuse, unknown},
     tokens::*,
 };
@@ -34,8 +34,8 @@ fn spec(context: &Context, buffer: BufferId, format: i32, rate: i32) -> Result<(
     }
 }
 
-fn get_pointer(function: &str, buffer: BufferId, param: i32, out: Out<Address>) {
-    al(function, |context| {
+fn get_pointer(call: Call, buffer: BufferId, param: i32, out: Out<Address>) {
+    al(call, |context| {
         let has_callback = existing(context, buffer)?.has_callback();
         let pointers = context.playback.callbacks.lock().get(&buffer).copied();
         let [callback, user] = pointers.filter(|_| has_callback).unwrap_or_default();
@@ -49,9 +49,15 @@ fn get_pointer(function: &str, buffer: BufferId, param: i32, out: Out<Address>) 
     })
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alBufferData(buffer: BufferId, format: i32, data: In<u8>, size: i32, rate: i32) {
-    change("alBufferData", buffer, |context| {
+pub(crate) fn alBufferData(
+    call: Call,
+    buffer: BufferId,
+    format: i32,
+    data: In<u8>,
+    size: i32,
+    rate: i32,
+) {
+    change(call, buffer, |context| {
         let ((spec, alignment), bytes) = (spec(context, buffer, format, rate)?, data.list(size)?);
         if alignment > 0 && spec.frames_in(size.into()) % i64::from(alignment) != 0 {
             return refuse!(AL_INVALID_VALUE, "{size} bytes are not blocks of {alignment} frames");
@@ -60,15 +66,15 @@ pub extern "C" fn alBufferData(buffer: BufferId, format: i32, data: In<u8>, size
     })
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alBufferCallbackSOFT(
+pub(crate) fn alBufferCallbackSOFT(
+    call: Call,
     buffer: BufferId,
     format: i32,
     rate: i32,
     callback: Option<BufferCallback>,
     user: Address,
 ) {
-    change("alBufferCallbackSOFT", buffer, |context| {
+    change(call, buffer, |context| {
         let (spec, _) = spec(context, buffer, format, rate)?;
         let Some(callback) = callback else {
             return refuse!(AL_INVALID_VALUE, "the callback is null");
@@ -83,26 +89,24 @@ pub extern "C" fn alBufferCallbackSOFT(
     })
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alGetBufferPtrSOFT(buffer: BufferId, param: i32, value: Out<Address>) {
-    get_pointer("alGetBufferPtrSOFT", buffer, param, value)
+pub(crate) fn alGetBufferPtrSOFT(call: Call, buffer: BufferId, param: i32, value: Out<Address>) {
+    get_pointer(call, buffer, param, value)
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alGetBufferPtrvSOFT(buffer: BufferId, param: i32, values: Out<Address>) {
-    get_pointer("alGetBufferPtrvSOFT", buffer, param, values)
+pub(crate) fn alGetBufferPtrvSOFT(call: Call, buffer: BufferId, param: i32, values: Out<Address>) {
+    get_pointer(call, buffer, param, values)
 }
 
 /// The extension defines this form, but no attribute for it.
-#[unsafe(no_mangle)]
-pub extern "C" fn alGetBuffer3PtrSOFT(
+pub(crate) fn alGetBuffer3PtrSOFT(
+    call: Call,
     buffer: BufferId,
     param: i32,
     x: Out<Address>,
     y: Out<Address>,
     z: Out<Address>,
 ) {
-    al("alGetBuffer3PtrSOFT", |context| {
+    al(call, |context| {
         existing(context, buffer)?;
         [x, y, z].into_iter().try_for_each(Out::check)?;
         unknown(AL_INVALID_ENUM, "three pointers of a buffer", param)

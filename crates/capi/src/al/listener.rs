@@ -4,14 +4,14 @@ use aloud::raw::{Listener, ListenerSetting};
 
 use crate::{
     In, Out,
-    context::al,
+    context::{Call, al},
     error::unknown,
     tokens::*,
     values::{Given, Wanted},
 };
 
-fn set(function: &str, param: i32, given: impl Given) {
-    al(function, |context| {
+fn set(call: Call, param: i32, given: impl Given) {
+    al(call, |context| {
         let setting = match param {
             AL_GAIN => ListenerSetting::Gain(given.float()?),
             AL_POSITION => ListenerSetting::Position(given.floats()?),
@@ -27,8 +27,8 @@ fn set(function: &str, param: i32, given: impl Given) {
     })
 }
 
-fn get(function: &str, param: i32, out: impl Wanted) {
-    al(function, |context| {
+fn get(call: Call, param: i32, out: impl Wanted) {
+    al(call, |context| {
         let listener = context.read(|it| Ok(*it.listener))?;
         let Listener { forward: [a, b, c], up: [x, y, z], .. } = listener;
         match param {
@@ -42,62 +42,50 @@ fn get(function: &str, param: i32, out: impl Wanted) {
     })
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alListenerf(param: i32, value: f32) {
-    set("alListenerf", param, [value])
+pub(crate) fn alListenerf(call: Call, param: i32, value: f32) {
+    set(call, param, [value])
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alListener3f(param: i32, x: f32, y: f32, z: f32) {
-    set("alListener3f", param, [x, y, z])
+pub(crate) fn alListener3f(call: Call, param: i32, x: f32, y: f32, z: f32) {
+    set(call, param, [x, y, z])
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alListenerfv(param: i32, values: In<f32>) {
-    set("alListenerfv", param, values)
+pub(crate) fn alListenerfv(call: Call, param: i32, values: In<f32>) {
+    set(call, param, values)
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alListeneri(param: i32, value: i32) {
-    set("alListeneri", param, [value])
+pub(crate) fn alListeneri(call: Call, param: i32, value: i32) {
+    set(call, param, [value])
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alListener3i(param: i32, x: i32, y: i32, z: i32) {
-    set("alListener3i", param, [x, y, z])
+pub(crate) fn alListener3i(call: Call, param: i32, x: i32, y: i32, z: i32) {
+    set(call, param, [x, y, z])
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alListeneriv(param: i32, values: In<i32>) {
-    set("alListeneriv", param, values)
+pub(crate) fn alListeneriv(call: Call, param: i32, values: In<i32>) {
+    set(call, param, values)
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alGetListenerf(param: i32, value: Out<f32>) {
-    get("alGetListenerf", param, [value])
+pub(crate) fn alGetListenerf(call: Call, param: i32, value: Out<f32>) {
+    get(call, param, [value])
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alGetListener3f(param: i32, x: Out<f32>, y: Out<f32>, z: Out<f32>) {
-    get("alGetListener3f", param, [x, y, z])
+pub(crate) fn alGetListener3f(call: Call, param: i32, x: Out<f32>, y: Out<f32>, z: Out<f32>) {
+    get(call, param, [x, y, z])
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alGetListenerfv(param: i32, values: Out<f32>) {
-    get("alGetListenerfv", param, values)
+pub(crate) fn alGetListenerfv(call: Call, param: i32, values: Out<f32>) {
+    get(call, param, values)
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alGetListeneri(param: i32, value: Out<i32>) {
-    get("alGetListeneri", param, [value])
+pub(crate) fn alGetListeneri(call: Call, param: i32, value: Out<i32>) {
+    get(call, param, [value])
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alGetListener3i(param: i32, x: Out<i32>, y: Out<i32>, z: Out<i32>) {
-    get("alGetListener3i", param, [x, y, z])
+pub(crate) fn alGetListener3i(call: Call, param: i32, x: Out<i32>, y: Out<i32>, z: Out<i32>) {
+    get(call, param, [x, y, z])
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alGetListeneriv(param: i32, values: Out<i32>) {
-    get("alGetListeneriv", param, values)
+pub(crate) fn alGetListeneriv(call: Call, param: i32, values: Out<i32>) {
+    get(call, param, values)
 }

@@ -7,10 +7,10 @@ use std::time::Duration;
 
 use aloud::{BufferId, Routing, SourceId, SourceState, Spatialize, raw::Command};
 
-pub use self::{get::*, set::*};
+pub(crate) use self::{get::*, set::*};
 use crate::{
     In, Out,
-    context::al,
+    context::{Call, al},
     error::{Result, refuse},
     tokens::*,
     values::Choices,
@@ -44,12 +44,12 @@ pub(super) fn state_token(state: SourceState) -> i32 {
     }
 }
 
-fn command(function: &str, sources: Result<&[SourceId]>, command: Command) {
-    al(function, |context| Ok(context.engine.command(context.id, sources?, command)?))
+fn command(call: Call, sources: Result<&[SourceId]>, command: Command) {
+    al(call, |context| Ok(context.engine.command(context.id, sources?, command)?))
 }
 
-fn play_at(function: &str, sources: Result<&[SourceId]>, nanoseconds: i64) {
-    al(function, |context| {
+fn play_at(call: Call, sources: Result<&[SourceId]>, nanoseconds: i64) {
+    al(call, |context| {
         let command = match u64::try_from(nanoseconds).map(Duration::from_nanos) {
             Ok(time) if time > context.engine.clock() => Command::PlayAt(time),
             // The engine would skip what it missed, but the extension starts from the beginning.
@@ -60,9 +60,8 @@ fn play_at(function: &str, sources: Result<&[SourceId]>, nanoseconds: i64) {
     })
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alGenSources(count: i32, sources: Out<SourceId>) {
-    al("alGenSources", |context| {
+pub(crate) fn alGenSources(call: Call, count: i32, sources: Out<SourceId>) {
+    al(call, |context| {
         let mut written = 0;
         Ok(context.engine.create_sources(context.id, sources.room_for(count)?, |source| {
             sources.set(written, source);
@@ -71,27 +70,38 @@ pub extern "C" fn alGenSources(count: i32, sources: Out<SourceId>) {
     })
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alDeleteSources(count: i32, sources: In<SourceId>) {
-    al("alDeleteSources", |it| Ok(it.engine.delete_sources(it.id, sources.list(count)?)?))
+pub(crate) fn alDeleteSources(call: Call, count: i32, sources: In<SourceId>) {
+    al(call, |context| {
+        let sources = sources.list(count)?;
+        context.engine.delete_sources(context.id, sources)?;
+        context.labels.remove(AL_SOURCE_EXT, sources.iter().map(|it| it.0));
+        Ok(())
+    })
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alIsSource(source: SourceId) -> bool {
-    al("alIsSource", |context| Ok(context.engine.read_source(context.id, source, |_| ()).is_ok()))
+pub(crate) fn alIsSource(call: Call, source: SourceId) -> bool {
+    al(call, |context| Ok(context.engine.read_source(context.id, source, |_| ()).is_ok()))
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alSourceQueueBuffers(source: SourceId, count: i32, buffers: In<BufferId>) {
-    al("alSourceQueueBuffers", |context| match buffers.list(count)? {
+pub(crate) fn alSourceQueueBuffers(
+    call: Call,
+    source: SourceId,
+    count: i32,
+    buffers: In<BufferId>,
+) {
+    al(call, |context| match buffers.list(count)? {
         [] => Ok(()),
         buffers => Ok(context.engine.queue(context.id, source, buffers)?),
     })
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alSourceUnqueueBuffers(source: SourceId, count: i32, buffers: Out<BufferId>) {
-    al("alSourceUnqueueBuffers", |context| {
+pub(crate) fn alSourceUnqueueBuffers(
+    call: Call,
+    source: SourceId,
+    count: i32,
+    buffers: Out<BufferId>,
+) {
+    al(call, |context| {
         if let count @ 1.. = buffers.room_for(count)? {
             buffers.fill(context.engine.unqueue(context.id, source, count)?);
         }
@@ -99,52 +109,42 @@ pub extern "C" fn alSourceUnqueueBuffers(source: SourceId, count: i32, buffers: 
     })
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alSourcePlayAtTimeSOFT(source: SourceId, time: i64) {
-    play_at("alSourcePlayAtTimeSOFT", Ok(&[source]), time)
+pub(crate) fn alSourcePlayAtTimeSOFT(call: Call, source: SourceId, time: i64) {
+    play_at(call, Ok(&[source]), time)
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alSourcePlayAtTimevSOFT(count: i32, sources: In<SourceId>, time: i64) {
-    play_at("alSourcePlayAtTimevSOFT", sources.list(count), time)
+pub(crate) fn alSourcePlayAtTimevSOFT(call: Call, count: i32, sources: In<SourceId>, time: i64) {
+    play_at(call, sources.list(count), time)
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alSourcePlay(source: SourceId) {
-    command("alSourcePlay", Ok(&[source]), Command::Play)
+pub(crate) fn alSourcePlay(call: Call, source: SourceId) {
+    command(call, Ok(&[source]), Command::Play)
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alSourcePlayv(count: i32, sources: In<SourceId>) {
-    command("alSourcePlayv", sources.list(count), Command::Play)
+pub(crate) fn alSourcePlayv(call: Call, count: i32, sources: In<SourceId>) {
+    command(call, sources.list(count), Command::Play)
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alSourcePause(source: SourceId) {
-    command("alSourcePause", Ok(&[source]), Command::Pause)
+pub(crate) fn alSourcePause(call: Call, source: SourceId) {
+    command(call, Ok(&[source]), Command::Pause)
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alSourcePausev(count: i32, sources: In<SourceId>) {
-    command("alSourcePausev", sources.list(count), Command::Pause)
+pub(crate) fn alSourcePausev(call: Call, count: i32, sources: In<SourceId>) {
+    command(call, sources.list(count), Command::Pause)
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alSourceStop(source: SourceId) {
-    command("alSourceStop", Ok(&[source]), Command::Stop)
+pub(crate) fn alSourceStop(call: Call, source: SourceId) {
+    command(call, Ok(&[source]), Command::Stop)
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alSourceStopv(count: i32, sources: In<SourceId>) {
-    command("alSourceStopv", sources.list(count), Command::Stop)
+pub(crate) fn alSourceStopv(call: Call, count: i32, sources: In<SourceId>) {
+    command(call, sources.list(count), Command::Stop)
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alSourceRewind(source: SourceId) {
-    command("alSourceRewind", Ok(&[source]), Command::Rewind)
+pub(crate) fn alSourceRewind(call: Call, source: SourceId) {
+    command(call, Ok(&[source]), Command::Rewind)
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alSourceRewindv(count: i32, sources: In<SourceId>) {
-    command("alSourceRewindv", sources.list(count), Command::Rewind)
+pub(crate) fn alSourceRewindv(call: Call, count: i32, sources: In<SourceId>) {
+    command(call, sources.list(count), Command::Rewind)
 }

@@ -1,5 +1,7 @@
 //! A context's own state: errors, strings, the distance model and its table, Doppler and deferral.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use aloud::{
     AttenuationTable, DistanceModel, Resampler,
     limits::MAX_GAIN,
@@ -8,9 +10,9 @@ use aloud::{
 
 use crate::{
     AL_EXTENSION_NAMES, Address, In, Out, Text,
-    context::{Context, al},
+    context::{Call, Context, al},
     error::{Result, describe, unknown},
-    handles, names, pointer,
+    names, pointer,
     tokens::*,
     values::Choices,
 };
@@ -45,6 +47,9 @@ fn resampler_name(resampler: Resampler) -> &'static str {
 }
 
 fn number(context: &Context, param: i32) -> Result<f64> {
+    if let Some(number) = context.debug.number(param) {
+        return Ok(number as f64);
+    }
     context.read(|ContextView { acoustics, deferred, .. }| {
         Ok(match param {
             AL_DOPPLER_FACTOR => acoustics.doppler_factor.into(),
@@ -76,144 +81,127 @@ fn put_table(context: &Context, out: Out<f32>) -> Result<()> {
     Ok(())
 }
 
-fn check_capability(capability: i32) -> Result<()> {
+fn set_capability(context: &Context, capability: i32, enabled: bool) -> Result<()> {
     match capability {
-        AL_SOURCE_DISTANCE_MODEL => Ok(()),
+        AL_SOURCE_DISTANCE_MODEL => context.set(ContextSetting::SourceDistanceModels(enabled)),
+        AL_DEBUG_OUTPUT_EXT => {
+            context.debug.enabled.store(enabled, Relaxed);
+            Ok(())
+        }
         _ => unknown(AL_INVALID_VALUE, "a capability", capability),
     }
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alGetError() -> i32 {
-    handles::current().map_or(AL_INVALID_OPERATION, |context| context.take_error())
+#[inline(always)]
+pub(crate) fn alGetError(call: Call) -> i32 {
+    call.context().map_or(AL_INVALID_OPERATION, |context| context.take_error())
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alEnable(capability: i32) {
-    al("alEnable", |context| {
-        check_capability(capability)?;
-        context.set(ContextSetting::SourceDistanceModels(true))
+pub(crate) fn alEnable(call: Call, capability: i32) {
+    al(call, |context| set_capability(context, capability, true))
+}
+
+pub(crate) fn alDisable(call: Call, capability: i32) {
+    al(call, |context| set_capability(context, capability, false))
+}
+
+pub(crate) fn alIsEnabled(call: Call, capability: i32) -> bool {
+    al(call, |context| match capability {
+        AL_SOURCE_DISTANCE_MODEL => context.read(|it| Ok(it.acoustics.source_distance_models)),
+        AL_DEBUG_OUTPUT_EXT => Ok(context.debug.enabled.load(Relaxed)),
+        _ => unknown(AL_INVALID_VALUE, "a capability", capability),
     })
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alDisable(capability: i32) {
-    al("alDisable", |context| {
-        check_capability(capability)?;
-        context.set(ContextSetting::SourceDistanceModels(false))
-    })
+pub(crate) fn alGetBoolean(call: Call, param: i32) -> bool {
+    al(call, |context| number(context, param)) != 0.0
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alIsEnabled(capability: i32) -> bool {
-    al("alIsEnabled", |context| {
-        check_capability(capability)?;
-        context.read(|it| Ok(it.acoustics.source_distance_models))
-    })
+pub(crate) fn alGetInteger(call: Call, param: i32) -> i32 {
+    al(call, |context| number(context, param)) as i32
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alGetBoolean(param: i32) -> bool {
-    al("alGetBoolean", |context| number(context, param)) != 0.0
+pub(crate) fn alGetFloat(call: Call, param: i32) -> f32 {
+    al(call, |context| number(context, param)) as f32
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alGetInteger(param: i32) -> i32 {
-    al("alGetInteger", |context| number(context, param)) as i32
+pub(crate) fn alGetDouble(call: Call, param: i32) -> f64 {
+    al(call, |context| number(context, param))
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alGetFloat(param: i32) -> f32 {
-    al("alGetFloat", |context| number(context, param)) as f32
+pub(crate) fn alGetBooleanv(call: Call, param: i32, values: Out<bool>) {
+    al(call, |context| put(context, param, values, |value| value != 0.0))
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alGetDouble(param: i32) -> f64 {
-    al("alGetDouble", |context| number(context, param))
+pub(crate) fn alGetIntegerv(call: Call, param: i32, values: Out<i32>) {
+    al(call, |context| put(context, param, values, |value| value as i32))
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alGetBooleanv(param: i32, values: Out<bool>) {
-    al("alGetBooleanv", |context| put(context, param, values, |value| value != 0.0))
-}
-
-#[unsafe(no_mangle)]
-pub extern "C" fn alGetIntegerv(param: i32, values: Out<i32>) {
-    al("alGetIntegerv", |context| put(context, param, values, |value| value as i32))
-}
-
-#[unsafe(no_mangle)]
-pub extern "C" fn alGetFloatv(param: i32, values: Out<f32>) {
-    al("alGetFloatv", |context| match param {
+pub(crate) fn alGetFloatv(call: Call, param: i32, values: Out<f32>) {
+    al(call, |context| match param {
         AL_ATTENUATION_TABLE_EXT => put_table(context, values),
         _ => put(context, param, values, |value| value as f32),
     })
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alGetDoublev(param: i32, values: Out<f64>) {
-    al("alGetDoublev", |context| put(context, param, values, |value| value))
+pub(crate) fn alGetDoublev(call: Call, param: i32, values: Out<f64>) {
+    al(call, |context| put(context, param, values, |value| value))
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alGetString(param: i32) -> Text {
-    al("alGetString", |_| match (param, describe(param)) {
+pub(crate) fn alGetString(call: Call, param: i32) -> Text {
+    al(call, |_| match (param, describe(param)) {
         (AL_VENDOR | AL_RENDERER, _) => Ok(Text::keep("aloud")),
-        (AL_VERSION, _) => Ok(Text::keep(concat!("1.1 aloud ", env!("CARGO_PKG_VERSION")))),
+        (AL_VERSION, _) => Ok(Text::keep(names::VERSION)),
         (AL_EXTENSIONS, _) => Ok(Text::keep(&AL_EXTENSION_NAMES.join(" "))),
         (_, Some((_, error))) => Ok(Text::keep(error)),
         (_, None) => unknown(AL_INVALID_VALUE, "a string", param),
     })
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alGetStringiSOFT(param: i32, index: i32) -> Text {
-    al("alGetStringiSOFT", |_| match param {
+pub(crate) fn alGetStringiSOFT(call: Call, param: i32, index: i32) -> Text {
+    al(call, |_| match param {
         AL_RESAMPLER_NAME_SOFT => Ok(Text::keep(resampler_name(RESAMPLERS.meaning(index)?))),
         _ => unknown(AL_INVALID_VALUE, "a list of strings", param),
     })
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alIsExtensionPresent(name: Text) -> bool {
-    al("alIsExtensionPresent", |_| Ok(names::has(AL_EXTENSION_NAMES, &name.required()?)))
+pub(crate) fn alIsExtensionPresent(call: Call, name: Text) -> bool {
+    al(call, |_| Ok(names::has(AL_EXTENSION_NAMES, &name.required()?)))
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alGetProcAddress(name: Text) -> Address {
+pub(crate) fn alGetProcAddress(_: Call, name: Text) -> Address {
     name.read().map(|name| names::function(&name)).unwrap_or_default()
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alGetEnumValue(name: Text) -> i32 {
+pub(crate) fn alGetEnumValue(_: Call, name: Text) -> i32 {
     name.read().map_or(0, |name| names::token(&name))
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alDopplerFactor(value: f32) {
-    al("alDopplerFactor", |context| context.set(ContextSetting::DopplerFactor(value)))
+pub(crate) fn alDopplerFactor(call: Call, value: f32) {
+    al(call, |context| context.set(ContextSetting::DopplerFactor(value)))
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alDopplerVelocity(value: f32) {
-    al("alDopplerVelocity", |context| context.set(ContextSetting::DopplerVelocity(value)))
-}
-
-#[unsafe(no_mangle)]
-pub extern "C" fn alSpeedOfSound(value: f32) {
-    al("alSpeedOfSound", |context| context.set(ContextSetting::SpeedOfSound(value)))
-}
-
-#[unsafe(no_mangle)]
-pub extern "C" fn alDistanceModel(model: i32) {
-    al("alDistanceModel", |context| {
-        context.set(ContextSetting::DistanceModel(DISTANCE_MODELS.meaning(model)?))
+pub(crate) fn alDopplerVelocity(call: Call, value: f32) {
+    al(call, |context| {
+        let (kind, severity) =
+            (AL_DEBUG_TYPE_DEPRECATED_BEHAVIOR_EXT, AL_DEBUG_SEVERITY_MEDIUM_EXT);
+        if context.debug.is_debug_context {
+            context.debug.report(kind, severity, 0, "alSpeedOfSound replaces alDopplerVelocity");
+        }
+        context.set(ContextSetting::DopplerVelocity(value))
     })
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alAttenuationTableEXT(target: i32, size: i32, table: In<f32>) {
-    al("alAttenuationTableEXT", |context| {
+pub(crate) fn alSpeedOfSound(call: Call, value: f32) {
+    al(call, |context| context.set(ContextSetting::SpeedOfSound(value)))
+}
+
+pub(crate) fn alDistanceModel(call: Call, model: i32) {
+    al(call, |context| context.set(ContextSetting::DistanceModel(DISTANCE_MODELS.meaning(model)?)))
+}
+
+pub(crate) fn alAttenuationTableEXT(call: Call, target: i32, size: i32, table: In<f32>) {
+    al(call, |context| {
         if target != AL_ATTENUATION_TABLE_EXT {
             return unknown(AL_INVALID_ENUM, "AL_ATTENUATION_TABLE_EXT", target);
         }
@@ -225,12 +213,10 @@ pub extern "C" fn alAttenuationTableEXT(target: i32, size: i32, table: In<f32>) 
     })
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alDeferUpdatesSOFT() {
-    al("alDeferUpdatesSOFT", |context| context.defer(Deferral::Properties))
+pub(crate) fn alDeferUpdatesSOFT(call: Call) {
+    al(call, |context| context.defer(Deferral::Properties))
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alProcessUpdatesSOFT() {
-    al("alProcessUpdatesSOFT", |context| context.defer(Deferral::Off))
+pub(crate) fn alProcessUpdatesSOFT(call: Call) {
+    al(call, |context| context.defer(Deferral::Off))
 }

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use aloud::raw::Deferral;
 
 use crate::{
-    Handle, In,
+    ALC_CONTEXT_DEBUG_BIT_EXT, ALC_CONTEXT_FLAGS_EXT, Handle, In,
     context::Context,
+    debug::DebugOutput,
     device::{Attributes, BAD_CONTEXT, BAD_DEVICE, alc, not_open, on_device},
     error::{Result, refuse},
     handles,
@@ -42,10 +43,12 @@ pub extern "C" fn alcCreateContext(device: Handle, attributes: In<i32>) -> Handl
             return refuse!(BAD_DEVICE, "the device is disconnected");
         }
         // A further context that asks for nothing must not undo what the first one asked for.
-        if !attributes.is_empty() || playback.loopback.is_some() {
+        if attributes.concern_the_device() || playback.loopback.is_some() {
             playback.configure(&attributes)?;
         }
-        let context = Context::new(device, playback.clone())?;
+        let flags = attributes.get(ALC_CONTEXT_FLAGS_EXT).unwrap_or(0);
+        let debug = DebugOutput::new(flags & ALC_CONTEXT_DEBUG_BIT_EXT != 0);
+        let context = Context::new(device, playback.clone(), debug)?;
         handles::add_context(context).map_or_else(|| not_open(device), Ok)
     })
 }

@@ -80,7 +80,7 @@ pub extern "C" fn alcIsRenderFormatSupportedSOFT(
     on_device("alcIsRenderFormatSupportedSOFT", device, |device| {
         device.loopback()?;
         match RenderFormat::new(rate, channels, sample_type) {
-            Err(refusal) if rate <= 0 => Err(refusal),
+            Err(error) if rate <= 0 => Err(error),
             format => Ok(format.is_ok()),
         }
     })

@@ -1,4 +1,4 @@
-//! `ALC_SOFT_system_events`: news of devices that come, go or become the default.
+//! `ALC_SOFT_system_events`: notifications of devices that come, go or become the default.
 
 use std::ffi::c_char;
 
@@ -7,9 +7,9 @@ use parking_lot::Mutex;
 
 use crate::{
     Address, Handle, In,
-    audience::Audience,
     device::alc,
     error::{refuse, unknown},
+    event_callback::EventSubscriber,
     tokens::*,
 };
 
@@ -23,7 +23,7 @@ pub type SystemCallback = unsafe extern "C" fn(
     user: Address,
 );
 
-static AUDIENCE: Audience<SystemCallback> = Audience::new([
+static SUBSCRIBER: EventSubscriber<SystemCallback> = EventSubscriber::new([
     ALC_EVENT_TYPE_DEFAULT_DEVICE_CHANGED_SOFT,
     ALC_EVENT_TYPE_DEVICE_ADDED_SOFT,
     ALC_EVENT_TYPE_DEVICE_REMOVED_SOFT,
@@ -31,8 +31,8 @@ static AUDIENCE: Audience<SystemCallback> = Audience::new([
 
 static WATCH: Mutex<Option<DeviceWatch>> = Mutex::new(None);
 
-fn pass_on(event: DeviceEvent) {
-    let (kind, news) = match event.change {
+fn forward(event: DeviceEvent) {
+    let (kind, change) = match event.change {
         DeviceChange::Added => (ALC_EVENT_TYPE_DEVICE_ADDED_SOFT, "was added"),
         DeviceChange::Removed => (ALC_EVENT_TYPE_DEVICE_REMOVED_SOFT, "was removed"),
         DeviceChange::DefaultChanged => {
@@ -44,16 +44,20 @@ fn pass_on(event: DeviceEvent) {
         DeviceKind::Output => ALC_PLAYBACK_DEVICE_SOFT,
         DeviceKind::Input => ALC_CAPTURE_DEVICE_SOFT,
     };
-    AUDIENCE.tell(kind, &format!("{} {news}", event.name), |callback, length, message, user| {
-        // SAFETY: the program promised a function of this type, and the message outlives the call.
-        unsafe { callback(kind, device_kind, Handle::NULL, length, message, user) }
-    });
+    SUBSCRIBER.deliver(
+        kind,
+        &format!("{} {change}", event.name),
+        |callback, length, message, user| {
+            // SAFETY: the program promised a function of this type, and the message outlives the call.
+            unsafe { callback(kind, device_kind, Handle::NULL, length, message, user) }
+        },
+    );
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn alcEventIsSupportedSOFT(kind: i32, device_kind: i32) -> i32 {
     alc("alcEventIsSupportedSOFT", Handle::NULL, |_| {
-        AUDIENCE.bit(kind)?;
+        SUBSCRIBER.bit(kind)?;
         match device_kind {
             ALC_PLAYBACK_DEVICE_SOFT | ALC_CAPTURE_DEVICE_SOFT => Ok(ALC_EVENT_SUPPORTED_SOFT),
             _ => unknown(AL_INVALID_ENUM, "a type of device", device_kind),
@@ -67,12 +71,12 @@ pub extern "C" fn alcEventControlSOFT(count: i32, kinds: In<i32>, enable: u8) ->
         if enable > 1 {
             return refuse!(AL_INVALID_ENUM, "{enable} is neither ALC_TRUE nor ALC_FALSE");
         }
-        AUDIENCE.control((kinds.list(count)?, enable == 1), &WATCH, || watch_devices(pass_on))?;
+        SUBSCRIBER.control((kinds.list(count)?, enable == 1), &WATCH, || watch_devices(forward))?;
         Ok(true)
     })
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn alcEventCallbackSOFT(callback: Option<SystemCallback>, user: Address) {
-    AUDIENCE.set_callback(callback, user);
+    SUBSCRIBER.set_callback(callback, user);
 }

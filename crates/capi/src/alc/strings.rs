@@ -79,3 +79,9 @@ pub extern "C" fn alcGetProcAddress(device: Handle, name: Text) -> Address {
 pub extern "C" fn alcGetEnumValue(device: Handle, name: Text) -> i32 {
     alc("alcGetEnumValue", device, |_| Ok(names::token(&name.required()?)))
 }
+
+/// A router would answer `alcGetProcAddress` with functions of its own. This finds the library's.
+#[unsafe(no_mangle)]
+pub extern "C" fn alcGetProcAddress2(device: Handle, name: Text) -> Address {
+    alc("alcGetProcAddress2", device, |_| Ok(names::function(&name.required()?)))
+}

@@ -1,6 +1,6 @@
 //! The attribute lists with which programs ask for a format, sources, sends, HRTF and a limiter.
 
-use crate::{In, error::Result};
+use crate::{ALC_CONTEXT_FLAGS_EXT, In, error::Result};
 
 /// Keys and their values. Unknown keys are ignored, as OpenAL asks.
 pub(crate) struct Attributes(Vec<(i32, i32)>);
@@ -18,8 +18,9 @@ impl Attributes {
         Ok(Self(pairs))
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+    /// Whether it asks for anything of the device, as against the new context.
+    pub fn concern_the_device(&self) -> bool {
+        self.0.iter().any(|pair| pair.0 != ALC_CONTEXT_FLAGS_EXT)
     }
 
     /// The last value given for `key`.

@@ -13,6 +13,7 @@ use rustc_hash::FxHashMap;
 use super::{Attributes, BAD_DEVICE, Loopback, RenderFormat};
 use crate::{
     Address, Text,
+    debug::Labels,
     efx::{Effects, Filters},
     error::{Result, is_logging, refuse, warn},
     tokens::*,
@@ -35,6 +36,8 @@ pub(crate) struct Playback {
     pub loopback: Option<Loopback>,
     pub filters: Filters,
     pub effects: Effects,
+    /// Those of buffers, filters and effects.
+    pub labels: Labels,
     /// The function and user data that callback buffers were given.
     pub callbacks: Mutex<FxHashMap<BufferId, [Address; 2]>>,
     /// Whether any buffer was given a block alignment. Until then a fill need not ask for it.
@@ -71,12 +74,13 @@ impl Playback {
         let _log = is_logging().then(|| engine.subscribe(log).ok()).flatten();
         let loopback = connect(&engine).inspect_err(|_| engine.close())?;
         let requests = Mutex::new(Requests { output, stereo_sources: 1, ..Requests::default() });
-        let (filters, effects, callbacks, has_alignments) = Default::default();
+        let (filters, effects, labels, callbacks, has_alignments) = Default::default();
         Ok(Self {
             engine,
             loopback,
             filters,
             effects,
+            labels,
             callbacks,
             has_alignments,
             preferences,
@@ -107,7 +111,7 @@ impl Playback {
             return Ok(());
         }
         let output = self.requests.lock().output.clone();
-        self.reopen(output).map_err(|refusal| refusal.with_code(BAD_DEVICE))
+        self.reopen(output).map_err(|error| error.with_code(BAD_DEVICE))
     }
 
     /// Numbers that the list leaves out stay as they are, and switches return to their defaults.

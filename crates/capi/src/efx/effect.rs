@@ -8,7 +8,7 @@ use aloud::{
 use super::objects::{Object, Objects};
 use crate::{
     In, Out,
-    context::al,
+    context::{Call, al},
     error::{Result, unknown},
     tokens::*,
     values::{Given, Number, Wanted, only_as},
@@ -48,12 +48,12 @@ fn change<G: Given>(effect: &mut Option<Effect>, param: i32, given: G) -> Result
     Ok(effect.iter_mut().try_for_each(|effect| effect.set(param, value)).map_err(Error::from)?)
 }
 
-fn set(function: &str, effect: u32, param: i32, given: impl Given) {
-    al(function, |context| context.playback.effects.with(effect, |it| change(it, param, given)))
+fn set(call: Call, effect: u32, param: i32, given: impl Given) {
+    al(call, |context| context.playback.effects.with(effect, |it| change(it, param, given)))
 }
 
-fn get<W: Wanted>(function: &str, effect: u32, param: i32, out: W) {
-    al(function, |context| {
+fn get<W: Wanted>(call: Call, effect: u32, param: i32, out: W) {
+    al(call, |context| {
         context.playback.effects.with(effect, |effect| {
             if param == AL_EFFECT_TYPE {
                 return out.integer(effect.map_or(AL_EFFECT_NULL, |effect| effect.al_type()));
@@ -67,57 +67,51 @@ fn get<W: Wanted>(function: &str, effect: u32, param: i32, out: W) {
     })
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alGenEffects(count: i32, effects: Out<u32>) {
-    al("alGenEffects", |context| context.playback.effects.generate(count, effects))
+pub(crate) fn alGenEffects(call: Call, count: i32, effects: Out<u32>) {
+    al(call, |context| context.playback.effects.generate(count, effects))
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alDeleteEffects(count: i32, effects: In<u32>) {
-    al("alDeleteEffects", |context| context.playback.effects.delete(count, effects))
+pub(crate) fn alDeleteEffects(call: Call, count: i32, effects: In<u32>) {
+    al(call, |context| {
+        let effects = effects.list(count)?;
+        context.playback.effects.delete(effects)?;
+        context.playback.labels.remove(AL_EFFECT_EXT, effects.iter().copied());
+        Ok(())
+    })
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alIsEffect(effect: u32) -> bool {
-    al("alIsEffect", |context| Ok(context.playback.effects.exists(effect)))
+pub(crate) fn alIsEffect(call: Call, effect: u32) -> bool {
+    al(call, |context| Ok(context.playback.effects.exists(effect)))
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alEffectf(effect: u32, param: i32, value: f32) {
-    set("alEffectf", effect, param, [value])
+pub(crate) fn alEffectf(call: Call, effect: u32, param: i32, value: f32) {
+    set(call, effect, param, [value])
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alEffectfv(effect: u32, param: i32, values: In<f32>) {
-    set("alEffectfv", effect, param, values)
+pub(crate) fn alEffectfv(call: Call, effect: u32, param: i32, values: In<f32>) {
+    set(call, effect, param, values)
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alEffecti(effect: u32, param: i32, value: i32) {
-    set("alEffecti", effect, param, [value])
+pub(crate) fn alEffecti(call: Call, effect: u32, param: i32, value: i32) {
+    set(call, effect, param, [value])
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alEffectiv(effect: u32, param: i32, values: In<i32>) {
-    set("alEffectiv", effect, param, values)
+pub(crate) fn alEffectiv(call: Call, effect: u32, param: i32, values: In<i32>) {
+    set(call, effect, param, values)
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alGetEffectf(effect: u32, param: i32, value: Out<f32>) {
-    get("alGetEffectf", effect, param, [value])
+pub(crate) fn alGetEffectf(call: Call, effect: u32, param: i32, value: Out<f32>) {
+    get(call, effect, param, [value])
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alGetEffectfv(effect: u32, param: i32, values: Out<f32>) {
-    get("alGetEffectfv", effect, param, values)
+pub(crate) fn alGetEffectfv(call: Call, effect: u32, param: i32, values: Out<f32>) {
+    get(call, effect, param, values)
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alGetEffecti(effect: u32, param: i32, value: Out<i32>) {
-    get("alGetEffecti", effect, param, [value])
+pub(crate) fn alGetEffecti(call: Call, effect: u32, param: i32, value: Out<i32>) {
+    get(call, effect, param, [value])
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alGetEffectiv(effect: u32, param: i32, values: Out<i32>) {
-    get("alGetEffectiv", effect, param, values)
+pub(crate) fn alGetEffectiv(call: Call, effect: u32, param: i32, values: Out<i32>) {
+    get(call, effect, param, values)
 }

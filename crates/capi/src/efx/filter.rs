@@ -5,7 +5,7 @@ use aloud::Filter;
 use super::objects::{Object, Objects};
 use crate::{
     In, Out,
-    context::al,
+    context::{Call, al},
     error::{Result, unknown},
     tokens::*,
     values::{Given, Number, Wanted, only_as},
@@ -61,12 +61,12 @@ impl FilterObject {
     }
 }
 
-fn set(function: &str, filter: u32, param: i32, given: impl Given) {
-    al(function, |context| context.playback.filters.with(filter, |it| it.set(param, given)))
+fn set(call: Call, filter: u32, param: i32, given: impl Given) {
+    al(call, |context| context.playback.filters.with(filter, |it| it.set(param, given)))
 }
 
-fn get<W: Wanted>(function: &str, filter: u32, param: i32, out: W) {
-    al(function, |context| {
+fn get<W: Wanted>(call: Call, filter: u32, param: i32, out: W) {
+    al(call, |context| {
         context.playback.filters.with(filter, |filter| match param {
             AL_FILTER_TYPE => out.integer(filter.kind),
             _ => out.float(*filter.gain::<W::Number>(param)?),
@@ -74,57 +74,51 @@ fn get<W: Wanted>(function: &str, filter: u32, param: i32, out: W) {
     })
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alGenFilters(count: i32, filters: Out<u32>) {
-    al("alGenFilters", |context| context.playback.filters.generate(count, filters))
+pub(crate) fn alGenFilters(call: Call, count: i32, filters: Out<u32>) {
+    al(call, |context| context.playback.filters.generate(count, filters))
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alDeleteFilters(count: i32, filters: In<u32>) {
-    al("alDeleteFilters", |context| context.playback.filters.delete(count, filters))
+pub(crate) fn alDeleteFilters(call: Call, count: i32, filters: In<u32>) {
+    al(call, |context| {
+        let filters = filters.list(count)?;
+        context.playback.filters.delete(filters)?;
+        context.playback.labels.remove(AL_FILTER_EXT, filters.iter().copied());
+        Ok(())
+    })
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alIsFilter(filter: u32) -> bool {
-    al("alIsFilter", |context| Ok(context.playback.filters.exists(filter)))
+pub(crate) fn alIsFilter(call: Call, filter: u32) -> bool {
+    al(call, |context| Ok(context.playback.filters.exists(filter)))
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alFilterf(filter: u32, param: i32, value: f32) {
-    set("alFilterf", filter, param, [value])
+pub(crate) fn alFilterf(call: Call, filter: u32, param: i32, value: f32) {
+    set(call, filter, param, [value])
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alFilterfv(filter: u32, param: i32, values: In<f32>) {
-    set("alFilterfv", filter, param, values)
+pub(crate) fn alFilterfv(call: Call, filter: u32, param: i32, values: In<f32>) {
+    set(call, filter, param, values)
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alFilteri(filter: u32, param: i32, value: i32) {
-    set("alFilteri", filter, param, [value])
+pub(crate) fn alFilteri(call: Call, filter: u32, param: i32, value: i32) {
+    set(call, filter, param, [value])
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alFilteriv(filter: u32, param: i32, values: In<i32>) {
-    set("alFilteriv", filter, param, values)
+pub(crate) fn alFilteriv(call: Call, filter: u32, param: i32, values: In<i32>) {
+    set(call, filter, param, values)
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alGetFilterf(filter: u32, param: i32, value: Out<f32>) {
-    get("alGetFilterf", filter, param, [value])
+pub(crate) fn alGetFilterf(call: Call, filter: u32, param: i32, value: Out<f32>) {
+    get(call, filter, param, [value])
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alGetFilterfv(filter: u32, param: i32, values: Out<f32>) {
-    get("alGetFilterfv", filter, param, values)
+pub(crate) fn alGetFilterfv(call: Call, filter: u32, param: i32, values: Out<f32>) {
+    get(call, filter, param, values)
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alGetFilteri(filter: u32, param: i32, value: Out<i32>) {
-    get("alGetFilteri", filter, param, [value])
+pub(crate) fn alGetFilteri(call: Call, filter: u32, param: i32, value: Out<i32>) {
+    get(call, filter, param, [value])
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alGetFilteriv(filter: u32, param: i32, values: Out<i32>) {
-    get("alGetFilteriv", filter, param, values)
+pub(crate) fn alGetFilteriv(call: Call, filter: u32, param: i32, values: Out<i32>) {
+    get(call, filter, param, values)
 }

@@ -5,7 +5,7 @@ use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use crate::{
-    AL_INVALID_NAME, In, Out,
+    AL_INVALID_NAME, Out,
     error::{Result, refuse},
 };
 
@@ -45,8 +45,8 @@ impl<T: Object> Objects<T> {
     }
 
     /// Deletes all of `names`, or none of them.
-    pub fn delete(&self, count: i32, names: In<u32>) -> Result<()> {
-        let (names, objects) = (names.list(count)?, &mut self.0.lock().objects);
+    pub fn delete(&self, names: &[u32]) -> Result<()> {
+        let objects = &mut self.0.lock().objects;
         if let Some(&name) = names.iter().find(|&&it| it != 0 && !objects.contains_key(&it)) {
             return missing::<T, _>(name);
         }

@@ -7,19 +7,19 @@ use aloud::{
 
 use crate::{
     In, Out,
-    context::{Context, al},
+    context::{Call, Context, al},
     error::{Result, unknown},
     tokens::*,
     values::{Given, Number, Wanted, only_as},
 };
 
-fn existing(context: &Context, slot: SlotId) -> Result<Slot> {
+pub(crate) fn existing_slot(context: &Context, slot: SlotId) -> Result<Slot> {
     context.read(|it| Ok(*it.acoustics.slot(slot)?))
 }
 
-fn set<G: Given>(function: &str, slot: SlotId, param: i32, given: G) {
-    al(function, |context| {
-        existing(context, slot)?;
+fn set<G: Given>(call: Call, slot: SlotId, param: i32, given: G) {
+    al(call, |context| {
+        existing_slot(context, slot)?;
         let apply = |setting| context.set(ContextSetting::Slot(slot, setting));
         match param {
             AL_EFFECTSLOT_EFFECT => {
@@ -38,9 +38,9 @@ fn set<G: Given>(function: &str, slot: SlotId, param: i32, given: G) {
     })
 }
 
-fn get<W: Wanted>(function: &str, slot: SlotId, param: i32, out: W) {
-    al(function, |context| {
-        let Slot { gain, auto_send, .. } = existing(context, slot)?;
+fn get<W: Wanted>(call: Call, slot: SlotId, param: i32, out: W) {
+    al(call, |context| {
+        let Slot { gain, auto_send, .. } = existing_slot(context, slot)?;
         match param {
             AL_EFFECTSLOT_EFFECT => {
                 out.integer(*context.slot_effects.lock().get(&slot).unwrap_or(&0))
@@ -55,9 +55,8 @@ fn get<W: Wanted>(function: &str, slot: SlotId, param: i32, out: W) {
     })
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alGenAuxiliaryEffectSlots(count: i32, slots: Out<SlotId>) {
-    al("alGenAuxiliaryEffectSlots", |context| {
+pub(crate) fn alGenAuxiliaryEffectSlots(call: Call, count: i32, slots: Out<SlotId>) {
+    al(call, |context| {
         let count = slots.room_for(count)?;
         let all = &context.engine.set_context(context.id, ContextSetting::AddSlots(count))?.slots;
         slots.fill(all[all.len() - count..].iter().map(|slot| slot.id));
@@ -65,57 +64,48 @@ pub extern "C" fn alGenAuxiliaryEffectSlots(count: i32, slots: Out<SlotId>) {
     })
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alDeleteAuxiliaryEffectSlots(count: i32, slots: In<SlotId>) {
-    al("alDeleteAuxiliaryEffectSlots", |context| {
+pub(crate) fn alDeleteAuxiliaryEffectSlots(call: Call, count: i32, slots: In<SlotId>) {
+    al(call, |context| {
         let slots = slots.list(count)?;
         context.set(ContextSetting::RemoveSlots(slots.to_vec()))?;
         context.slot_effects.lock().retain(|slot, _| !slots.contains(slot));
+        context.labels.remove(AL_AUXILIARY_EFFECT_SLOT_EXT, slots.iter().map(|it| it.0));
         Ok(())
     })
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alIsAuxiliaryEffectSlot(slot: SlotId) -> bool {
-    al("alIsAuxiliaryEffectSlot", |context| Ok(existing(context, slot).is_ok()))
+pub(crate) fn alIsAuxiliaryEffectSlot(call: Call, slot: SlotId) -> bool {
+    al(call, |context| Ok(existing_slot(context, slot).is_ok()))
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alAuxiliaryEffectSlotf(slot: SlotId, param: i32, value: f32) {
-    set("alAuxiliaryEffectSlotf", slot, param, [value])
+pub(crate) fn alAuxiliaryEffectSlotf(call: Call, slot: SlotId, param: i32, value: f32) {
+    set(call, slot, param, [value])
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alAuxiliaryEffectSlotfv(slot: SlotId, param: i32, values: In<f32>) {
-    set("alAuxiliaryEffectSlotfv", slot, param, values)
+pub(crate) fn alAuxiliaryEffectSlotfv(call: Call, slot: SlotId, param: i32, values: In<f32>) {
+    set(call, slot, param, values)
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alAuxiliaryEffectSloti(slot: SlotId, param: i32, value: i32) {
-    set("alAuxiliaryEffectSloti", slot, param, [value])
+pub(crate) fn alAuxiliaryEffectSloti(call: Call, slot: SlotId, param: i32, value: i32) {
+    set(call, slot, param, [value])
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alAuxiliaryEffectSlotiv(slot: SlotId, param: i32, values: In<i32>) {
-    set("alAuxiliaryEffectSlotiv", slot, param, values)
+pub(crate) fn alAuxiliaryEffectSlotiv(call: Call, slot: SlotId, param: i32, values: In<i32>) {
+    set(call, slot, param, values)
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alGetAuxiliaryEffectSlotf(slot: SlotId, param: i32, value: Out<f32>) {
-    get("alGetAuxiliaryEffectSlotf", slot, param, [value])
+pub(crate) fn alGetAuxiliaryEffectSlotf(call: Call, slot: SlotId, param: i32, value: Out<f32>) {
+    get(call, slot, param, [value])
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alGetAuxiliaryEffectSlotfv(slot: SlotId, param: i32, values: Out<f32>) {
-    get("alGetAuxiliaryEffectSlotfv", slot, param, values)
+pub(crate) fn alGetAuxiliaryEffectSlotfv(call: Call, slot: SlotId, param: i32, values: Out<f32>) {
+    get(call, slot, param, values)
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alGetAuxiliaryEffectSloti(slot: SlotId, param: i32, value: Out<i32>) {
-    get("alGetAuxiliaryEffectSloti", slot, param, [value])
+pub(crate) fn alGetAuxiliaryEffectSloti(call: Call, slot: SlotId, param: i32, value: Out<i32>) {
+    get(call, slot, param, [value])
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alGetAuxiliaryEffectSlotiv(slot: SlotId, param: i32, values: Out<i32>) {
-    get("alGetAuxiliaryEffectSlotiv", slot, param, values)
+pub(crate) fn alGetAuxiliaryEffectSlotiv(call: Call, slot: SlotId, param: i32, values: Out<i32>) {
+    get(call, slot, param, values)
 }

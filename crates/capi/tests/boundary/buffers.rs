@@ -1,6 +1,6 @@
 //! The rules of buffers, loop points and callbacks.
 
-use crate::rig::*;
+use crate::fixture::*;
 
 fn described(buffer: BufferId) -> [i32; 4] {
     [AL_FREQUENCY, AL_SIZE, AL_BITS, AL_CHANNELS].map(|param| buffer_int(buffer, param))
@@ -8,11 +8,11 @@ fn described(buffer: BufferId) -> [i32; 4] {
 
 #[test]
 fn a_buffer_is_locked_until_every_source_lets_go() {
-    let (rig, buffer, streaming) = (Rig::new(), note(500.0), new_source());
+    let (fixture, buffer, streaming) = (Fixture::new(), note(500.0), new_source());
     alSourceQueueBuffers(streaming, 1, list(&[buffer]));
     alSourcePlay(streaming);
     raises(AL_INVALID_VALUE, || one(buffer, |out| alSourceUnqueueBuffers(streaming, 1, out)));
-    assert_eq!(rig.melody(), [500, 0]);
+    assert_eq!(fixture.melody(), [500, 0]);
     raises(AL_INVALID_OPERATION, || fill(buffer, AL_FORMAT_MONO8, &[128]));
     raises(AL_INVALID_OPERATION, || alDeleteBuffers(1, list(&[buffer])));
     assert_eq!(one(BufferId(0), |out| alSourceUnqueueBuffers(streaming, 1, out)), buffer);
@@ -21,7 +21,7 @@ fn a_buffer_is_locked_until_every_source_lets_go() {
 
 #[test]
 fn a_deleted_name_differs_from_one_never_issued() {
-    let (_rig, deleted, kept) = (Rig::new(), new_buffer(), new_buffer());
+    let (_fixture, deleted, kept) = (Fixture::new(), new_buffer(), new_buffer());
     alDeleteBuffers(1, list(&[deleted]));
     assert_ne!(new_buffer(), deleted);
     raises(AL_INVALID_NAME, || buffer_int(deleted, AL_SIZE));
@@ -34,7 +34,7 @@ fn a_deleted_name_differs_from_one_never_issued() {
 
 #[test]
 fn only_a_fill_sets_the_attributes() {
-    let (_rig, buffer) = (Rig::new(), new_buffer());
+    let (_fixture, buffer) = (Fixture::new(), new_buffer());
     assert_eq!(described(buffer), [0, 0, 16, 1]);
     fill(buffer, AL_FORMAT_STEREO8, &[128; 9_600]);
     raises(AL_INVALID_ENUM, || alBufferi(buffer, AL_FREQUENCY, 8_000));
@@ -46,22 +46,22 @@ fn only_a_fill_sets_the_attributes() {
 
 #[test]
 fn a_refused_or_empty_fill_keeps_the_sound() {
-    let (rig, buffer) = (Rig::new(), note(500.0));
+    let (fixture, buffer) = (Fixture::new(), note(500.0));
     raises(AL_INVALID_VALUE, || fill(buffer, AL_FORMAT_STEREO16, &[0; 6]));
     raises(AL_INVALID_VALUE, || alBufferData(buffer, AL_FORMAT_MONO8, list(&[0]), 1, -1));
     raises(AL_INVALID_ENUM, || fill(buffer, NO_SUCH, &[0; 8]));
     alBufferData(buffer, AL_FORMAT_MONO8, In::NULL, 0, RATE);
     looping(buffer);
-    assert_eq!(rig.melody(), [500]);
+    assert_eq!(fixture.melody(), [500]);
 }
 
 #[test]
 fn an_empty_refill_ends_a_stream() {
-    let (rig, buffer, source) = (Rig::new(), note(500.0), new_source());
+    let (fixture, buffer, source) = (Fixture::new(), note(500.0), new_source());
     for melody in [[500, 0], [0, 0]] {
         alSourceQueueBuffers(source, 1, list(&[buffer]));
         alSourcePlay(source);
-        assert_eq!(rig.melody(), melody);
+        assert_eq!(fixture.melody(), melody);
         one(buffer, |out| alSourceUnqueueBuffers(source, 1, out));
         fill(buffer, AL_FORMAT_MONO16, &[]);
     }
@@ -69,7 +69,7 @@ fn an_empty_refill_ends_a_stream() {
 
 #[test]
 fn loop_points_repeat_the_middle() {
-    let (rig, window) = (Rig::new(), WINDOW as i32);
+    let (fixture, window) = (Fixture::new(), WINDOW as i32);
     let notes = [500.0, 700.0, 900.0].map(|hertz| tone(hertz, WINDOW)).concat();
     let buffer = buffer_of(AL_FORMAT_MONO_FLOAT32, &notes);
     for bad in [[-1, 5], [5, 5], [0, 4 * window]] {
@@ -78,7 +78,7 @@ fn loop_points_repeat_the_middle() {
     alBufferiv(buffer, AL_LOOP_POINTS_SOFT, list(&[window, 2 * window]));
     assert_eq!(read(0, |out| alGetBufferiv(buffer, AL_LOOP_POINTS_SOFT, out)), [4_800, 9_600]);
     looping(buffer);
-    assert_eq!(rig.melody(), [500, 700, 700]);
+    assert_eq!(fixture.melody(), [500, 700, 700]);
 }
 
 #[test]
@@ -94,13 +94,13 @@ fn a_callback_supplies_sound_until_it_falls_short() {
     }
     let samples = tone(700.0, WINDOW);
     let mut rest: &[u8] = bytemuck::cast_slice(&samples);
-    let (rig, buffer, user) = (Rig::new(), new_buffer(), Address((&raw mut rest).cast()));
+    let (fixture, buffer, user) = (Fixture::new(), new_buffer(), Address((&raw mut rest).cast()));
     let pointer = |param| one(user, |out| alGetBufferPtrSOFT(buffer, param, out));
     alBufferCallbackSOFT(buffer, AL_FORMAT_MONO_FLOAT32, RATE, Some(supply), user);
     assert_eq!(pointer(AL_BUFFER_CALLBACK_USER_PARAM_SOFT), user);
     let source = source_of(buffer);
     alSourcePlay(source);
-    assert_eq!((rig.melody(), source_int(source, AL_SOURCE_STATE)), ([700, 0], AL_STOPPED));
+    assert_eq!((fixture.melody(), source_int(source, AL_SOURCE_STATE)), ([700, 0], AL_STOPPED));
     alSourcei(source, AL_BUFFER, 0);
     fill(buffer, AL_FORMAT_MONO8, &[128]);
     assert_eq!(pointer(AL_BUFFER_CALLBACK_FUNCTION_SOFT), Address::default());

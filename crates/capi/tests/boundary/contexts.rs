@@ -5,7 +5,7 @@ use std::{
     thread,
 };
 
-use crate::rig::*;
+use crate::fixture::*;
 
 fn listener_gain() -> f32 {
     one(-1.0, |out| alGetListenerf(AL_GAIN, out))
@@ -13,21 +13,21 @@ fn listener_gain() -> f32 {
 
 #[test]
 fn a_thread_context_overrides_that_of_the_process() {
-    let rig = Rig::new();
-    let other = rig.another_context();
+    let fixture = Fixture::new();
+    let other = fixture.another_context();
     assert!(alcSetThreadContext(other));
     alListenerf(AL_GAIN, 0.5);
     assert_eq!([alcGetThreadContext(), alcGetCurrentContext()], [other; 2]);
     assert_eq!(thread::spawn(listener_gain).join().unwrap(), 1.0);
     assert_eq!(listener_gain(), 0.5);
-    alcMakeContextCurrent(rig.context);
+    alcMakeContextCurrent(fixture.context);
     assert_eq!((alcGetThreadContext(), listener_gain()), (Handle::NULL, 1.0));
 }
 
 #[test]
 fn other_threads_follow_a_switch_and_a_destruction() {
-    let (rig, step) = (Rig::new(), Barrier::new(2));
-    let other = rig.another_context();
+    let (fixture, step) = (Fixture::new(), Barrier::new(2));
+    let other = fixture.another_context();
     thread::scope(|scope| {
         let look = || (step.wait(), alcGetCurrentContext(), step.wait()).1;
         let seen = scope.spawn(move || [look(), look(), look()]);
@@ -37,13 +37,13 @@ fn other_threads_follow_a_switch_and_a_destruction() {
         show();
         alcDestroyContext(other);
         show();
-        assert_eq!(seen.join().unwrap(), [rig.context, other, Handle::NULL]);
+        assert_eq!(seen.join().unwrap(), [fixture.context, other, Handle::NULL]);
     });
 }
 
 #[test]
 fn a_device_can_be_closed_under_threads_that_are_calling() {
-    let (rig, started) = (Rig::new(), Barrier::new(3));
+    let (fixture, started) = (Fixture::new(), Barrier::new(3));
     let source = looping(note(500.0));
     let call = || {
         started.wait();
@@ -56,7 +56,7 @@ fn a_device_can_be_closed_under_threads_that_are_calling() {
     thread::scope(|scope| {
         let _callers = [scope.spawn(call), scope.spawn(call)];
         started.wait();
-        assert!(alcCloseDevice(rig.device));
+        assert!(alcCloseDevice(fixture.device));
     });
     assert_eq!(alcGetCurrentContext(), Handle::NULL);
 }
@@ -70,8 +70,8 @@ fn calls_work_in_the_destructors_of_a_thread() {
         }
     }
     thread_local!(static FAREWELL: std::cell::Cell<Option<Farewell>> = const { std::cell::Cell::new(None) });
-    let (rig, (sender, gains)) = (Rig::new(), mpsc::channel());
-    let own = rig.another_context();
+    let (fixture, (sender, gains)) = (Fixture::new(), mpsc::channel());
+    let own = fixture.another_context();
     thread::spawn(move || {
         // Made first, so that it outlives what the library keeps for this thread.
         FAREWELL.set(Some(Farewell(sender)));
@@ -83,24 +83,24 @@ fn calls_work_in_the_destructors_of_a_thread() {
 
 #[test]
 fn destroying_a_context_silences_it_and_frees_its_buffers() {
-    let rig = Rig::new();
-    let (other, buffer) = (rig.another_context(), note(500.0));
+    let fixture = Fixture::new();
+    let (other, buffer) = (fixture.another_context(), note(500.0));
     alcMakeContextCurrent(other);
     looping(buffer);
-    assert_eq!((rig.melody(), alcGetContextsDevice(other)), ([500], rig.device));
+    assert_eq!((fixture.melody(), alcGetContextsDevice(other)), ([500], fixture.device));
     alcDestroyContext(other);
-    assert!(rig.listen().is_silent());
-    alcMakeContextCurrent(rig.context);
+    assert!(fixture.listen().is_silent());
+    alcMakeContextCurrent(fixture.context);
     raises(AL_NO_ERROR, || alDeleteBuffers(1, list(&[buffer])));
 }
 
 #[test]
 fn deferred_properties_are_read_at_once_and_heard_when_processed() {
-    let (rig, source) = (Rig::new(), looping(note(500.0)));
-    let level = rig.listen().level();
+    let (fixture, source) = (Fixture::new(), looping(note(500.0)));
+    let level = fixture.listen().level();
     let ways: [[&dyn Fn(); 2]; 2] = [
         [&|| alDeferUpdatesSOFT(), &|| alProcessUpdatesSOFT()],
-        [&|| alcSuspendContext(rig.context), &|| alcProcessContext(rig.context)],
+        [&|| alcSuspendContext(fixture.context), &|| alcProcessContext(fixture.context)],
     ];
     for [defer, process] in ways {
         alSourcef(source, AL_GAIN, 1.0);
@@ -110,24 +110,31 @@ fn deferred_properties_are_read_at_once_and_heard_when_processed() {
         alListenerf(AL_GAIN, 0.5);
         alSourcei(source, AL_SAMPLE_OFFSET, 0);
         assert!(alGetBoolean(AL_DEFERRED_UPDATES_SOFT) && listener_gain() == 0.5);
-        assert_near(rig.listen().level(), level);
+        assert_near(fixture.listen().level(), level);
         process();
-        assert_near(rig.listen().level(), level / 4.0);
+        assert_near(fixture.listen().level(), level / 4.0);
     }
 }
 
 #[test]
 fn sources_start_stream_and_stop_while_updates_are_deferred() {
-    let (rig, source) = (Rig::new(), new_source());
+    let (fixture, source) = (Fixture::new(), new_source());
     alDeferUpdatesSOFT();
     alSourcef(source, AL_PITCH, 1.0);
     alSourceQueueBuffers(source, 1, list(&[note(500.0)]));
     alSourcePlay(source);
     alSourcef(source, AL_PITCH, 2.0);
     alSourceQueueBuffers(source, 2, list(&[note(700.0), note(900.0)]));
-    assert_eq!(rig.melody(), [500, 700]);
+    assert_eq!(fixture.melody(), [500, 700]);
     alSourceStop(source);
-    assert_eq!(rig.melody(), [0]);
+    assert_eq!(fixture.melody(), [0]);
     alSourcePlay(source);
-    assert_near(rig.render(2_000).slice(500..).pitch().unwrap(), 1_000.0);
+    assert_near(fixture.render(2_000).slice(500..).pitch().unwrap(), 1_000.0);
+}
+
+#[test]
+fn the_version_names_aloud_and_the_openal_soft_that_it_is_compatible_with() {
+    let (_fixture, version) = (Fixture::new(), string(alGetString(AL_VERSION)));
+    assert!(version.starts_with("1.1 aloud ") && version.ends_with(" ALSOFT 1.25.2"), "{version}");
+    assert_eq!(string(alGetString(AL_RENDERER)), "aloud");
 }

@@ -1,6 +1,6 @@
 //! Loopback formats, attributes, resets, and devices with an output or an input.
 
-use crate::rig::*;
+use crate::fixture::*;
 
 #[test]
 fn every_sample_type_is_rounded_and_saturates() {
@@ -13,9 +13,9 @@ fn every_sample_type_is_rounded_and_saturates() {
         (ALC_UNSIGNED_INT_SOFT, bytemuck::cast_slice(&[0x9FFF_F800, 0, 1 << 31, u32::MAX]).into()),
     ];
     for (sample_type, wanted) in cases {
-        let rig = Rig::with(&[ALC_FORMAT_TYPE_SOFT, sample_type]);
+        let fixture = Fixture::with(&[ALC_FORMAT_TYPE_SOFT, sample_type]);
         looping(buffer_of(AL_FORMAT_STEREO_FLOAT32, &[0.25 - 0.5f32.powi(20), -2.0, 0.0, 2.0]));
-        assert_eq!(rig.render_bytes(WINDOW, wanted.len() / 2), wanted.repeat(WINDOW / 2));
+        assert_eq!(fixture.render_bytes(WINDOW, wanted.len() / 2), wanted.repeat(WINDOW / 2));
     }
 }
 
@@ -27,17 +27,20 @@ fn every_layout_gives_each_channel_of_a_buffer_its_own_speaker() {
         (ALC_6POINT1_SOFT, AL_FORMAT_61CHN32, 7),
         (ALC_7POINT1_SOFT, AL_FORMAT_71CHN32, 8),
     ] {
-        let rig = Rig::with(&[ALC_FORMAT_CHANNELS_SOFT, layout]);
+        let fixture = Fixture::with(&[ALC_FORMAT_CHANNELS_SOFT, layout]);
         let frame: Vec<_> = (1..=channels).map(|channel| channel as f32 / 16.0).collect();
         looping(buffer_of(format, &frame));
         let wanted = frame.repeat(1_000);
-        assert_eq!(rig.render_bytes(1_000, 4 * channels), bytemuck::cast_slice::<_, u8>(&wanted));
+        assert_eq!(
+            fixture.render_bytes(1_000, 4 * channels),
+            bytemuck::cast_slice::<_, u8>(&wanted)
+        );
     }
 }
 
 #[test]
 fn an_unsupported_format_is_refused_and_the_old_one_stays() {
-    let Rig { device, .. } = &Rig::new();
+    let Fixture { device, .. } = &Fixture::new();
     assert!(alcIsRenderFormatSupportedSOFT(*device, 8_000, ALC_MONO_SOFT, ALC_SHORT_SOFT));
     assert!(!alcIsRenderFormatSupportedSOFT(*device, 7_999, ALC_MONO_SOFT, ALC_SHORT_SOFT));
     for bad in [vec![0], attributes(&[ALC_FREQUENCY, -1]), attributes(&[ALC_FORMAT_TYPE_SOFT, 1])] {
@@ -51,22 +54,23 @@ fn an_unsupported_format_is_refused_and_the_old_one_stays() {
 
 #[test]
 fn the_attribute_list_agrees_with_single_queries() {
-    let rig = Rig::with(&[ALC_MAX_AUXILIARY_SENDS, 99, NO_SUCH, 1]);
-    let size = device_int(rig.device, ALC_ATTRIBUTES_SIZE);
+    let fixture = Fixture::with(&[ALC_MAX_AUXILIARY_SENDS, 99, NO_SUCH, 1]);
+    let size = device_int(fixture.device, ALC_ATTRIBUTES_SIZE);
     let get =
-        |size| read::<_, 64>(-1, |it| alcGetIntegerv(rig.device, ALC_ALL_ATTRIBUTES, size, it));
-    assert_eq!(alc_raises(rig.device, ALC_INVALID_VALUE, || get(size - 1)), [-1; 64]);
+        |size| read::<_, 64>(-1, |it| alcGetIntegerv(fixture.device, ALC_ALL_ATTRIBUTES, size, it));
+    assert_eq!(alc_raises(fixture.device, ALC_INVALID_VALUE, || get(size - 1)), [-1; 64]);
     let all = get(size);
     let (pairs, end) = all[..size as usize].as_chunks();
     assert!(pairs.contains(&[ALC_MAX_AUXILIARY_SENDS, 4]) && end == [0]);
-    assert!(pairs.iter().all(|&[key, value]| device_int(rig.device, key) == value));
+    assert!(pairs.iter().all(|&[key, value]| device_int(fixture.device, key) == value));
 }
 
 #[test]
 fn as_many_sources_can_be_made_as_the_device_reports() {
     for (mono, stereo, total) in [(16, 4, 4_096), (5_000, 10, 5_010), (i32::MAX, 9, 65_536)] {
-        let rig = Rig::with(&[ALC_MONO_SOURCES, mono, ALC_STEREO_SOURCES, stereo]);
-        let reported = [ALC_MONO_SOURCES, ALC_STEREO_SOURCES].map(|it| device_int(rig.device, it));
+        let fixture = Fixture::with(&[ALC_MONO_SOURCES, mono, ALC_STEREO_SOURCES, stereo]);
+        let reported =
+            [ALC_MONO_SOURCES, ALC_STEREO_SOURCES].map(|it| device_int(fixture.device, it));
         assert_eq!(reported[0] + reported[1], total);
         alGenSources(total, room(&mut vec![SourceId(0); total as usize]));
         raises(AL_OUT_OF_MEMORY, new_source);
@@ -75,18 +79,18 @@ fn as_many_sources_can_be_made_as_the_device_reports() {
 
 #[test]
 fn a_reset_switches_hrtf_and_the_limiter_while_a_source_plays() {
-    let (rig, source) = (Rig::new(), looping(note(500.0)));
-    let reset = |more: &[i32]| assert!(alcResetDeviceSOFT(rig.device, list(&attributes(more))));
-    let status = || device_int(rig.device, ALC_HRTF_STATUS_SOFT);
+    let (fixture, source) = (Fixture::new(), looping(note(500.0)));
+    let reset = |more: &[i32]| assert!(alcResetDeviceSOFT(fixture.device, list(&attributes(more))));
+    let status = || device_int(fixture.device, ALC_HRTF_STATUS_SOFT);
     alSource3i(source, AL_POSITION, 1, 0, 0);
     alListenerf(AL_GAIN, 20.0);
     reset(&[ALC_HRTF_SOFT, ALC_TRUE, ALC_OUTPUT_LIMITER_SOFT, ALC_TRUE]);
-    let take = rig.listen();
+    let take = fixture.listen();
     assert!(take.rms(Channel::Left) > 0.1 && take.peak(Channel::Right) <= 1.0);
     assert_eq!(status(), ALC_HRTF_ENABLED_SOFT);
-    assert_eq!(string(alcGetString(rig.device, ALC_HRTF_SPECIFIER_SOFT)), "Built-In HRTF");
+    assert_eq!(string(alcGetString(fixture.device, ALC_HRTF_SPECIFIER_SOFT)), "Built-In HRTF");
     reset(&[]);
-    let take = rig.listen();
+    let take = fixture.listen();
     assert!(take.rms(Channel::Left) < 0.1 && take.peak(Channel::Right) > 2.0);
     assert_eq!(status(), ALC_HRTF_DISABLED_SOFT);
     reset(&[ALC_HRTF_SOFT, ALC_TRUE, ALC_FORMAT_CHANNELS_SOFT, ALC_QUAD_SOFT]);
@@ -95,11 +99,11 @@ fn a_reset_switches_hrtf_and_the_limiter_while_a_source_plays() {
 
 #[test]
 fn the_clock_runs_on_through_a_change_of_rate() {
-    let rig = Rig::new();
-    rig.render(WINDOW);
-    alcResetDeviceSOFT(rig.device, list(&attributes(&[ALC_FREQUENCY, RATE / 2])));
-    rig.render(WINDOW);
-    let get = |out| alcGetInteger64vSOFT(rig.device, ALC_DEVICE_CLOCK_LATENCY_SOFT, 2, out);
+    let fixture = Fixture::new();
+    fixture.render(WINDOW);
+    alcResetDeviceSOFT(fixture.device, list(&attributes(&[ALC_FREQUENCY, RATE / 2])));
+    fixture.render(WINDOW);
+    let get = |out| alcGetInteger64vSOFT(fixture.device, ALC_DEVICE_CLOCK_LATENCY_SOFT, 2, out);
     assert_eq!(read(-1, get), [300_000_000, 0]);
 }
 

@@ -1,6 +1,6 @@
 //! Filters, effects and slots.
 
-use crate::rig::*;
+use crate::fixture::*;
 
 fn filter(kind: i32) -> u32 {
     let filter = one(0, |out| alGenFilters(1, out));
@@ -22,7 +22,7 @@ fn slot_with(effect: u32) -> SlotId {
 
 #[test]
 fn name_zero_can_be_attached_and_deleted_but_has_no_properties() {
-    let (_rig, source) = (Rig::new(), new_source());
+    let (_fixture, source) = (Fixture::new(), new_source());
     assert!(alIsFilter(0) && alIsEffect(0) && !alIsAuxiliaryEffectSlot(SlotId(0)));
     alSourcei(source, AL_DIRECT_FILTER, AL_FILTER_NULL);
     alSource3i(source, AL_AUXILIARY_SEND_FILTER, AL_EFFECTSLOT_NULL, 0, AL_FILTER_NULL);
@@ -32,7 +32,7 @@ fn name_zero_can_be_attached_and_deleted_but_has_no_properties() {
 
 #[test]
 fn objects_are_deleted_all_or_nothing() {
-    let (_rig, name) = (Rig::new(), filter(AL_FILTER_LOWPASS));
+    let (_fixture, name) = (Fixture::new(), filter(AL_FILTER_LOWPASS));
     raises(AL_INVALID_NAME, || alDeleteFilters(2, list(&[name, 99])));
     assert!(alIsFilter(name));
     alDeleteFilters(1, list(&[name]));
@@ -42,8 +42,9 @@ fn objects_are_deleted_all_or_nothing() {
 
 #[test]
 fn a_filter_is_copied_when_it_is_attached() {
-    let (rig, source, name) = (Rig::new(), looping(note(5_000.0)), filter(AL_FILTER_BANDPASS));
-    let level = rig.listen().level();
+    let (fixture, source, name) =
+        (Fixture::new(), looping(note(5_000.0)), filter(AL_FILTER_BANDPASS));
+    let level = fixture.listen().level();
     alFilterf(name, AL_BANDPASS_GAIN, 0.5);
     alFilterfv(name, AL_BANDPASS_GAINHF, list(&[0.25]));
     raises(AL_INVALID_VALUE, || alFilterf(name, AL_BANDPASS_GAIN, 1.5));
@@ -51,12 +52,12 @@ fn a_filter_is_copied_when_it_is_attached() {
     alSourcei(source, AL_DIRECT_FILTER, name as i32);
     alFilteri(name, AL_FILTER_TYPE, AL_FILTER_LOWPASS);
     assert_eq!(one(0.0, |out| alGetFilterfv(name, AL_LOWPASS_GAIN, out)), 1.0);
-    assert_near(rig.listen().level(), level / 8.0);
+    assert_near(fixture.listen().level(), level / 8.0);
 }
 
 #[test]
 fn effect_parameters_keep_their_type_and_range() {
-    let (_rig, reverb) = (Rig::new(), effect(AL_EFFECT_EAXREVERB));
+    let (_fixture, reverb) = (Fixture::new(), effect(AL_EFFECT_EAXREVERB));
     raises(AL_INVALID_VALUE, || alEffectf(reverb, AL_EAXREVERB_DECAY_TIME, 21.0));
     raises(AL_INVALID_ENUM, || alEffecti(reverb, AL_EAXREVERB_DECAY_TIME, 2));
     raises(AL_INVALID_ENUM, || alEffectf(reverb, AL_EAXREVERB_LATE_REVERB_PAN, 1.0));
@@ -71,7 +72,7 @@ fn effect_parameters_keep_their_type_and_range() {
 
 #[test]
 fn a_send_is_heard_through_its_slot_which_it_keeps_alive() {
-    let (rig, echo) = (Rig::new(), effect(AL_EFFECT_ECHO));
+    let (fixture, echo) = (Fixture::new(), effect(AL_EFFECT_ECHO));
     alEffectf(echo, AL_ECHO_DELAY, 0.05);
     let (slot, mute) = (slot_with(echo), filter(AL_FILTER_LOWPASS));
     let loaded = one(0, |out| alGetAuxiliaryEffectSloti(slot, AL_EFFECTSLOT_EFFECT, out));
@@ -85,9 +86,9 @@ fn a_send_is_heard_through_its_slot_which_it_keeps_alive() {
     raises(AL_INVALID_NAME, || send(SlotId(99), 0));
     send(slot, 1);
     alSourcePlay(source);
-    assert_near(rig.render(WINDOW).first_audible().unwrap() as f32, 2_400.0);
+    assert_near(fixture.render(WINDOW).first_audible().unwrap() as f32, 2_400.0);
     alAuxiliaryEffectSlotf(slot, AL_EFFECTSLOT_GAIN, 0.0);
-    assert!(rig.listen().is_silent());
+    assert!(fixture.listen().is_silent());
     raises(AL_INVALID_OPERATION, || alDeleteAuxiliaryEffectSlots(1, list(&[slot])));
     send(SlotId(0), 1);
     alDeleteAuxiliaryEffectSlots(1, list(&[slot]));

@@ -2,10 +2,10 @@
 
 use aloud_test_tools::{KEMAR, need};
 
-use crate::rig::*;
+use crate::fixture::*;
 
 fn bad_call() {
-    let _rig = Rig::new();
+    let _fixture = Fixture::new();
     raises(AL_INVALID_VALUE, || alSourcef(new_source(), AL_GAIN, -0.5));
 }
 
@@ -34,18 +34,18 @@ fn a_bad_value_fails_the_open_and_is_named() {
 #[test]
 fn the_user_can_force_hrtf_on() {
     with_environment(&[("ALOUD_HRTF", "on")], || {
-        let rig = Rig::with(&[ALC_HRTF_SOFT, ALC_FALSE]);
-        assert_eq!(device_int(rig.device, ALC_HRTF_STATUS_SOFT), ALC_HRTF_REQUIRED_SOFT);
+        let fixture = Fixture::with(&[ALC_HRTF_SOFT, ALC_FALSE]);
+        assert_eq!(device_int(fixture.device, ALC_HRTF_STATUS_SOFT), ALC_HRTF_REQUIRED_SOFT);
         alSource3i(looping(note(500.0)), AL_POSITION, 1, 0, 0);
-        assert!(rig.listen().rms(Channel::Left) > 0.01);
+        assert!(fixture.listen().rms(Channel::Left) > 0.01);
     });
 }
 
 #[test]
 fn the_user_can_deny_hrtf() {
     with_environment(&[("ALOUD_HRTF", "off")], || {
-        let rig = Rig::with(&[ALC_HRTF_SOFT, ALC_TRUE]);
-        assert_eq!(device_int(rig.device, ALC_HRTF_STATUS_SOFT), ALC_HRTF_DENIED_SOFT);
+        let fixture = Fixture::with(&[ALC_HRTF_SOFT, ALC_TRUE]);
+        assert_eq!(device_int(fixture.device, ALC_HRTF_STATUS_SOFT), ALC_HRTF_DENIED_SOFT);
     });
 }
 
@@ -53,7 +53,7 @@ fn the_user_can_deny_hrtf() {
 fn a_sofa_file_is_used_and_listed_beside_the_built_in_set() {
     need!(Kemar);
     with_environment(&[("ALOUD_HRTF", KEMAR)], || {
-        let Rig { device, .. } = &Rig::new();
+        let Fixture { device, .. } = &Fixture::new();
         let name = |index| string(alcGetStringiSOFT(*device, ALC_HRTF_SPECIFIER_SOFT, index));
         let names: Vec<_> =
             (0..device_int(*device, ALC_NUM_HRTF_SPECIFIERS_SOFT)).map(name).collect();
@@ -68,12 +68,12 @@ fn a_sofa_file_is_used_and_listed_beside_the_built_in_set() {
 #[test]
 fn a_voice_budget_leaves_the_quietest_unmixed() {
     with_environment(&[("ALOUD_VOICES", "1")], || {
-        let (rig, loud) = (Rig::new(), looping(note(500.0)));
-        let (level, quiet) = (rig.listen().level(), looping(note(900.0)));
+        let (fixture, loud) = (Fixture::new(), looping(note(500.0)));
+        let (level, quiet) = (fixture.listen().level(), looping(note(900.0)));
         alSourcef(quiet, AL_GAIN, 0.5);
-        assert_near(rig.listen().level(), level);
+        assert_near(fixture.listen().level(), level);
         alSourceStop(loud);
-        rig.listen();
-        assert_eq!(rig.melody(), [900]);
+        fixture.listen();
+        assert_eq!(fixture.melody(), [900]);
     });
 }

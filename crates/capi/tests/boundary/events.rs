@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use crate::rig::*;
+use crate::fixture::*;
 
 const STATE: i32 = AL_EVENT_TYPE_SOURCE_STATE_CHANGED_SOFT;
 const BUFFERS: i32 = AL_EVENT_TYPE_BUFFER_COMPLETED_SOFT;
@@ -33,24 +33,24 @@ unsafe extern "C" fn hear(
 #[test]
 fn only_enabled_events_of_the_context_arrive_and_in_order() {
     let (sender, heard) = mpsc::channel::<Heard>();
-    let (rig, source) = (Rig::new(), new_source());
+    let (fixture, source) = (Fixture::new(), new_source());
     let next = || heard.recv_timeout(Duration::from_secs(60)).unwrap();
     alEventCallbackSOFT(Some(hear), Address((&raw const sender).cast_mut().cast()));
     raises(AL_INVALID_ENUM, || alEventControlSOFT(2, list(&[STATE, NO_SUCH]), 1));
     alSourceQueueBuffers(source, 1, list(&[note(500.0)]));
     alSourcePlay(source);
     alEventControlSOFT(2, list(&[STATE, BUFFERS]), 1);
-    alcSetThreadContext(rig.another_context());
+    alcSetThreadContext(fixture.another_context());
     looping(note(700.0));
     alcSetThreadContext(Handle::NULL);
-    rig.render(2 * WINDOW);
+    fixture.render(2 * WINDOW);
     assert_eq!(
         [next(), next()],
         [(BUFFERS, source.0, 1, true), (STATE, source.0, AL_STOPPED, true)]
     );
     alEventControlSOFT(1, list(&[BUFFERS]), 0);
     alSourcePlay(source);
-    rig.render(2 * WINDOW);
+    fixture.render(2 * WINDOW);
     assert_eq!([next().2, next().2], [AL_PLAYING, AL_STOPPED]);
 }
 

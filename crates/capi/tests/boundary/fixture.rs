@@ -116,11 +116,11 @@ pub fn looping(buffer: BufferId) -> SourceId {
 }
 
 /// The current context and the error of calls without a device are global, so tests take turns.
-pub fn turn() -> ReentrantMutexGuard<'static, ()> {
-    static TURN: ReentrantMutex<()> = ReentrantMutex::new(());
-    let turn = TURN.lock();
+pub fn global_lock() -> ReentrantMutexGuard<'static, ()> {
+    static LOCK: ReentrantMutex<()> = ReentrantMutex::new(());
+    let guard = LOCK.lock();
     alcGetError(Handle::NULL);
-    turn
+    guard
 }
 
 /// Stereo floats at 48 kHz, unless `more` says otherwise.
@@ -129,22 +129,22 @@ pub fn attributes(more: &[i32]) -> Vec<i32> {
     [&[ALC_FREQUENCY, RATE, ALC_FORMAT_TYPE_SOFT, ALC_FLOAT_SOFT], &layout[..], more, &[0]].concat()
 }
 
-pub struct Rig {
+pub struct Fixture {
     pub device: Handle,
     pub context: Handle,
-    _turn: ReentrantMutexGuard<'static, ()>,
+    _lock: ReentrantMutexGuard<'static, ()>,
 }
 
-impl Rig {
+impl Fixture {
     pub fn new() -> Self {
         Self::with(&[])
     }
 
     pub fn with(more: &[i32]) -> Self {
-        let (_turn, device) = (turn(), alcLoopbackOpenDeviceSOFT(Text::NULL));
+        let (_lock, device) = (global_lock(), alcLoopbackOpenDeviceSOFT(Text::NULL));
         let context = alcCreateContext(device, list(&attributes(more)));
         assert!(context != Handle::NULL && alcMakeContextCurrent(context));
-        Self { device, context, _turn }
+        Self { device, context, _lock }
     }
 
     pub fn another_context(&self) -> Handle {
@@ -175,7 +175,7 @@ impl Rig {
     }
 }
 
-impl Drop for Rig {
+impl Drop for Fixture {
     fn drop(&mut self) {
         let unread = (alcGetCurrentContext() == self.context).then(|| alGetError());
         alcCloseDevice(self.device);

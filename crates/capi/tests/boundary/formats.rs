@@ -2,11 +2,11 @@
 
 use std::{fs, path::Path, process::Command};
 
-use crate::rig::*;
+use crate::fixture::*;
 
 #[test]
 fn every_format_token_has_the_channels_and_bits_of_its_name() {
-    let _rig = Rig::new();
+    let _fixture = Fixture::new();
     let layouts = [("MONO", 1), ("STEREO", 2), ("REAR", 2), ("QUAD", 4)];
     let layouts = [&layouts[..], &[("51CHN", 6), ("61CHN", 7), ("71CHN", 8)]].concat();
     let types = [("8", 8), ("16", 16), ("32", 32), ("DOUBLE", 64), ("LAW", 8)];
@@ -23,7 +23,7 @@ fn every_format_token_has_the_channels_and_bits_of_its_name() {
 
 #[test]
 fn each_encoding_of_a_level_plays_that_level() {
-    let rig = Rig::new();
+    let fixture = Fixture::new();
     let cases: [(i32, &[u8], f32); 5] = [
         (AL_FORMAT_STEREO8, &[192], 0.5),
         (AL_FORMAT_STEREO16, &(-8_192i16).to_ne_bytes(), -0.25),
@@ -35,13 +35,13 @@ fn each_encoding_of_a_level_plays_that_level() {
         let buffer = new_buffer();
         fill(buffer, format, &sample.repeat(200));
         alSourcePlay(source_of(buffer));
-        assert_eq!(rig.render(SETTLE).samples()[100], level);
+        assert_eq!(fixture.render(SETTLE).samples()[100], level);
     }
 }
 
 #[test]
 fn a_block_alignment_is_checked_at_the_next_fill() {
-    let (_rig, buffer) = (Rig::new(), new_buffer());
+    let (_fixture, buffer) = (Fixture::new(), new_buffer());
     raises(AL_INVALID_VALUE, || alBufferi(buffer, AL_UNPACK_BLOCK_ALIGNMENT_SOFT, -1));
     alBufferi(buffer, AL_UNPACK_BLOCK_ALIGNMENT_SOFT, 4);
     raises(AL_INVALID_VALUE, || fill(buffer, AL_FORMAT_MONO8, &[0; 6]));
@@ -82,11 +82,11 @@ fn adpcm_plays_as_the_tool_that_encoded_it_decodes_it() {
         let wav = convert(tool, &plain, codec, &packed);
         let decoded = convert(tool, &packed, pcm, &unpacked);
         let block_frames = u16::from_le_bytes(*chunk(&wav, b"fmt ")[18..].first_chunk().unwrap());
-        let (rig, buffer) = (Rig::new(), new_buffer());
+        let (fixture, buffer) = (Fixture::new(), new_buffer());
         alBufferi(buffer, AL_UNPACK_BLOCK_ALIGNMENT_SOFT, block_frames.into());
         fill(buffer, format, chunk(&wav, b"data"));
         alSourcePlay(source_of(buffer));
-        let (take, wanted) = (rig.render(WINDOW), chunk(&decoded, b"data").as_chunks().0);
+        let (take, wanted) = (fixture.render(WINDOW), chunk(&decoded, b"data").as_chunks().0);
         assert!(wanted.len() >= take.samples().len());
         let errors = take.samples().iter().zip(wanted);
         let errors =

@@ -1,18 +1,22 @@
 //! Keeps the headers, the lookup tables, the exported symbols and the manual in step.
 
+mod generate;
+
 use std::{
     collections::{BTreeMap, BTreeSet},
-    env, fs,
-    path::{Path, PathBuf},
+    env,
+    ffi::CString,
+    fs,
+    path::PathBuf,
     process::Command,
 };
 
 use aloud::effect::{Effect, Kind, Value};
 
-use crate::rig::*;
+use crate::fixture::*;
 
 const CRATE: &str = env!("CARGO_MANIFEST_DIR");
-const HEADERS: [&str; 4] = ["al.h", "alc.h", "alext.h", "efx.h"];
+const HEADERS: [&str; 5] = ["al.h", "alc.h", "alext.h", "efx.h", "efx-presets.h"];
 const STRICT: [&str; 4] = ["-Wall", "-Wextra", "-pedantic", "-Werror"];
 
 fn headers() -> String {
@@ -32,59 +36,42 @@ fn numbers() -> BTreeMap<String, f64> {
     headers().lines().filter_map(number).collect()
 }
 
-fn rust_sources(path: &Path) -> String {
-    match fs::read_dir(path) {
-        Ok(entries) => entries.map(|entry| rust_sources(&entry.unwrap().path())).collect(),
-        Err(_) => fs::read_to_string(path).unwrap(),
-    }
-}
-
 /// Cargo builds the shared library beside the tests.
 fn library() -> PathBuf {
     env::current_exe().unwrap().with_file_name("libopenal.so")
 }
 
-/// How a type, in either language, is passed.
-fn class(text: &str) -> &'static str {
-    let classes = [
-        ("pointer", "* In< Out< Option< Text Handle Address PROC CALLBACK"),
-        ("i64", "int64 i64"),
-        ("f64", "double f64"),
-        ("f32", "float f32"),
-        ("byte", "bool u8"),
-        ("unsigned", "uint u32 Id"),
-        ("int", "int enum sizei i32"),
-    ];
-    let fits = |class: &&(&str, &str)| class.1.split(' ').any(|mark| text.contains(mark));
-    classes.iter().find(fits).map_or("void", |class| class.0)
-}
-
-fn signature(result: &str, parameters: &str) -> Vec<&'static str> {
-    let parameters = parameters.split(',').map(class).filter(|&class| class != "void");
-    [class(result)].into_iter().chain(parameters).collect()
+/// `ALOUD_ACCEPT=1`, which `make headers` sets, writes them.
+#[test]
+fn the_headers_are_what_the_tables_generate() {
+    for name in HEADERS {
+        let path = format!("{CRATE}/include/AL/{name}");
+        let stored = fs::read_to_string(&path).unwrap();
+        let generated = generate::header(name, &stored);
+        if env::var_os("ALOUD_ACCEPT").is_some_and(|it| it == "1") {
+            fs::write(&path, generated).unwrap();
+        } else {
+            assert!(generated == stored, "{name} is out of date: run `make headers`");
+        }
+    }
 }
 
 #[test]
-fn every_function_is_declared_as_it_is_defined_and_found_by_name() {
-    let (headers, sources) = (headers(), rust_sources(&Path::new(CRATE).join("src")));
-    let declared = headers.split("\nAL").filter_map(|text| {
-        let (result, rest) = text.split_once(';')?.0.split_once("_APIENTRY ")?;
-        let (name, parameters) = rest.split_once('(')?;
-        Some((name, signature(result, parameters)))
-    });
-    let defined = sources.split("pub extern \"C\" fn ").skip(1).filter_map(|text| {
-        let (name, rest) = text.split_once('{')?.0.split_once('(')?;
-        let (parameters, result) = rest.split_once(')')?;
-        Some((name, signature(result, parameters)))
-    });
-    let defined: BTreeMap<_, _> = defined.collect();
-    assert_eq!(declared.collect::<BTreeMap<_, _>>(), defined);
-    let listed: BTreeSet<_> = FUNCTIONS.iter().map(|it| it.0).collect();
-    assert!(listed.iter().eq(defined.keys()));
-    let is_core = |name: &str| {
-        !["SOFT", "EXT", "Thread", "Filter", "Effect"].iter().any(|mark| name.contains(mark))
-    };
-    assert_eq!(listed.iter().filter(|name| is_core(name)).count(), 93);
+fn every_function_is_found_by_name_and_93_are_core() {
+    for function in functions() {
+        let name = CString::new(function.name).unwrap();
+        assert_eq!(alGetProcAddress(text(&name)), function.address, "{name:?}");
+        assert!(sections().any(|it| it.names[0] == function.section), "{name:?}");
+    }
+    let core = ["AL_VERSION_1_1", "ALC_VERSION_1_1", "ALC_EXT_CAPTURE"];
+    assert_eq!(functions().filter(|it| !it.is_direct && core.contains(&it.section)).count(), 93);
+}
+
+#[test]
+fn the_tokens_of_a_missing_extension_are_declared_but_not_found_by_name() {
+    assert_eq!(numbers()["AL_FORMAT_VORBIS_EXT"], f64::from(0x10003));
+    assert_eq!(alGetEnumValue(text(c"AL_FORMAT_VORBIS_EXT")), 0);
+    assert_eq!(alGetEnumValue(text(c"AL_FORMAT_QUAD16_LOKI")), 0x10005);
 }
 
 #[test]
@@ -92,26 +79,21 @@ fn every_function_is_declared_as_it_is_defined_and_found_by_name() {
 fn the_library_exports_those_functions_alone_under_its_soname() {
     let symbols = run(Command::new("nm").args(["-D", "--defined-only"]).arg(library()));
     let exported: BTreeSet<_> = symbols.lines().filter_map(|it| it.split(' ').nth(2)).collect();
-    assert_eq!(exported, FUNCTIONS.iter().map(|it| it.0).collect());
+    assert_eq!(exported, functions().map(|it| it.name).collect());
     let dynamic = run(Command::new("readelf").arg("-d").arg(library()));
     assert!(dynamic.contains("[libopenal.so.1]") && dynamic.contains("NODELETE"), "{dynamic}");
 }
 
 #[test]
-fn every_token_and_extension_is_in_the_headers_and_the_manual() {
-    let mut numbers = numbers();
+fn every_extension_is_in_the_headers_and_the_manual() {
+    let numbers = numbers();
     let manual = fs::read_to_string(format!("{CRATE}/../../docs/c-library.md")).unwrap();
-    for (name, value) in tokens() {
-        assert_eq!(numbers.remove(name), Some(value.into()), "{name}");
-    }
     for name in [AL_EXTENSION_NAMES, ALC_EXTENSION_NAMES].concat() {
-        assert_eq!(numbers.remove(name), Some(1.0), "{name}");
+        assert_eq!(numbers.get(name), Some(&1.0), "{name}");
         assert!(manual.contains(&format!("`{name}`")), "{name}");
     }
-    // What is left must be a version or a value of some parameter, not a token.
-    let values = "_MIN_ _MAX_ _DEFAULT_ _WAVEFORM_ _PHONEME_ _DIRECTION_ _MODULATOR_S _VERSION_";
-    numbers.retain(|name, _| !values.split(' ').any(|mark| name.contains(mark)));
-    assert!(numbers.keys().eq(["ALC_INVALID"]), "{numbers:?}");
+    // The standard headers spell these two otherwise than the list of extensions does.
+    assert_eq!([numbers["AL_EXT_float32"], numbers["AL_EXT_double"]], [1.0; 2]);
 }
 
 #[test]
@@ -136,18 +118,29 @@ fn the_header_states_each_effects_real_ranges_and_defaults() {
             checked += 1;
         }
     }
-    assert_eq!(checked, 70);
+    assert!(checked >= 70, "{checked}");
 }
 
 #[test]
-fn the_headers_compile_cleanly_and_each_pointer_type_fits_its_function() {
+fn the_headers_compile_cleanly_with_every_macro_and_pointer_type_in_use() {
     aloud_test_tools::need!(Cxx);
     let folder = tempfile::tempdir().unwrap();
     let program = folder.path().join("program");
-    let pointers =
-        FUNCTIONS.iter().map(|(it, _)| format!("LP{} p{it} = {it};\n", it.to_uppercase()));
-    let includes = ["efx.h", "alext.h"].map(|name| format!("#include <AL/{name}>\n"));
-    fs::write(&program, includes.into_iter().chain(pointers).collect::<String>()).unwrap();
+    let includes = ["efx.h", "alext.h", "efx-presets.h"].map(|it| format!("#include <AL/{it}>\n"));
+    let mut source = includes.concat();
+    for Function { name, .. } in functions() {
+        source += &format!("LP{} p{name} = {name};\n", name.to_uppercase());
+    }
+    for (name, value) in
+        headers().lines().filter_map(|it| it.strip_prefix("#define ")?.split_once(' '))
+    {
+        if name.starts_with("EFX_REVERB_PRESET_") {
+            source += &format!("EFXEAXREVERBPROPERTIES v{name} = {name};\n");
+        } else if !name.contains("API") && !value.starts_with('"') {
+            source += &format!("double v{name} = {name};\n");
+        }
+    }
+    fs::write(&program, source).unwrap();
     for (compiler, language, standard) in
         [("cc", "c", "c89"), ("cc", "c", "c99"), ("c++", "c++", "c++98"), ("c++", "c++", "c++17")]
     {

@@ -4,13 +4,15 @@
 
 mod buffers;
 mod contexts;
+mod debug;
 mod devices;
+mod direct;
 mod efx;
 mod environment;
 mod events;
+mod fixture;
 mod formats;
 mod headers;
 mod misuse;
-mod rig;
 mod sources;
 mod tables;

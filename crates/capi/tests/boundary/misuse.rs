@@ -1,10 +1,10 @@
 //! Null pointers, stale handles, wrong tokens and calls with no context.
 
-use crate::rig::*;
+use crate::fixture::*;
 
 #[test]
 fn a_null_pointer_is_an_invalid_value() {
-    let _rig = Rig::new();
+    let _fixture = Fixture::new();
     let (buffer, source) = (note(500.0), new_source());
     let calls: [&dyn Fn(); 20] = [
         &|| alGenBuffers(1, Out::NULL),
@@ -33,7 +33,7 @@ fn a_null_pointer_is_an_invalid_value() {
 
 #[test]
 fn one_null_among_three_outputs_writes_none() {
-    let (_rig, mut x, mut y) = (Rig::new(), [7.0], [7.0]);
+    let (_fixture, mut x, mut y) = (Fixture::new(), [7.0], [7.0]);
     raises(AL_INVALID_VALUE, || {
         alGetListener3f(AL_POSITION, room(&mut x), room(&mut y), Out::NULL)
     });
@@ -42,7 +42,7 @@ fn one_null_among_three_outputs_writes_none() {
 
 #[test]
 fn an_empty_list_needs_no_pointer_and_a_negative_one_is_refused() {
-    let (_rig, source) = (Rig::new(), new_source());
+    let (_fixture, source) = (Fixture::new(), new_source());
     for (count, error) in [(0, AL_NO_ERROR), (-1, AL_INVALID_VALUE)] {
         raises(error, || alGenSources(count, Out::NULL));
         raises(error, || alDeleteBuffers(count, In::NULL));
@@ -53,7 +53,7 @@ fn an_empty_list_needs_no_pointer_and_a_negative_one_is_refused() {
 
 #[test]
 fn too_many_names_are_refused_before_any_is_written() {
-    let _rig = Rig::new();
+    let _fixture = Fixture::new();
     raises(AL_OUT_OF_MEMORY, || assert_eq!(one(SourceId(7), |it| alGenSources(i32::MAX, it)).0, 7));
     raises(AL_OUT_OF_MEMORY, || assert_eq!(one(BufferId(7), |it| alGenBuffers(i32::MAX, it)).0, 7));
     raises(AL_OUT_OF_MEMORY, || assert_eq!(one(7, |it| alGenEffects(i32::MAX, it)), 7));
@@ -62,7 +62,7 @@ fn too_many_names_are_refused_before_any_is_written() {
 
 #[test]
 fn a_wrong_token_or_form_is_refused() {
-    let (_rig, source) = (Rig::new(), new_source());
+    let (_fixture, source) = (Fixture::new(), new_source());
     raises(AL_INVALID_ENUM, || alSourcef(source, NO_SUCH, 1.0));
     raises(AL_INVALID_ENUM, || alSourcef(source, AL_POSITION, 1.0));
     raises(AL_INVALID_ENUM, || alSource3f(source, AL_GAIN, 1.0, 1.0, 1.0));
@@ -80,7 +80,7 @@ fn a_wrong_token_or_form_is_refused() {
 
 #[test]
 fn a_bad_name_outranks_other_faults() {
-    let _rig = Rig::new();
+    let _fixture = Fixture::new();
     raises(AL_INVALID_NAME, || alSourcef(SourceId(99), NO_SUCH, -1.0));
     raises(AL_INVALID_NAME, || alBufferData(BufferId(99), NO_SUCH, In::NULL, -1, 0));
     raises(AL_INVALID_NAME, || alBufferi(BufferId(99), NO_SUCH, 0));
@@ -89,18 +89,18 @@ fn a_bad_name_outranks_other_faults() {
 
 #[test]
 fn the_first_error_sticks_to_its_own_context() {
-    let rig = Rig::new();
+    let fixture = Fixture::new();
     alSourcePlay(SourceId(99));
     alListenerf(AL_GAIN, -1.0);
-    alcMakeContextCurrent(rig.another_context());
+    alcMakeContextCurrent(fixture.another_context());
     assert_eq!(alGetError(), AL_NO_ERROR);
-    alcMakeContextCurrent(rig.context);
+    alcMakeContextCurrent(fixture.context);
     assert_eq!([alGetError(), alGetError()], [AL_INVALID_NAME, AL_NO_ERROR]);
 }
 
 #[test]
 fn without_a_context_calls_do_nothing_but_lookups_work() {
-    let (_rig, source) = (Rig::new(), new_source());
+    let (_fixture, source) = (Fixture::new(), new_source());
     alcMakeContextCurrent(Handle::NULL);
     alSourcePlay(source);
     assert_eq!((new_source().0, source_int(source, AL_SOURCE_STATE)), (0, -1));
@@ -113,9 +113,9 @@ fn without_a_context_calls_do_nothing_but_lookups_work() {
 
 #[test]
 fn stale_and_wild_handles_are_refused() {
-    let _turn = turn();
-    let Rig { device, context, .. } = Rig::new();
-    let _next = Rig::new();
+    let _lock = global_lock();
+    let Fixture { device, context, .. } = Fixture::new();
+    let _next = Fixture::new();
     for (device, context) in [(device, context), (Handle(1), Handle(usize::MAX))] {
         let bad_device = |call: &dyn Fn()| alc_raises(Handle::NULL, ALC_INVALID_DEVICE, call);
         bad_device(&|| assert!(!alcCloseDevice(device)));

@@ -1,15 +1,15 @@
 //! Source properties in every form, and the extensions that add some.
 
-use crate::rig::*;
+use crate::fixture::*;
 
-fn stereo_drone() -> SourceId {
+fn looping_stereo() -> SourceId {
     let frames: Vec<_> = tone(500.0, WINDOW).into_iter().flat_map(|left| [left, 0.0]).collect();
     looping(buffer_of(AL_FORMAT_STEREO_FLOAT32, &frames))
 }
 
 #[test]
 fn numbers_pass_between_all_four_types() {
-    let (_rig, source) = (Rig::new(), new_source());
+    let (_fixture, source) = (Fixture::new(), new_source());
     let setters: [&dyn Fn(); 6] = [
         &|| alSource3f(source, AL_VELOCITY, 1.0, -2.0, 3.0),
         &|| alSource3i(source, AL_VELOCITY, 1, -2, 3),
@@ -30,7 +30,7 @@ fn numbers_pass_between_all_four_types() {
 
 #[test]
 fn each_property_is_kept_apart_from_the_others() {
-    let (_rig, source) = (Rig::new(), new_source());
+    let (_fixture, source) = (Fixture::new(), new_source());
     let floats = [
         [AL_GAIN, AL_PITCH, AL_MIN_GAIN, AL_MAX_GAIN],
         [AL_REFERENCE_DISTANCE, AL_MAX_DISTANCE, AL_ROLLOFF_FACTOR, AL_ROOM_ROLLOFF_FACTOR],
@@ -63,7 +63,7 @@ fn each_property_is_kept_apart_from_the_others() {
 
 #[test]
 fn a_list_of_sources_is_all_or_nothing() {
-    let (_rig, source) = (Rig::new(), source_of(note(500.0)));
+    let (_fixture, source) = (Fixture::new(), source_of(note(500.0)));
     raises(AL_INVALID_NAME, || alSourcePlayv(2, list(&[source, SourceId(99)])));
     raises(AL_INVALID_NAME, || alDeleteSources(2, list(&[source, SourceId(99)])));
     assert_eq!(source_int(source, AL_SOURCE_STATE), AL_INITIAL);
@@ -76,31 +76,31 @@ fn a_list_of_sources_is_all_or_nothing() {
 
 #[test]
 fn the_listener_turns() {
-    let (rig, source) = (Rig::new(), looping(note(500.0)));
+    let (fixture, source) = (Fixture::new(), looping(note(500.0)));
     alSource3i(source, AL_POSITION, 1, 0, 0);
-    assert!(rig.listen().balance() > 0.9);
+    assert!(fixture.listen().balance() > 0.9);
     alListeneriv(AL_ORIENTATION, list(&[0, 0, 1, 0, 1, 0]));
     assert_eq!(read(9, |out| alGetListeneriv(AL_ORIENTATION, out)), [0, 0, 1, 0, 1, 0]);
-    assert!(rig.listen().balance() < -0.9);
+    assert!(fixture.listen().balance() < -0.9);
 }
 
 #[test]
 fn a_source_can_scale_its_own_doppler_shift() {
-    let (rig, source) = (Rig::new(), looping(note(500.0)));
+    let (fixture, source) = (Fixture::new(), looping(note(500.0)));
     alSource3i(source, AL_POSITION, 0, 0, -1);
     alSource3f(source, AL_VELOCITY, 0.0, 0.0, 343.3 / 2.0);
     for (factor, hertz) in [(1.0, 1_000.0), (0.5, 667.0), (0.0, 500.0)] {
         alSourcef(source, AL_DOPPLER_FACTOR, factor);
-        assert_near(rig.listen().pitch().unwrap(), hertz);
+        assert_near(fixture.listen().pitch().unwrap(), hertz);
     }
 }
 
 #[test]
 fn offsets_and_lengths_agree_in_all_units() {
-    let (rig, source) = (Rig::new(), source_of(note(500.0)));
+    let (fixture, source) = (Fixture::new(), source_of(note(500.0)));
     alSourcei(source, AL_BYTE_OFFSET, 4 * 200);
     alSourcePlay(source);
-    rig.render(1_000);
+    fixture.render(1_000);
     let get = |param| one(0.0, |out| alGetSourcedSOFT(source, param, out));
     assert_eq!([AL_SAMPLE_OFFSET, AL_BYTE_OFFSET, AL_SEC_OFFSET].map(get), [1200.0, 4800.0, 0.025]);
     let lengths = [AL_SAMPLE_LENGTH_SOFT, AL_BYTE_LENGTH_SOFT, AL_SEC_LENGTH_SOFT];
@@ -115,54 +115,56 @@ fn offsets_and_lengths_agree_in_all_units() {
 
 #[test]
 fn a_timed_start_waits_for_the_clock_and_a_late_one_skips_nothing() {
-    let (rig, source) = (Rig::new(), source_of(buffer_of(AL_FORMAT_MONO_FLOAT32, &[0.5; 100])));
+    let (fixture, source) =
+        (Fixture::new(), source_of(buffer_of(AL_FORMAT_MONO_FLOAT32, &[0.5; 100])));
     raises(AL_INVALID_VALUE, || alSourcePlayAtTimeSOFT(source, -1));
     alSourcePlayAtTimevSOFT(1, list(&[source]), 50_000_000);
-    assert_eq!(rig.render(WINDOW).first_audible(), Some(2_400));
+    assert_eq!(fixture.render(WINDOW).first_audible(), Some(2_400));
     alSourcePlayAtTimeSOFT(source, 0);
-    assert_eq!(rig.render(WINDOW).first_audible(), Some(0));
+    assert_eq!(fixture.render(WINDOW).first_audible(), Some(0));
 }
 
 #[test]
 fn stereo_is_placed_only_on_request() {
-    let (rig, source) = (Rig::new(), stereo_drone());
+    let (fixture, source) = (Fixture::new(), looping_stereo());
     alSource3i(source, AL_POSITION, 1, 0, 0);
-    assert!(rig.listen().balance() < -0.9);
+    assert!(fixture.listen().balance() < -0.9);
     alSourcei(source, AL_SOURCE_SPATIALIZE_SOFT, AL_TRUE);
-    assert!(rig.listen().balance() > 0.9);
+    assert!(fixture.listen().balance() > 0.9);
     alSourcei(source, AL_SOURCE_SPATIALIZE_SOFT, AL_AUTO_SOFT);
     alSourcefv(source, AL_STEREO_ANGLES, list(&[-1.5, 1.5]));
-    assert!(rig.listen().balance() > 0.9);
+    assert!(fixture.listen().balance() > 0.9);
     alSourcei(source, AL_DIRECT_CHANNELS_SOFT, AL_TRUE);
-    assert!(rig.listen().balance() < -0.9);
+    assert!(fixture.listen().balance() < -0.9);
 }
 
 #[test]
 fn an_unmatched_direct_channel_is_dropped_or_remixed() {
-    let (rig, source) = (Rig::new(), looping(buffer_of(AL_FORMAT_REAR32, &tone(500.0, WINDOW))));
+    let (fixture, source) =
+        (Fixture::new(), looping(buffer_of(AL_FORMAT_REAR32, &tone(500.0, WINDOW))));
     for (mode, silent) in [(AL_DROP_UNMATCHED_SOFT, true), (AL_REMIX_UNMATCHED_SOFT, false)] {
         alSourcei(source, AL_DIRECT_CHANNELS_SOFT, mode);
-        assert_eq!(rig.listen().is_silent(), silent);
+        assert_eq!(fixture.listen().is_silent(), silent);
     }
 }
 
 #[test]
 fn a_source_can_have_its_own_distance_model_and_a_boost() {
-    let (rig, source) = (Rig::new(), looping(note(500.0)));
-    let level = rig.listen().level();
+    let (fixture, source) = (Fixture::new(), looping(note(500.0)));
+    let level = fixture.listen().level();
     alSource3i(source, AL_POSITION, 0, 0, -4);
     alSourcei(source, AL_DISTANCE_MODEL, AL_NONE);
-    assert_near(rig.listen().level(), level / 4.0);
+    assert_near(fixture.listen().level(), level / 4.0);
     alEnable(AL_SOURCE_DISTANCE_MODEL);
     alSourcef(source, AL_GAIN, 3.0);
     alSourcef(source, AL_MAX_GAIN, 2.0);
     assert!(alIsEnabled(AL_SOURCE_DISTANCE_MODEL) && alGetFloat(AL_GAIN_LIMIT_SOFT) >= 2.0);
-    assert_near(rig.listen().level(), level * 2.0);
+    assert_near(fixture.listen().level(), level * 2.0);
 }
 
 #[test]
 fn resamplers_have_the_names_that_programs_know() {
-    let _rig = Rig::new();
+    let _fixture = Fixture::new();
     let name = |index| string(alGetStringiSOFT(AL_RESAMPLER_NAME_SOFT, index));
     let names: Vec<_> = (0..alGetInteger(AL_NUM_RESAMPLERS_SOFT)).map(name).collect();
     assert_eq!(names, ["Nearest", "Linear", "Cubic Spline", "23rd order Sinc"]);

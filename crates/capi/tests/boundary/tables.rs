@@ -1,6 +1,6 @@
 //! `AL_EXT_attenuation_table`.
 
-use crate::rig::*;
+use crate::fixture::*;
 
 const TABLE: i32 = AL_ATTENUATION_TABLE_EXT;
 
@@ -14,12 +14,12 @@ fn table() -> (i32, [f32; 3]) {
 
 #[test]
 fn each_context_has_one_table_that_reads_back() {
-    let rig = Rig::new();
+    let fixture = Fixture::new();
     set_table(&[1.0, 0.5, 0.25]);
     set_table(&[0.5, 0.0]);
-    alcMakeContextCurrent(rig.another_context());
+    alcMakeContextCurrent(fixture.another_context());
     assert_eq!(table(), (0, [7.0; 3]));
-    alcMakeContextCurrent(rig.context);
+    alcMakeContextCurrent(fixture.context);
     assert_eq!(table(), (2, [0.5, 0.0, 7.0]));
     alAttenuationTableEXT(TABLE, 0, In::NULL);
     assert_eq!(table(), (0, [7.0; 3]));
@@ -27,7 +27,7 @@ fn each_context_has_one_table_that_reads_back() {
 
 #[test]
 fn bad_arguments_keep_the_old_table() {
-    let _rig = Rig::new();
+    let _fixture = Fixture::new();
     set_table(&[0.5]);
     raises(AL_INVALID_ENUM, || alAttenuationTableEXT(NO_SUCH, 1, list(&[1.0])));
     raises(AL_INVALID_VALUE, || alAttenuationTableEXT(TABLE, 1, In::NULL));
@@ -42,7 +42,7 @@ fn bad_arguments_keep_the_old_table() {
 
 #[test]
 fn the_model_needs_a_table_and_holds_on_to_it() {
-    let (_rig, source) = (Rig::new(), new_source());
+    let (_fixture, source) = (Fixture::new(), new_source());
     let choosers: [&dyn Fn(i32); 2] =
         [&|model| alDistanceModel(model), &|model| alSourcei(source, AL_DISTANCE_MODEL, model)];
     for choose in choosers {
@@ -57,16 +57,16 @@ fn the_model_needs_a_table_and_holds_on_to_it() {
 
 #[test]
 fn the_gain_is_the_truncated_entry() {
-    let (rig, source) = (Rig::new(), looping(note(500.0)));
-    let level = rig.listen().level();
+    let (fixture, source) = (Fixture::new(), looping(note(500.0)));
+    let level = fixture.listen().level();
     alSourcef(source, AL_REFERENCE_DISTANCE, 2.0);
     alSourcef(source, AL_MAX_DISTANCE, 6.0);
     set_table(&[1.0, 0.25, 0.75]);
     alDistanceModel(TABLE);
     for (distance, gain) in [(1.0, 1.0), (3.9, 1.0), (4.0, 0.25), (99.0, 0.75)] {
         alSource3f(source, AL_POSITION, 0.0, 0.0, -distance);
-        assert_near(rig.listen().level(), level * gain);
+        assert_near(fixture.listen().level(), level * gain);
     }
     set_table(&[0.5]);
-    assert_near(rig.listen().level(), level * 0.5);
+    assert_near(fixture.listen().level(), level * 0.5);
 }

@@ -8,16 +8,16 @@ use super::{ROUTINGS, SPATIALIZE, state_token};
 use crate::{
     Out,
     al::state::{DISTANCE_MODELS, RESAMPLERS},
-    context::{Context, al},
+    context::{Call, Context, al},
     error::{Result, unknown},
     tokens::*,
     values::{Number, Wanted, only_as},
 };
 
 #[inline(always)]
-fn get(function: &str, source: SourceId, param: i32, out: impl Wanted) {
+fn get(call: Call, source: SourceId, param: i32, out: impl Wanted) {
     al(
-        function,
+        call,
         #[inline(always)]
         |context| match param {
             AL_SAMPLE_OFFSET_LATENCY_SOFT..=AL_SEC_OFFSET_CLOCK_SOFT => {
@@ -109,97 +109,101 @@ fn timed_offset<W: Wanted>(context: &Context, source: SourceId, param: i32, out:
     out.put([fixed, time.as_nanos() as i64].map(Number::from_whole))
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alGetSourcef(source: SourceId, param: i32, value: Out<f32>) {
-    get("alGetSourcef", source, param, [value])
+#[inline(always)]
+pub(crate) fn alGetSourcef(call: Call, source: SourceId, param: i32, value: Out<f32>) {
+    get(call, source, param, [value])
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alGetSource3f(
+#[inline(always)]
+pub(crate) fn alGetSource3f(
+    call: Call,
     source: SourceId,
     param: i32,
     x: Out<f32>,
     y: Out<f32>,
     z: Out<f32>,
 ) {
-    get("alGetSource3f", source, param, [x, y, z])
+    get(call, source, param, [x, y, z])
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alGetSourcefv(source: SourceId, param: i32, values: Out<f32>) {
-    get("alGetSourcefv", source, param, values)
+#[inline(always)]
+pub(crate) fn alGetSourcefv(call: Call, source: SourceId, param: i32, values: Out<f32>) {
+    get(call, source, param, values)
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alGetSourcei(source: SourceId, param: i32, value: Out<i32>) {
+#[inline(always)]
+pub(crate) fn alGetSourcei(call: Call, source: SourceId, param: i32, value: Out<i32>) {
     #[inline(never)]
-    fn any(source: SourceId, param: i32, value: Out<i32>) {
-        get("alGetSourcei", source, param, [value])
+    fn any(call: Call, source: SourceId, param: i32, value: Out<i32>) {
+        get(call, source, param, [value])
     }
     if param != AL_SOURCE_STATE {
-        return any(source, param, value);
+        return any(call, source, param, value);
     }
     // Programs poll the state of every source, every frame, so it skips the choice of property.
-    al("alGetSourcei", |context| {
+    al(call, |context| {
         let state = context.engine.read_source(context.id, source, |it| it.state())?;
         [value].integer(state_token(state))
     })
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alGetSource3i(
+#[inline(always)]
+pub(crate) fn alGetSource3i(
+    call: Call,
     source: SourceId,
     param: i32,
     x: Out<i32>,
     y: Out<i32>,
     z: Out<i32>,
 ) {
-    get("alGetSource3i", source, param, [x, y, z])
+    get(call, source, param, [x, y, z])
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alGetSourceiv(source: SourceId, param: i32, values: Out<i32>) {
-    get("alGetSourceiv", source, param, values)
+#[inline(always)]
+pub(crate) fn alGetSourceiv(call: Call, source: SourceId, param: i32, values: Out<i32>) {
+    get(call, source, param, values)
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alGetSourcedSOFT(source: SourceId, param: i32, value: Out<f64>) {
-    get("alGetSourcedSOFT", source, param, [value])
+#[inline(always)]
+pub(crate) fn alGetSourcedSOFT(call: Call, source: SourceId, param: i32, value: Out<f64>) {
+    get(call, source, param, [value])
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alGetSource3dSOFT(
+#[inline(always)]
+pub(crate) fn alGetSource3dSOFT(
+    call: Call,
     source: SourceId,
     param: i32,
     x: Out<f64>,
     y: Out<f64>,
     z: Out<f64>,
 ) {
-    get("alGetSource3dSOFT", source, param, [x, y, z])
+    get(call, source, param, [x, y, z])
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alGetSourcedvSOFT(source: SourceId, param: i32, values: Out<f64>) {
-    get("alGetSourcedvSOFT", source, param, values)
+#[inline(always)]
+pub(crate) fn alGetSourcedvSOFT(call: Call, source: SourceId, param: i32, values: Out<f64>) {
+    get(call, source, param, values)
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alGetSourcei64SOFT(source: SourceId, param: i32, value: Out<i64>) {
-    get("alGetSourcei64SOFT", source, param, [value])
+#[inline(always)]
+pub(crate) fn alGetSourcei64SOFT(call: Call, source: SourceId, param: i32, value: Out<i64>) {
+    get(call, source, param, [value])
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alGetSource3i64SOFT(
+#[inline(always)]
+pub(crate) fn alGetSource3i64SOFT(
+    call: Call,
     source: SourceId,
     param: i32,
     x: Out<i64>,
     y: Out<i64>,
     z: Out<i64>,
 ) {
-    get("alGetSource3i64SOFT", source, param, [x, y, z])
+    get(call, source, param, [x, y, z])
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alGetSourcei64vSOFT(source: SourceId, param: i32, values: Out<i64>) {
-    get("alGetSourcei64vSOFT", source, param, values)
+#[inline(always)]
+pub(crate) fn alGetSourcei64vSOFT(call: Call, source: SourceId, param: i32, values: Out<i64>) {
+    get(call, source, param, values)
 }

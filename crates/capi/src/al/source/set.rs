@@ -9,7 +9,7 @@ use super::{ROUTINGS, SPATIALIZE};
 use crate::{
     In,
     al::state::{DISTANCE_MODELS, RESAMPLERS},
-    context::{Context, al},
+    context::{Call, Context, al},
     error::{Refusal, Result, refuse, unknown},
     pointer,
     tokens::*,
@@ -17,9 +17,9 @@ use crate::{
 };
 
 #[inline(always)]
-fn set(function: &str, source: SourceId, param: i32, given: impl Given) {
+fn set(call: Call, source: SourceId, param: i32, given: impl Given) {
     al(
-        function,
+        call,
         #[inline(always)]
         |context| {
             set_common(context, source, param, given).map_err(|it| name_first(context, source, it))
@@ -29,8 +29,8 @@ fn set(function: &str, source: SourceId, param: i32, given: impl Given) {
 
 /// A bad name outranks a call's other faults.
 #[cold]
-fn name_first(context: &Context, source: SourceId, refusal: Refusal) -> Refusal {
-    context.engine.read_source(context.id, source, |_| refusal).unwrap_or_else(Refusal::from)
+fn name_first(context: &Context, source: SourceId, error: Refusal) -> Refusal {
+    context.engine.read_source(context.id, source, |_| error).unwrap_or_else(Refusal::from)
 }
 
 /// What games set on every frame. Each arm gets the engine's setter inlined for its one variant.
@@ -112,62 +112,62 @@ fn read_only(param: i32) -> Result<()> {
     refuse!(AL_INVALID_OPERATION, "property {param:#x} of a source can only be read")
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alSourcef(source: SourceId, param: i32, value: f32) {
-    set("alSourcef", source, param, [value])
+#[inline(always)]
+pub(crate) fn alSourcef(call: Call, source: SourceId, param: i32, value: f32) {
+    set(call, source, param, [value])
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alSource3f(source: SourceId, param: i32, x: f32, y: f32, z: f32) {
-    set("alSource3f", source, param, [x, y, z])
+#[inline(always)]
+pub(crate) fn alSource3f(call: Call, source: SourceId, param: i32, x: f32, y: f32, z: f32) {
+    set(call, source, param, [x, y, z])
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alSourcefv(source: SourceId, param: i32, values: In<f32>) {
-    set("alSourcefv", source, param, values)
+#[inline(always)]
+pub(crate) fn alSourcefv(call: Call, source: SourceId, param: i32, values: In<f32>) {
+    set(call, source, param, values)
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alSourcei(source: SourceId, param: i32, value: i32) {
-    set("alSourcei", source, param, [value])
+#[inline(always)]
+pub(crate) fn alSourcei(call: Call, source: SourceId, param: i32, value: i32) {
+    set(call, source, param, [value])
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alSource3i(source: SourceId, param: i32, x: i32, y: i32, z: i32) {
-    set("alSource3i", source, param, [x, y, z])
+#[inline(always)]
+pub(crate) fn alSource3i(call: Call, source: SourceId, param: i32, x: i32, y: i32, z: i32) {
+    set(call, source, param, [x, y, z])
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alSourceiv(source: SourceId, param: i32, values: In<i32>) {
-    set("alSourceiv", source, param, values)
+#[inline(always)]
+pub(crate) fn alSourceiv(call: Call, source: SourceId, param: i32, values: In<i32>) {
+    set(call, source, param, values)
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alSourcedSOFT(source: SourceId, param: i32, value: f64) {
-    set("alSourcedSOFT", source, param, [value])
+#[inline(always)]
+pub(crate) fn alSourcedSOFT(call: Call, source: SourceId, param: i32, value: f64) {
+    set(call, source, param, [value])
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alSource3dSOFT(source: SourceId, param: i32, x: f64, y: f64, z: f64) {
-    set("alSource3dSOFT", source, param, [x, y, z])
+#[inline(always)]
+pub(crate) fn alSource3dSOFT(call: Call, source: SourceId, param: i32, x: f64, y: f64, z: f64) {
+    set(call, source, param, [x, y, z])
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alSourcedvSOFT(source: SourceId, param: i32, values: In<f64>) {
-    set("alSourcedvSOFT", source, param, values)
+#[inline(always)]
+pub(crate) fn alSourcedvSOFT(call: Call, source: SourceId, param: i32, values: In<f64>) {
+    set(call, source, param, values)
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alSourcei64SOFT(source: SourceId, param: i32, value: i64) {
-    set("alSourcei64SOFT", source, param, [value])
+#[inline(always)]
+pub(crate) fn alSourcei64SOFT(call: Call, source: SourceId, param: i32, value: i64) {
+    set(call, source, param, [value])
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alSource3i64SOFT(source: SourceId, param: i32, x: i64, y: i64, z: i64) {
-    set("alSource3i64SOFT", source, param, [x, y, z])
+#[inline(always)]
+pub(crate) fn alSource3i64SOFT(call: Call, source: SourceId, param: i32, x: i64, y: i64, z: i64) {
+    set(call, source, param, [x, y, z])
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn alSourcei64vSOFT(source: SourceId, param: i32, values: In<i64>) {
-    set("alSourcei64vSOFT", source, param, values)
+#[inline(always)]
+pub(crate) fn alSourcei64vSOFT(call: Call, source: SourceId, param: i32, values: In<i64>) {
+    set(call, source, param, values)
 }
