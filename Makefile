@@ -1,8 +1,9 @@
 # Plain cargo works too. These targets add the system packages, and the layout of an install.
 PREFIX ?= /usr/local
+# Absolute, or under PREFIX.
+LIBDIR ?= lib
 CARGO ?= cargo
 RELEASE = $(or $(CARGO_TARGET_DIR),target)/release
-DEST = $(DESTDIR)$(PREFIX)
 PEER ?= $(shell scripts/peer)
 
 .PHONY: demo test build library install headers bench build-packages test-packages
@@ -16,19 +17,13 @@ test: test-packages
 build: library
 	$(CARGO) build --locked --release -p aloud-cli
 
-# Built alone, so that the command's file decoders stay out of it.
+# Built alone, so that the command's file decoders stay out of it. The static library is asked for
+# here, as it would slow every other build down.
 library: build-packages
-	$(CARGO) build --locked --release -p aloud-capi
+	$(CARGO) rustc --locked --release -p aloud-capi --lib --crate-type cdylib,staticlib
 
 install: build
-	install -d "$(DEST)/bin" "$(DEST)/lib/pkgconfig" "$(DEST)/include/AL" "$(DEST)/share/doc/aloud"
-	install -m 755 "$(RELEASE)/aloud" "$(DEST)/bin/aloud"
-	install -m 755 "$(RELEASE)/libopenal.so" "$(DEST)/lib/libopenal.so.1"
-	ln -sf libopenal.so.1 "$(DEST)/lib/libopenal.so"
-	install -m 644 crates/capi/include/AL/*.h "$(DEST)/include/AL"
-	install -m 644 LICENSE-APACHE LICENSE-MIT docs/licences.md "$(DEST)/share/doc/aloud"
-	{ printf 'prefix=%s\n' "$$(realpath -ms "$(PREFIX)" | sed 's/ /\\ /g')"; \
-	  grep -v '^prefix=' crates/capi/openal.pc.in; } >"$(DEST)/lib/pkgconfig/openal.pc"
+	scripts/install "$(RELEASE)" "$(PREFIX)" "$(LIBDIR)" "$(DESTDIR)"
 
 # Rewrites the generated parts of the C headers from the tables in crates/capi/src.
 headers: build-packages

@@ -1,0 +1,8 @@
+# Projects ask for a version of OpenAL Soft, so this is that of the release matched.
+set(PACKAGE_VERSION 1.25.2)
+if(NOT PACKAGE_VERSION VERSION_LESS PACKAGE_FIND_VERSION)
+  set(PACKAGE_VERSION_COMPATIBLE TRUE)
+endif()
+if(PACKAGE_VERSION VERSION_EQUAL PACKAGE_FIND_VERSION)
+  set(PACKAGE_VERSION_EXACT TRUE)
+endif()
