@@ -20,7 +20,7 @@ pub(crate) struct VoiceSnapshot {
     pub fades: Option<Arc<Fades>>,
 }
 
-/// The playing and paused sources of one bank, in the order of their seats.
+/// The playing and paused sources of one bank, in the order of their indices.
 pub(crate) struct BankSnapshot {
     /// Unique within the device. Banks are mixed in this order.
     pub serial: u64,

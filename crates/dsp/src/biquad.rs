@@ -2,13 +2,13 @@
 //!
 //! It is a state-variable filter, whose state keeps its meaning when the coefficients move.
 
-mod leap;
+mod chunked;
 mod shape;
 
 use fearless_simd::{Level, Simd, dispatch};
 
 use crate::Isa;
-use leap::{LEAP, Leap};
+use chunked::{CHUNK, ChunkedFilter};
 pub(crate) use shape::{Shape, Step, warp};
 
 /// Anything smaller counts as zero, so that tails end before they turn denormal.
@@ -54,8 +54,8 @@ impl Svf {
             self.to = shape;
             let distance = self.from.distance(&shape);
             let frames = (4.0 * distance).min(1.0) * frames;
-            // Whole leaps, so that blocks which fitted the grid before still do.
-            let frames = (frames as u16).clamp(1, 65_000).next_multiple_of(LEAP as u16);
+            // Whole chunks, so that blocks which fitted the grid before still do.
+            let frames = (frames as u16).clamp(1, 65_000).next_multiple_of(CHUNK as u16);
             self.glide_frames = if distance < INAUDIBLE_STEP { 0 } else { frames };
             self.glide_left = self.glide_frames;
         }
@@ -94,17 +94,17 @@ impl Svf {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Biquad {
     svf: Svf,
-    /// The inputs of an unfinished leap, which `svf` has not absorbed yet. Keeping them holds the
-    /// leaps on one grid wherever the blocks end.
-    begun: [f32; LEAP],
-    begun_len: u8,
+    /// The inputs of an unfinished chunk, which `svf` has not absorbed yet. Keeping them holds the
+    /// chunks on one grid wherever the blocks end.
+    pending: [f32; CHUNK],
+    pending_len: u8,
 }
 
 impl Biquad {
     /// Forgets the past and ends any glide.
     pub fn rest(&mut self) {
         self.svf.rest();
-        self.begun_len = 0;
+        self.pending_len = 0;
     }
 
     /// Moves to `shape` without a click.
@@ -122,8 +122,8 @@ impl Biquad {
             // Any cutoff is transparent now, so spare the filter a sweep.
             self.svf.to = shape.flattened();
         }
-        for index in 0..usize::from(std::mem::take(&mut self.begun_len)) {
-            self.svf.tick(self.begun[index]);
+        for index in 0..usize::from(std::mem::take(&mut self.pending_len)) {
+            self.svf.tick(self.pending[index]);
         }
         self.svf.glide_within(shape, frames);
     }
@@ -145,40 +145,40 @@ impl Biquad {
             return;
         }
         match isa.level() {
-            Some(level) => dispatch!(level, simd => self.leap_through::<_, false>(simd, steady)),
+            Some(level) => dispatch!(level, simd => self.process_chunks::<_, false>(simd, steady)),
             None => {
-                dispatch!(Level::baseline(), simd => self.leap_through::<_, true>(simd, steady))
+                dispatch!(Level::baseline(), simd => self.process_chunks::<_, true>(simd, steady))
             }
         }
     }
 
     #[inline(always)]
-    fn leap_through<S: Simd, const EMULATE: bool>(&mut self, simd: S, samples: &mut [f32]) {
-        let leap = Leap::<S, EMULATE>::new(simd, &self.svf.to.step());
-        let owed = (LEAP - usize::from(self.begun_len)) % LEAP;
-        let (head, rest) = samples.split_at_mut(owed.min(samples.len()));
-        self.leap_partly(&leap, head);
+    fn process_chunks<S: Simd, const EMULATE: bool>(&mut self, simd: S, samples: &mut [f32]) {
+        let filter = ChunkedFilter::<S, EMULATE>::new(simd, &self.svf.to.step());
+        let missing = (CHUNK - usize::from(self.pending_len)) % CHUNK;
+        let (head, rest) = samples.split_at_mut(missing.min(samples.len()));
+        self.process_partial_chunk(&filter, head);
         let (whole, tail) = rest.as_chunks_mut();
-        self.svf.state = leap.run(self.svf.state, whole);
-        self.leap_partly(&leap, tail);
+        self.svf.state = filter.run(self.svf.state, whole);
+        self.process_partial_chunk(&filter, tail);
     }
 
     #[inline(always)]
-    fn leap_partly<S: Simd, const EMULATE: bool>(
+    fn process_partial_chunk<S: Simd, const EMULATE: bool>(
         &mut self,
-        leap: &Leap<S, EMULATE>,
+        filter: &ChunkedFilter<S, EMULATE>,
         samples: &mut [f32],
     ) {
         if samples.is_empty() {
             return;
         }
-        let range = usize::from(self.begun_len)..usize::from(self.begun_len) + samples.len();
-        self.begun[range.clone()].copy_from_slice(samples);
-        self.begun[range.end..].fill(0.0);
-        let mut chunk = [self.begun];
-        let state = leap.run(self.svf.state, &mut chunk);
-        self.begun_len = (range.end % LEAP) as u8;
-        if self.begun_len == 0 {
+        let range = usize::from(self.pending_len)..usize::from(self.pending_len) + samples.len();
+        self.pending[range.clone()].copy_from_slice(samples);
+        self.pending[range.end..].fill(0.0);
+        let mut chunk = [self.pending];
+        let state = filter.run(self.svf.state, &mut chunk);
+        self.pending_len = (range.end % CHUNK) as u8;
+        if self.pending_len == 0 {
             self.svf.state = state;
         }
         samples.copy_from_slice(&chunk[0][range]);

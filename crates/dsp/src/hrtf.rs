@@ -17,4 +17,4 @@ mod tests;
 pub use design::HrtfMeasurement;
 pub use filter::HrtfFilter;
 pub use set::HrtfSet;
-pub use table::{HrtfTable, MAX_RING};
+pub use table::{HrtfTable, MAX_TAIL};

@@ -15,10 +15,10 @@ mod mix;
 mod prefetch;
 mod resample;
 mod shelf_filter;
-mod slide;
+mod window;
 
 #[doc(hidden)]
-pub use hrtf::{HrtfFilter, HrtfMeasurement, HrtfSet, HrtfTable, MAX_RING};
+pub use hrtf::{HrtfFilter, HrtfMeasurement, HrtfSet, HrtfTable, MAX_TAIL};
 #[doc(hidden)]
 pub use isa::{Isa, UnknownIsa};
 #[doc(hidden)]
@@ -26,11 +26,11 @@ pub use limiter::Limiter;
 #[doc(hidden)]
 pub use mix::{Ramp, interleave, mix, mix_pair, scale};
 #[doc(hidden)]
-pub use prefetch::{Upcoming, prefetch};
+pub use prefetch::{Prefetch, prefetch};
 pub use resample::Resampler;
 #[doc(hidden)]
 pub use resample::{
-    FRAC_BITS, GROUP, Input, MAX_REACH, MAX_STEP, Reach, Read, Steady, reach, resample,
+    FRAC_BITS, GROUP, Input, MAX_REACH, MAX_STEP, Reach, Read, SteadyVoice, reach, resample,
     resample_mix, resample_mix_group,
 };
 #[doc(hidden)]

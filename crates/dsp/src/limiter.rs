@@ -2,8 +2,8 @@
 
 use fearless_simd::dispatch;
 
-use crate::Isa;
 use crate::biquad::level;
+use crate::{BLOCK, Isa};
 
 /// A whole period at 20 Hz, so that the gain stands still through a bass note.
 const HOLD_SECONDS: f32 = 0.05;
@@ -36,22 +36,34 @@ impl Limiter {
         }
     }
 
-    /// Limits whole frames of `channels` samples in place. Samples that are not finite become 0.
-    pub fn process(&mut self, isa: Isa, channels: usize, interleaved: &mut [f32]) {
-        if self.gain == 1.0 && dispatch!(level(isa), _ => peak(interleaved)) <= 1.0 {
+    /// Limits up to [`BLOCK`] frames in place. Samples that are not finite become 0.
+    pub fn process(&mut self, isa: Isa, channels: &mut [&mut [f32]]) {
+        let is_in_range = |samples: &&mut [f32]| dispatch!(level(isa), _ => peak(samples)) <= 1.0;
+        if self.gain == 1.0 && channels.iter().all(is_in_range) {
             return;
         }
-        for frame in interleaved.chunks_exact_mut(channels) {
-            let mut peak = 0.0_f32;
-            for sample in frame.iter_mut() {
+        dispatch!(level(isa), _ => self.limit(channels));
+    }
+
+    #[inline(always)]
+    fn limit(&mut self, channels: &mut [&mut [f32]]) {
+        let frames = channels.first().map_or(0, |samples| samples.len());
+        let (mut peaks, mut gains) = ([0.0_f32; BLOCK], [1.0; BLOCK]);
+        for samples in channels.iter_mut() {
+            for (sample, peak) in samples.iter_mut().zip(&mut peaks) {
                 *sample = if sample.is_finite() { *sample } else { 0.0 };
-                peak = peak.max(sample.abs());
+                *peak = peak.max(sample.abs());
             }
+        }
+        for (&peak, gain) in peaks[..frames].iter().zip(&mut gains) {
             if self.gain < 1.0 || peak > 1.0 {
                 self.follow(peak);
-                for sample in frame {
-                    *sample = (f64::from(*sample) * self.gain) as f32;
-                }
+                *gain = self.gain;
+            }
+        }
+        for samples in channels {
+            for (sample, gain) in samples.iter_mut().zip(gains) {
+                *sample = (f64::from(*sample) * gain) as f32;
             }
         }
     }

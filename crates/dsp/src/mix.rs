@@ -1,13 +1,13 @@
-//! Applying gains that glide, adding to a bus, and interleaving the result.
+//! Applying gain ramps, adding to a bus, and interleaving the result.
 
 pub(crate) mod sink;
 
 use fearless_simd::{dispatch, prelude::*};
 
 use crate::Isa;
-use sink::{Add, Glide, Sink};
+use sink::{Add, RampGains, Sink};
 
-/// A gain that glides to `target`. With `remaining` frames to go (at most 2²⁴), the gain at
+/// A gain that moves in a straight line to `target`. With `remaining` frames to go (at most 2²⁴), the gain at
 /// frame `i` is `fma(slope, max(remaining - i, 0), target)`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Ramp {
@@ -18,6 +18,20 @@ pub struct Ramp {
 }
 
 impl Ramp {
+    /// Turns a ramp with `remaining` frames to go towards `target`, to arrive in `frames`.
+    #[inline]
+    pub fn retarget(&mut self, remaining: u32, target: f32, frames: u32) {
+        let now = self.target + self.slope * remaining as f32;
+        *self =
+            Self { target, slope: if frames == 0 { 0.0 } else { (now - target) / frames as f32 } };
+    }
+
+    /// The same ramp with every gain multiplied by `factor`.
+    #[inline]
+    pub fn scaled(self, factor: f32) -> Self {
+        Self { target: self.target * factor, slope: self.slope * factor }
+    }
+
     fn at(self, remaining: u32, frame: usize) -> f32 {
         self.slope.mul_add((remaining as f32 - frame as f32).max(0.0), self.target)
     }
@@ -45,12 +59,12 @@ pub fn scale(isa: Isa, samples: &mut [f32], gain: Ramp, remaining: u32) {
 
 #[inline(always)]
 fn scale_vectors<S: Simd>(simd: S, samples: &mut [f32], gain: Ramp, remaining: u32) {
-    let mut glide = Glide::new(simd, [gain], remaining);
+    let mut gains = RampGains::new(simd, [gain], remaining);
     let mut vectors = samples.chunks_exact_mut(S::f32s::LEN);
     for vector in &mut vectors {
-        (S::f32s::from_slice(simd, vector) * glide.next()[0]).store_slice(vector);
+        (S::f32s::from_slice(simd, vector) * gains.next()[0]).store_slice(vector);
     }
-    let [gain] = glide.next();
+    let [gain] = gains.next();
     for (sample, gain) in vectors.into_remainder().iter_mut().zip(gain.as_slice()) {
         *sample *= gain;
     }

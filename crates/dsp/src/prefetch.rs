@@ -1,21 +1,21 @@
 //! Asking the processor to bring samples into its cache. It does nothing except on x86-64.
 
 use crate::Input;
-use crate::slide::WIDEST;
+use crate::window::WIDEST;
 
 const LINE: usize = 64;
 
 /// Samples that a kernel fetches for a later one, a little with each vector that it makes. Asked
 /// for all at once, they would hold the processor up. They are never read, so nothing is borrowed.
 #[derive(Clone, Copy, Debug)]
-pub struct Upcoming {
+pub struct Prefetch {
     address: usize,
     /// The bytes to fetch for every four frames.
     stride: usize,
 }
 
 /// Nothing new. It still has a real address, as a false one would cost a search of the page tables.
-impl Default for Upcoming {
+impl Default for Prefetch {
     #[inline(always)]
     fn default() -> Self {
         static NOTHING: u8 = 0;
@@ -23,7 +23,7 @@ impl Default for Upcoming {
     }
 }
 
-impl Upcoming {
+impl Prefetch {
     /// `input`, to be fetched in the course of `frames`.
     #[inline(always)]
     pub fn new(input: Input, frames: usize) -> Self {

@@ -12,8 +12,8 @@ mod sinc;
 mod vector;
 
 use crate::mix::sink::{Add, Overwrite};
-use crate::{Isa, Ramp, Upcoming};
-pub use group::{GROUP, Steady, resample_mix_group};
+use crate::{Isa, Prefetch, Ramp};
+pub use group::{GROUP, SteadyVoice, resample_mix_group};
 
 /// The fraction bits of a position or a step.
 pub const FRAC_BITS: u32 = 32;
@@ -94,7 +94,7 @@ pub struct Read<'a> {
     /// The distance between frames, from 1 to [`MAX_STEP`].
     pub step: u64,
     /// What to fetch from memory meanwhile.
-    pub upcoming: Upcoming,
+    pub prefetch: Prefetch,
 }
 
 impl Read<'_> {

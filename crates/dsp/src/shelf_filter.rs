@@ -1,4 +1,4 @@
-//! The bass and treble filter on each path of a voice.
+//! The low- and high-frequency filter on each path of a voice.
 
 use std::f32::consts::SQRT_2;
 
@@ -60,12 +60,12 @@ impl ShelfFilter {
     }
 }
 
-/// The shelf that applies `gain` at `hz` and leaves the treble alone.
+/// The shelf that applies `gain` at `hz` and leaves high frequencies alone.
 pub(crate) fn bass(hz: f32, gain: f32, rate: u32) -> Shape {
     Shape::low_shelf(warp(hz, rate), SQRT_2, gain.max(LEAST_GAIN))
 }
 
-/// The shelf that applies `gain` at `hz` and leaves the bass alone.
+/// The shelf that applies `gain` at `hz` and leaves low frequencies alone.
 pub(crate) fn treble(hz: f32, gain: f32, rate: u32) -> Shape {
     Shape::high_shelf(warp(hz, rate), SQRT_2, gain.max(LEAST_GAIN))
 }

@@ -33,7 +33,7 @@ impl Take {
                     resampler,
                     frac: position % (1 << FRAC_BITS),
                     step,
-                    upcoming: Default::default(),
+                    prefetch: Default::default(),
                 },
                 out,
             );

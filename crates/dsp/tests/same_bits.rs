@@ -2,9 +2,9 @@
 //! cut into calls.
 
 use aloud_dsp::{
-    BLOCK, FRAC_BITS, Input, Isa, MAX_REACH, MAX_STEP, Ramp, Read, Resampler, Upcoming,
+    BLOCK, FRAC_BITS, Input, Isa, MAX_REACH, MAX_STEP, Prefetch, Ramp, Read, Resampler,
 };
-use aloud_dsp::{GROUP, Steady, resample_mix_group};
+use aloud_dsp::{GROUP, SteadyVoice, resample_mix_group};
 use aloud_dsp::{interleave, mix, mix_pair, reach, resample, resample_mix, scale};
 
 const ONE: u64 = 1 << FRAC_BITS;
@@ -91,7 +91,7 @@ impl Case {
             resampler,
             frac: first % ONE,
             step,
-            upcoming: Upcoming::new(input, frames.len()),
+            prefetch: Prefetch::new(input, frames.len()),
         }
     }
 
@@ -182,7 +182,7 @@ fn a_group_gives_the_bits_of_its_voices_one_after_another_or_adds_nothing() {
             };
             let input = Input::I16(&ints[dice.below(999) as usize..]);
             let gains = [dice.float(), [0.0, 1e-30, dice.float()][dice.below(3) as usize]];
-            Steady { read: case.read(input, &frames), gains }
+            SteadyVoice { read: case.read(input, &frames), gains }
         });
         let alike = index < 450;
         if !alike {
@@ -193,7 +193,7 @@ fn a_group_gives_the_bits_of_its_voices_one_after_another_or_adds_nothing() {
         for isa in Isa::available() {
             let [mut got, mut want] = [bus.clone(), bus.clone()];
             if resample_mix_group(isa, &voices, got.each_mut().map(|it| &mut it[..])) {
-                for Steady { read, gains } in voices {
+                for SteadyVoice { read, gains } in voices {
                     let gains = gains.map(|target| Ramp { target, slope: 0.0 });
                     resample_mix(isa, read, gains, 0, want.each_mut().map(|it| &mut it[..]));
                 }

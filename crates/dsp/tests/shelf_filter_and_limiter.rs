@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use aloud_dsp::{Isa, Limiter, ShelfFilter};
+use aloud_dsp::{Isa, Limiter, ShelfFilter, interleave};
 
 const RATE: u32 = 48_000;
 
@@ -23,10 +23,10 @@ fn bits(samples: &[f32]) -> Vec<u32> {
     samples.iter().map(|sample| sample.to_bits()).collect()
 }
 
-fn tone(rate: u32, low: f32, high: f32) -> ShelfFilter {
-    let mut tone = ShelfFilter::new();
-    tone.reset(rate, low, high);
-    tone
+fn shelves(rate: u32, low: f32, high: f32) -> ShelfFilter {
+    let mut filter = ShelfFilter::new();
+    filter.reset(rate, low, high);
+    filter
 }
 
 #[test]
@@ -42,7 +42,7 @@ fn each_gain_holds_at_its_reference_and_spares_the_other_end() {
             (0.5, 0.1, 5000.0, 0.1),
         ] {
             let mut samples = sine(rate, hz, 1.0, rate as usize / 5);
-            tone(rate, low, high).process(Isa::best(), &mut samples);
+            shelves(rate, low, high).process(Isa::best(), &mut samples);
             let got = peak(&samples[samples.len() / 2..]);
             assert!((got / want - 1.0).abs() < 0.02, "{got} for {want} at {hz} Hz of {rate}");
         }
@@ -59,7 +59,7 @@ fn the_fast_form_agrees_with_a_textbook_shelf() {
     let input = noise(1000);
     for isa in Isa::available() {
         let mut output = input.clone();
-        tone(RATE, 1.0, gain as f32).process(isa, &mut output);
+        shelves(RATE, 1.0, gain as f32).process(isa, &mut output);
         let (mut x, mut y) = ([0.0; 3], [0.0; 2]);
         for (&input, &got) in input.iter().zip(&output) {
             x = [f64::from(input), x[0], x[1]];
@@ -77,17 +77,17 @@ fn change_through(
     gains: &[(f32, f32)],
     samples: &mut [f32],
 ) -> ShelfFilter {
-    let mut tone = ShelfFilter::new();
+    let mut filter = ShelfFilter::new();
     for (&(low, high), stretch) in gains.iter().zip(samples.chunks_mut(samples.len() / gains.len()))
     {
-        tone.set(RATE, low, high);
+        filter.set(RATE, low, high);
         for block in stretch.chunks_mut(block) {
-            if !tone.is_transparent() {
-                tone.process(isa, block);
+            if !filter.is_transparent() {
+                filter.process(isa, block);
             }
         }
     }
-    tone
+    filter
 }
 
 const CHANGES: [(f32, f32); 8] =
@@ -97,10 +97,10 @@ const CHANGES: [(f32, f32); 8] =
 fn a_jump_of_gain_does_not_click_and_ends_transparent() {
     for stretch in [100, 1003] {
         let mut samples = sine(RATE, 200.0, 1.0, stretch * CHANGES.len());
-        let tone = change_through(Isa::best(), 512, &CHANGES, &mut samples);
+        let filter = change_through(Isa::best(), 512, &CHANGES, &mut samples);
         let bends: Vec<f32> = samples.windows(3).map(|s| s[0] - 2.0 * s[1] + s[2]).collect();
         assert!(peak(&bends) < 0.01, "the wave bends by {}", peak(&bends));
-        assert_eq!(tone.is_transparent(), stretch > 576);
+        assert_eq!(filter.is_transparent(), stretch > 576);
     }
 }
 
@@ -126,7 +126,7 @@ fn a_tail_reaches_zero_without_turning_denormal() {
         for (low, high) in [(1.0, 0.9), (1.0, 0.0), (0.9, 1.0), (0.0, 0.0)] {
             let mut samples = noise(100);
             samples.resize(rate as usize / 2, 0.0);
-            tone(rate, low, high).process(Isa::best(), &mut samples);
+            shelves(rate, low, high).process(Isa::best(), &mut samples);
             assert!(!samples.iter().any(|sample| sample.is_subnormal()));
             assert_eq!(samples.last(), Some(&0.0));
         }
@@ -135,7 +135,12 @@ fn a_tail_reaches_zero_without_turning_denormal() {
 
 fn limit(isa: Isa, channels: usize, block: usize, mut samples: Vec<f32>) -> Vec<f32> {
     let mut limiter = Limiter::new(RATE);
-    samples.chunks_mut(block * channels).for_each(|block| limiter.process(isa, channels, block));
+    for block in samples.chunks_mut(block * channels) {
+        let plane = |channel| block[channel..].iter().copied().step_by(channels).collect();
+        let mut planes: Vec<Vec<f32>> = (0..channels).map(plane).collect();
+        limiter.process(isa, &mut planes.iter_mut().map(Vec::as_mut_slice).collect::<Vec<_>>());
+        interleave(isa, &planes.iter().map(Vec::as_slice).collect::<Vec<_>>(), block);
+    }
     samples
 }
 

@@ -3,7 +3,7 @@
 use aloud::{
     AttenuationTable, Buffer, DistanceModel, EffectSlot, Filter, Format, Hrtf, Layout, Resampler,
     Routing, Sound, Source, Spatialize, Underrun,
-    backend::CaptureBackend,
+    backend::{Backend, BackendError, CaptureBackend, Pacing, Renderer},
     effect::{EaxReverb, Echo, Effect, Kind, Value},
     rodio::buffer::SamplesBuffer,
 };
@@ -66,6 +66,32 @@ impl Change {
     }
 }
 
+/// A backend on which every voice takes the general path.
+struct GeneralPathOnly(CaptureBackend);
+
+impl Backend for GeneralPathOnly {
+    fn name(&self) -> String {
+        self.0.name()
+    }
+
+    fn open(&mut self) -> Result<Format, BackendError> {
+        self.0.open()
+    }
+
+    fn start(&mut self, mut renderer: Renderer) -> Result<(), BackendError> {
+        renderer.force_general_path();
+        self.0.start(renderer)
+    }
+
+    fn stop(&mut self) {
+        self.0.stop();
+    }
+
+    fn pacing(&self) -> Pacing {
+        self.0.pacing()
+    }
+}
+
 struct Scene {
     rig: Rig,
     buffers: Vec<Buffer>,
@@ -97,10 +123,31 @@ impl Scene {
         let sources = sources.chain([rig.context.source().stream(sound)]).zip(slots.iter().cycle());
         let sources =
             sources.map(|(it, slot)| it.send(slot).looping(true).play().unwrap()).collect();
-        // One source keeps to the plainest way through the renderer.
+        // One source can take the direct path.
         let scene = Self { rig, buffers, sources, slots };
         scene.sources[0].clear_send(0).unwrap();
         scene
+    }
+
+    /// Leaves three sources, and eight more, fit for the fast paths.
+    fn with_bare_voices(mut self) -> Self {
+        for source in &self.sources[1..3] {
+            source.stop().and(source.clear_send(0)).unwrap();
+            source.set_buffer(Some(&self.buffers[0])).and(source.play()).unwrap();
+        }
+        for step in 0..8 {
+            let source = self.rig.context.source().buffer(&self.buffers[0]).looping(true);
+            let source = source.position([step as f32, 0.0, -1.0]).pitch(0.1 + 0.01 * step as f32);
+            self.sources.push(source.play().unwrap());
+        }
+        self
+    }
+
+    fn on_the_general_path(mut self, format: Format) -> Self {
+        let backend;
+        (backend, self.rig.capture) = CaptureBackend::stepped(format);
+        self.rig.device.set_backend(GeneralPathOnly(backend)).unwrap();
+        self
     }
 
     fn apply(&mut self, change: Change) -> aloud::Result<()> {
@@ -206,6 +253,10 @@ fn format() -> impl Strategy<Value = Format> {
     (layout, rate).prop_map(|(layout, rate)| Format::new(layout, rate))
 }
 
+fn first_difference(a: &[f32], b: &[f32]) -> Option<usize> {
+    a.iter().zip(b).position(|(a, b)| a.to_bits() != b.to_bits())
+}
+
 proptest! {
     #![proptest_config(seeded(60))]
 
@@ -227,7 +278,18 @@ proptest! {
     ) {
         let [whole, cut] = [usize::MAX, block].map(|it| Scene::new(format, 1.0).play(&changes, it));
         prop_assert_eq!(whole.1, cut.1);
-        let differs = |(a, b): (&f32, &f32)| a.to_bits() != b.to_bits();
-        prop_assert_eq!(whole.0.iter().zip(&cut.0).position(differs), None);
+        prop_assert_eq!(first_difference(&whole.0, &cut.0), None);
+    }
+
+    #[test]
+    fn the_fast_paths_give_the_bits_of_the_general_one(
+        format in format(),
+        block in 20..600usize,
+        changes in changes(1),
+    ) {
+        let scene = || Scene::new(format, 1.0).with_bare_voices();
+        let [fast, general] = [scene(), scene().on_the_general_path(format)].map(|it| it.play(&changes, block));
+        prop_assert_eq!(fast.1, general.1);
+        prop_assert_eq!(first_difference(&fast.0, &general.0), None);
     }
 }

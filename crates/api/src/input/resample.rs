@@ -52,7 +52,7 @@ impl Converter {
                     resampler: Resampler::Sinc,
                     frac,
                     step: *step,
-                    upcoming: Default::default(),
+                    prefetch: Default::default(),
                 };
                 resample(Isa::best(), read, out);
             }

@@ -94,7 +94,7 @@ impl RenderShared {
         self.clock_nanos.store(mixer.clock().as_nanos() as u64, Relaxed);
         self.playing.store(report.playing, Relaxed);
         self.mixed.store(report.mixed, Relaxed);
-        if report.news {
+        if report.notify {
             self.news.raise();
             if session.pacing == Pacing::RealTime {
                 self.wake_pump();
@@ -168,6 +168,12 @@ impl Renderer {
     /// A handle for reporting on the output, from any thread.
     pub fn monitor(&self) -> Monitor {
         self.monitor.clone()
+    }
+
+    /// Keeps every voice of the device off the fast paths, for tests to compare them with.
+    #[doc(hidden)]
+    pub fn force_general_path(&mut self) {
+        self.monitor.shared.mixer.borrow().expect("nothing else renders").force_general_path();
     }
 
     /// Fills `out` with any number of interleaved frames, with full scale at 1. The samples do not

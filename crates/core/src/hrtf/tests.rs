@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use aloud_dsp::{BLOCK, HrtfFilter, Isa, MAX_RING};
+use aloud_dsp::{BLOCK, HrtfFilter, Isa, MAX_TAIL};
 
 use aloud_test_tools::{KEMAR, need};
 
@@ -53,7 +53,7 @@ impl Head {
     fn click(&self, direction: [f32; 3]) -> Click {
         let mut ears = HrtfFilter::new(&self.table);
         ears.reset(Isa::best(), &self.table, direction);
-        let mut input = vec![0.0; 1 + self.table.ring()];
+        let mut input = vec![0.0; 1 + self.table.tail()];
         input[0] = 1.0;
         Click { ears: play(&mut ears, &input), rate: self.rate }
     }
@@ -178,13 +178,17 @@ fn a_moving_tone_gains_no_clicks() {
             let mut ears = HrtfFilter::new(&head.table);
             let mut heard = Vec::new();
             for step in 0..72 {
-                ears.aim(Isa::best(), &head.table, direction(90.0 + degrees * step as f64, 0.0));
+                ears.set_direction(
+                    Isa::best(),
+                    &head.table,
+                    direction(90.0 + degrees * step as f64, 0.0),
+                );
                 let tone = (step * frames..(step + 1) * frames).map(|n| (speed * n as f64).sin());
                 let tone: Vec<_> = tone.map(|sample| sample as f32).collect();
                 heard.extend(&play(&mut ears, &tone)[0]);
             }
             // A smooth tone bends by its amplitude times speed², and any corner by far more.
-            let bends = heard[MAX_RING..].windows(3).map(|x: &[f32]| x[0] - 2.0 * x[1] + x[2]);
+            let bends = heard[MAX_TAIL..].windows(3).map(|x: &[f32]| x[0] - 2.0 * x[1] + x[2]);
             let bend = f64::from(bends.fold(0.0, |most, bend| bend.abs().max(most)));
             let bend = bend / (speed * speed);
             assert!((0.4..1.2).contains(&bend), "{bend} for {degrees}° at {} Hz", head.rate);

@@ -1,20 +1,21 @@
-//! The voices of one bank through one block, in order of index and each by its cheapest way.
+//! Renders one block of a bank: its 64 voices in order, each along its path.
 
-use aloud_dsp::{GROUP, Upcoming, prefetch};
+use aloud_dsp::{GROUP, Prefetch, prefetch};
 
 use super::{
     mixer::{Mixer, Report},
-    voice::{VoiceView, Voices},
+    scene::{Scene, SceneBank},
+    voice::{Audibility, VoiceView, Voices},
+    voice_path::VoicePath,
 };
 use crate::{
     handoff::Progress,
     id::{BANK_SIZE, set_bits},
     model::source::{Position, SourceType},
-    render::scene::{Scene, SceneBank},
 };
 
-/// How many seats ahead the voices themselves are fetched from memory. Thousands outgrow the cache.
-const LEAD: usize = 12;
+/// How many voices ahead their state is fetched from memory. Thousands outgrow the cache.
+const PREFETCH_DISTANCE: usize = 12;
 
 impl Mixer {
     pub(super) fn render_bank(
@@ -30,53 +31,55 @@ impl Mixer {
         else {
             return;
         };
-        let (voices, progress) = (&mut *voices, &*bank.snapshot.progress);
+        let (voices, progress) = (&mut *voices, &bank.snapshot.progress.sources);
         report.playing += voices.running.count_ones();
-        let (mut busy, mut count) = ([0; BANK_SIZE], 0);
-        let mut upcoming = [Upcoming::default(); BANK_SIZE + GROUP];
+        if self.scratch.general_path_only {
+            voices.states.iter_mut().for_each(|voice| voice.path = VoicePath::General);
+        }
+        // The silent voices go first, which leaves a list of the others and of what they will read.
+        let (mut others, mut count) = ([0; BANK_SIZE], 0);
+        let mut samples = [Prefetch::default(); BANK_SIZE + GROUP];
         for index in set_bits(voices.running) {
-            let later = voices.states.as_ptr().wrapping_add(index + LEAD);
+            let later = voices.states.as_ptr().wrapping_add(index + PREFETCH_DISTANCE);
             let voice = &mut voices.states[index];
-            if voice.advance_silently(frames, &progress.sources[index]) {
-                // Its neighbours probably advance_silently too, and need only their first fields.
+            if voice.advance_silently(frames, &progress[index]) {
+                // Its neighbours are probably silent too, and need only their first fields.
                 prefetch(later.cast::<u8>());
             } else {
                 prefetch(later);
-                report.mixed += u32::from(voice.audible_for > 0);
-                (busy[count], upcoming[count]) = (index as u8, voice.upcoming(bank, index, frames));
+                report.mixed += u32::from(voice.audibility != Audibility::Silent);
+                others[count] = index as u8;
+                samples[count] = voice.next_samples(bank, index, frames);
                 if count < GROUP {
-                    upcoming[count].fetch_now(frames);
+                    samples[count].fetch_now(frames);
                 }
                 count += 1;
             }
         }
         // Each group fetches the next one's samples from memory as it goes.
-        let mut news = 0;
-        for (group, upcoming) in busy[..count].chunks(GROUP).zip(upcoming[GROUP..].chunks(GROUP)) {
-            if voices.mix_direct_group(group, upcoming, frames, &mut self.scratch) {
-                for index in group.iter().copied().map(usize::from) {
-                    voices.states[index].report(&progress.sources[index]);
-                }
+        let mut to_notify = 0;
+        for (group, next) in others[..count].chunks(GROUP).zip(samples[GROUP..].chunks(GROUP)) {
+            if voices.mix_direct_group(group, next, frames, progress, &mut self.scratch) {
                 continue;
             }
-            for (index, &upcoming) in group.iter().copied().map(usize::from).zip(upcoming) {
-                self.scratch.upcoming = upcoming;
-                if voices.states[index].mix_direct(frames, &mut self.scratch) {
-                    voices.states[index].report(&progress.sources[index]);
-                } else if let Some(view) = VoiceView::of(scene, context, bank, index) {
-                    let progress = &progress.sources[index];
-                    let eventful = self.run(voices, index, &view, progress, frames, watch_queues);
-                    news |= u64::from(eventful) << index;
+            for (index, &next) in group.iter().copied().map(usize::from).zip(next) {
+                let progress = &progress[index];
+                self.scratch.prefetch = next;
+                if !voices.states[index].mix_direct(frames, progress, &mut self.scratch)
+                    && let Some(view) = VoiceView::of(scene, context, bank, index)
+                {
+                    let notify = self.run(voices, index, &view, progress, frames, watch_queues);
+                    to_notify |= u64::from(notify) << index;
                 }
             }
         }
-        if news != 0 {
-            progress.announce(news);
-            report.news = true;
+        if to_notify != 0 {
+            bank.snapshot.progress.announce(to_notify);
+            report.notify = true;
         }
     }
 
-    /// Takes a voice through the block the long way. Tells whether its actor should hear of it.
+    /// Takes a voice along the general path, and tells whether its actor should be notified.
     #[inline(always)]
     fn run(
         &mut self,
@@ -89,9 +92,9 @@ impl Mixer {
     ) -> bool {
         let (voice, playback) = (&mut voices.states[index], &view.source.playback);
         let before = voice.repeat.wrap(voice.cursor.frame);
-        // A fade changes a voice's loudness, and with it who deserves a index.
-        self.rank_again |= voice.stride > 0;
-        let goes_on = voice.run(view, frames, &mut self.scratch, &mut self.splice);
+        // A fade changes a voice's loudness, and with it its rank in the budget.
+        self.rank_again |= voice.fade_step.is_some();
+        let goes_on = voice.run(view, frames, &mut self.scratch, &mut self.seam_buffer);
         let frame = voice.repeat.wrap(voice.cursor.frame);
         progress.report(voice.epoch, Position { frame, ..voice.cursor.position() });
         if !goes_on {

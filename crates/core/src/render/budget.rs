@@ -10,12 +10,12 @@ use crate::{
     render::scene::Scene,
 };
 
-/// Frames between the moments at which a index that fell free is given away.
-pub(super) const ROUND: u64 = 512;
+/// Frames between the moments at which the budget is shared out again after a voice has ended or faded.
+pub(super) const RANKING_INTERVAL: u64 = 512;
 
 /// A voice must be this much louder than a mixed one to take its place, or two that are about as
 /// loud would take turns.
-const INCUMBENCY: f32 = 1.5;
+const HYSTERESIS: f32 = 1.5;
 
 /// Priority first, then loudness, then the order of mixing. The least is the most important.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,8 +23,8 @@ pub(crate) struct Rank(Reverse<i32>, Reverse<u32>, u32);
 
 impl Rank {
     fn of(voice: &Voice, bank: usize, index: usize) -> Option<Self> {
-        let incumbent = !voice.is_virtual && voice.onset == Onset::Running;
-        let loudness = voice.loudness * if incumbent { INCUMBENCY } else { 1.0 };
+        let is_mixed = !voice.is_virtual && voice.onset == Onset::Running;
+        let loudness = voice.loudness * if is_mixed { HYSTERESIS } else { 1.0 };
         let place = (bank * BANK_SIZE + index) as u32;
         (loudness > 0.0).then_some(Self(
             Reverse(voice.priority),
@@ -34,9 +34,9 @@ impl Rank {
     }
 }
 
-/// Benches the voices beyond the budget and brings back those within it.
+/// Makes the voices beyond the budget virtual, so that they play on unheard, and mixes the rest.
 pub(super) fn enforce(scene: &Scene, isa: Isa) {
-    let first_out = scene.setup.voice_budget.and_then(|budget| {
+    let first_virtual = scene.setup.voice_budget.and_then(|budget| {
         let mut ranks = scene.ranking.as_ref()?.borrow()?;
         ranks.clear();
         for (order, bank) in scene.banks.iter().enumerate() {
@@ -54,8 +54,8 @@ pub(super) fn enforce(scene: &Scene, isa: Isa) {
         };
         for index in set_bits(voices.running) {
             let voice = &mut voices.states[index];
-            // A silent voice waits on the bench, so that it gains nothing by turning up later.
-            let is_virtual = first_out
+            // A silent voice counts as virtual, so that it has no head start when it gets louder.
+            let is_virtual = first_virtual
                 .is_some_and(|limit| Rank::of(voice, order, index).is_none_or(|it| it >= limit));
             if is_virtual != voice.is_virtual
                 && let Some(view) = VoiceView::of(scene, context, bank, index)

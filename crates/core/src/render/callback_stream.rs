@@ -116,8 +116,8 @@ impl CallbackStream {
 
 impl Ring {
     /// The frame at which the sound ends, once that is known.
-    pub fn end(&self) -> i64 {
-        if self.finished { self.filled } else { i64::MAX }
+    pub fn end(&self) -> Option<i64> {
+        self.finished.then_some(self.filled)
     }
 
     /// Up to `most` frames from `frame` on, if they have been given.

@@ -1,39 +1,62 @@
 //! The way from one channel of a source to the buses: resampler, filters, HRTF and gains.
 
-use aloud_dsp::{self as dsp, HrtfFilter, Isa, Ramp, Read, ShelfFilter, Upcoming};
+use std::ops::{Deref, DerefMut};
+
+use aloud_dsp::{self as dsp, HrtfFilter, Isa, Prefetch, Ramp, Read, ShelfFilter};
 
 use super::{
-    CHANNELS,
-    mix_buffer::{MixBuffer, Plane},
+    bus::Buses,
+    mix_buffer::{Plane, Span},
     voice::VoiceView,
 };
 use crate::record::Tap;
 
 #[derive(Default)]
 pub(super) struct ChannelStrip {
-    pub gains: SpeakerRamps,
+    pub gains: ChannelGains,
     pub chain: Option<Box<Chain>>,
 }
 
-/// One gain for each speaker. With HRTF the first is that of both hrtf.
-pub(super) enum SpeakerRamps {
-    Pair([Ramp; 2]),
-    Surround(Box<[Ramp; CHANNELS]>),
+/// One gain for each channel of a bus. With HRTF the first is that of both ears.
+pub(super) enum ChannelGains {
+    /// The usual case, which needs no memory of its own.
+    Two([Ramp; 2]),
+    Other(Box<[Ramp]>),
 }
 
-impl Default for SpeakerRamps {
-    fn default() -> Self {
-        Self::Pair(Default::default())
+impl ChannelGains {
+    pub fn new(channels: usize) -> Self {
+        match channels {
+            2 => Self::default(),
+            _ => Self::Other(vec![Ramp::default(); channels].into()),
+        }
     }
 }
 
-impl SpeakerRamps {
-    /// Those of the first `speakers`.
+impl Default for ChannelGains {
+    fn default() -> Self {
+        Self::Two(Default::default())
+    }
+}
+
+impl Deref for ChannelGains {
+    type Target = [Ramp];
+
     #[inline]
-    pub fn first(&mut self, speakers: usize) -> &mut [Ramp] {
+    fn deref(&self) -> &[Ramp] {
         match self {
-            Self::Pair(ramps) => &mut ramps[..speakers.min(2)],
-            Self::Surround(ramps) => &mut ramps[..speakers],
+            Self::Two(ramps) => ramps,
+            Self::Other(ramps) => ramps,
+        }
+    }
+}
+
+impl DerefMut for ChannelGains {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [Ramp] {
+        match self {
+            Self::Two(ramps) => ramps,
+            Self::Other(ramps) => ramps,
         }
     }
 }
@@ -61,66 +84,47 @@ impl SendStrip {
 /// What strips mix into and work in.
 pub(super) struct MixScratch {
     pub isa: Isa,
-    pub bus: MixBuffer<CHANNELS>,
+    pub buses: Buses,
     pub tap: Option<Box<Tap>>,
     /// A later voice's samples, for the next read to fetch from memory.
-    pub upcoming: Upcoming,
+    pub prefetch: Prefetch,
+    /// Whether every voice takes the general path, one stage at a time. Only tests set it.
+    pub general_path_only: bool,
     signal: Plane,
-    spare: Plane,
+    filtered: Plane,
 }
 
 impl MixScratch {
     pub fn new(isa: Isa) -> Self {
-        let (bus, upcoming) = (MixBuffer::new(), Upcoming::default());
-        Self { isa, bus, tap: None, upcoming, signal: Plane::SILENT, spare: Plane::SILENT }
+        let (buses, tap, prefetch, general_path_only) = Default::default();
+        let (signal, filtered) = (Plane::SILENT, Plane::SILENT);
+        Self { isa, buses, tap, prefetch, general_path_only, signal, filtered }
     }
 
     #[inline(always)]
-    pub fn with_upcoming<'a>(&mut self, read: Read<'a>) -> Read<'a> {
-        Read { upcoming: std::mem::take(&mut self.upcoming), ..read }
+    pub fn with_prefetch<'a>(&mut self, read: Read<'a>) -> Read<'a> {
+        Read { prefetch: std::mem::take(&mut self.prefetch), ..read }
     }
-}
-
-/// A direct_span of the buses, and how long the gain ramps have left when it starts.
-#[derive(Clone, Copy)]
-pub(super) struct Span {
-    pub at: usize,
-    pub frames: usize,
-    pub remaining: u32,
-}
-
-impl Span {
-    /// Adds `signal` to each of the first `gains.len()` planes of `bus` that it is heard on.
-    pub fn spread(self, isa: Isa, signal: &[f32], gains: &[Ramp], bus: &mut MixBuffer<CHANNELS>) {
-        if let &[left, right] = gains {
-            let out = bus.pair(self.at, self.frames);
-            return dsp::mix_pair(isa, signal, [left, right], self.remaining, out);
-        }
-        for (speaker, &gain) in gains.iter().enumerate() {
-            if gain.target != 0.0 || (gain.slope != 0.0 && self.remaining > 0) {
-                let out = bus.plane(speaker, self.at, self.frames);
-                dsp::mix(isa, signal, gain, self.remaining, out);
-            }
-        }
-    }
-}
-
-/// Turns a ramp with `remaining` frames left towards `target`, to arrive in `frames`.
-#[inline]
-pub(super) fn redirect(ramp: &mut Ramp, remaining: u32, target: f32, frames: u32) {
-    let now = ramp.target + ramp.slope * remaining as f32;
-    *ramp = Ramp { target, slope: if frames == 0 { 0.0 } else { (now - target) / frames as f32 } };
 }
 
 impl ChannelStrip {
-    /// Every gain, those of the sends last.
-    #[inline]
-    pub fn ramps(&mut self, speakers: usize) -> impl Iterator<Item = &mut Ramp> {
-        let sends = self.chain.iter_mut().flat_map(|chain| &mut chain.sends);
-        self.gains.first(speakers).iter_mut().chain(sends.flat_map(|send| &mut send.gains))
+    /// The gains of a strip that is nothing but two gains, so that one kernel resamples and mixes.
+    #[inline(always)]
+    pub fn bare_gains(&self) -> Option<[Ramp; 2]> {
+        match *self {
+            Self { gains: ChannelGains::Two(gains), chain: None } => Some(gains),
+            _ => None,
+        }
     }
 
-    /// Mixes what `read` gives, or lets the chain ring out on silence.
+    /// Every gain, those of the sends last.
+    #[inline]
+    pub fn ramps(&mut self) -> impl Iterator<Item = &mut Ramp> {
+        let sends = self.chain.iter_mut().flat_map(|chain| &mut chain.sends);
+        self.gains.iter_mut().chain(sends.flat_map(|send| &mut send.gains))
+    }
+
+    /// Mixes what `read` gives or, without it, the tail of the chain.
     #[inline]
     pub fn mix(
         &mut self,
@@ -129,13 +133,13 @@ impl ChannelStrip {
         view: &VoiceView,
         scratch: &mut MixScratch,
     ) {
-        let read = read.map(|read| scratch.with_upcoming(read));
-        match (read, &self.chain, &self.gains) {
-            (Some(read), None, &SpeakerRamps::Pair(gains)) if view.speakers == 2 => {
-                let out = scratch.bus.pair(span.at, span.frames);
+        let read = read.map(|read| scratch.with_prefetch(read));
+        match (read, self.bare_gains()) {
+            (Some(read), Some(gains)) if !scratch.general_path_only => {
+                let out = scratch.buses[view.target()].pair(span.at, span.frames);
                 dsp::resample_mix(scratch.isa, read, gains, span.remaining, out);
             }
-            (None, None, _) => {}
+            (None, _) if self.chain.is_none() => {}
             _ => self.mix_in_stages(read, span, view, scratch),
         }
     }
@@ -155,26 +159,24 @@ impl ChannelStrip {
         }
         if let Some(chain) = &mut self.chain {
             for send in &mut chain.sends {
-                let Some(mut room) = view.room(send.index).and_then(|(_, it)| it.borrow()) else {
-                    continue;
-                };
+                let Some(bus) = view.send_target(send.index) else { continue };
                 let mut wet = &*signal;
                 if !send.filter.is_transparent() {
-                    let spare = &mut scratch.spare.0[..frames];
-                    spare.copy_from_slice(signal);
-                    send.filter.process(isa, spare);
-                    wet = spare;
+                    let filtered = &mut scratch.filtered.0[..frames];
+                    filtered.copy_from_slice(signal);
+                    send.filter.process(isa, filtered);
+                    wet = filtered;
                 }
-                dsp::mix_pair(isa, wet, send.gains, remaining, room.input.pair(at, frames));
+                scratch.buses[bus].add(isa, wet, &send.gains, span);
             }
             if let Some(filter) = &mut chain.filter {
                 filter.process(isa, signal);
             }
             if let Some(hrtf) = &mut chain.hrtf {
-                dsp::scale(isa, signal, self.gains.first(1)[0], remaining);
-                return hrtf.process(isa, signal, scratch.bus.pair(at, frames));
+                dsp::scale(isa, signal, self.gains[0], remaining);
+                return hrtf.process(isa, signal, scratch.buses[view.target()].pair(at, frames));
             }
         }
-        span.spread(isa, signal, self.gains.first(view.speakers), &mut scratch.bus);
+        scratch.buses[view.target()].add(isa, signal, &self.gains, span);
     }
 }

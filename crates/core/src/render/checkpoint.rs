@@ -5,12 +5,12 @@
 
 use std::{sync::Arc, time::Duration};
 
-use aloud_dsp::MAX_RING;
+use aloud_dsp::MAX_TAIL;
 
 use super::{
     BufferedFrames, Mixer, RAMP, budget,
     sample_reader::{Cursor, Loop},
-    voice::{Onset, VoiceView},
+    voice::{Delay, Onset, VoiceView},
 };
 use crate::{
     model::source::Position,
@@ -18,7 +18,7 @@ use crate::{
 };
 
 /// The most frames for which the sound before a checkpoint lingers.
-pub(crate) const TAIL: usize = RAMP + MAX_RING;
+pub(crate) const TAIL: usize = RAMP + MAX_TAIL;
 
 #[derive(Default)]
 pub(crate) struct Checkpoint {
@@ -49,9 +49,11 @@ impl Mixer {
         let Some(old) = self.scene.take() else { return Checkpoint::default() };
         let places = old.banks.iter().flat_map(|bank| places(bank)).collect();
         self.fade_out_what_ends(&old, next);
-        let planes = &self.scratch.bus.front(TAIL)[..old.setup.format.channels()];
+        let planes =
+            &self.scratch.buses[old.plan.master()].front(TAIL)[..old.setup.format.channels()];
         let sounding = |plane: &[f32]| plane.iter().rposition(|&it| it != 0.0).map_or(0, |n| n + 1);
         let tail = planes.iter().map(|plane| plane[..sounding(plane)].to_vec()).collect();
+        self.scratch.buses.release();
         Checkpoint { clock: self.clock(), tail, places }
     }
 
@@ -59,8 +61,12 @@ impl Mixer {
     pub fn resume(&mut self, scene: Arc<Scene>, checkpoint: &Checkpoint) {
         (self.clock_base, self.frames, self.rank_again) = (checkpoint.clock, 0, false);
         self.adopt(None, &scene);
-        for (channel, tail) in checkpoint.tail.iter().enumerate().take(scene.speakers.count()) {
-            self.scratch.bus.plane(channel, 0, tail.len()).copy_from_slice(tail);
+        for (channel, tail) in
+            checkpoint.tail.iter().enumerate().take(scene.setup.format.channels())
+        {
+            self.scratch.buses[scene.plan.master()]
+                .plane(channel, 0, tail.len())
+                .copy_from_slice(tail);
         }
         for place in &checkpoint.places {
             self.take_place(&scene, place);
@@ -84,7 +90,7 @@ impl Mixer {
         let running = voices.running & bit != 0;
         let voice = &mut voices.states[place.index];
         (voice.cursor, voice.repeat) = (Cursor::at(place.position), Loop::default());
-        (voice.delay, voice.starved) = (place.delay, place.starved);
+        (voice.delay, voice.starved) = (Delay::of(place.delay), place.starved);
         if place.heard {
             voice.onset = Onset::FadeIn;
         }
@@ -94,7 +100,7 @@ impl Mixer {
         voice.follow_loop(&view);
         if running {
             voice.update_targets(&view, dsp.as_deref_mut(), self.scratch.isa);
-            voice.look_ahead(&view);
+            voice.choose_path(&view);
         }
         Some(())
     }
@@ -110,7 +116,7 @@ fn places(bank: &SceneBank) -> Vec<VoiceCheckpoint> {
             bank: bank.snapshot.serial,
             index,
             position: Position { frame, ..voice.cursor.position() },
-            delay: voice.delay,
+            delay: voice.delay.frames(),
             starved: voice.starved,
             heard: voice.onset != Onset::Attack,
             ended: bank.snapshot.progress.sources[index].has_ended(playback.epoch),

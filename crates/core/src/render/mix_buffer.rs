@@ -1,11 +1,11 @@
-//! The accumulators that voices add themselves to.
+//! The samples of a bus, which voices and other buses add to.
 
-use aloud_dsp::{BLOCK, MAX_RING};
+use aloud_dsp::{self as dsp, BLOCK, Isa, MAX_TAIL, Ramp};
 
-use super::RAMP;
+use super::{MAX_CHANNELS, RAMP};
 
 /// A fade-out is rendered whole when it begins, so a bus reaches that far past the block.
-const LENGTH: usize = if BLOCK > RAMP + MAX_RING { BLOCK } else { RAMP + MAX_RING };
+const LENGTH: usize = if BLOCK > RAMP + MAX_TAIL { BLOCK } else { RAMP + MAX_TAIL };
 
 /// Samples of one channel, aligned for the widest vectors.
 #[derive(Clone)]
@@ -16,16 +16,24 @@ impl<const N: usize> Plane<N> {
     pub const SILENT: Self = Self([0.0; N]);
 }
 
-pub(super) struct MixBuffer<const N: usize> {
+/// A range of a bus's frames, and how many frames the gain ramps have left when it starts.
+#[derive(Clone, Copy)]
+pub(super) struct Span {
+    pub at: usize,
+    pub frames: usize,
+    pub remaining: u32,
+}
+
+pub(super) struct MixBuffer {
     /// Planes a whole number of pages apart would make loads wait for unrelated stores.
-    planes: [Plane<{ LENGTH + 80 }>; N],
+    planes: Box<[Plane<{ LENGTH + 80 }>]>,
     /// Frames from here on are silent.
     filled: usize,
 }
 
-impl<const N: usize> MixBuffer<N> {
-    pub fn new() -> Self {
-        Self { planes: [Plane::SILENT; N], filled: 0 }
+impl MixBuffer {
+    pub fn new(channels: usize) -> Self {
+        Self { planes: vec![Plane::SILENT; channels].into(), filled: 0 }
     }
 
     pub fn is_silent(&self) -> bool {
@@ -46,21 +54,40 @@ impl<const N: usize> MixBuffer<N> {
         [&mut left[0].0[at..at + frames], &mut right[0].0[at..at + frames]]
     }
 
-    pub fn front(&self, frames: usize) -> [&[f32]; N] {
-        self.planes.each_ref().map(|plane| &plane.0[..frames])
+    /// Adds `signal` to the first `gains.len()` channels, each at its gain.
+    pub fn add(&mut self, isa: Isa, signal: &[f32], gains: &[Ramp], span: Span) {
+        let Span { at, frames, remaining } = span;
+        if let &[left, right] = gains {
+            return dsp::mix_pair(isa, signal, [left, right], remaining, self.pair(at, frames));
+        }
+        for (channel, &gain) in gains.iter().enumerate() {
+            if gain.target != 0.0 || (gain.slope != 0.0 && remaining > 0) {
+                dsp::mix(isa, signal, gain, remaining, self.plane(channel, at, frames));
+            }
+        }
     }
 
-    /// Drops `frames` from the front of the first `channels` planes.
-    pub fn advance(&mut self, channels: usize, frames: usize) {
+    /// The first `frames` of each channel, and then empty slices.
+    pub fn front(&self, frames: usize) -> [&[f32]; MAX_CHANNELS] {
+        std::array::from_fn(|channel| {
+            self.planes.get(channel).map_or(&[][..], |it| &it.0[..frames])
+        })
+    }
+
+    /// The same, to write to.
+    pub fn front_mut(&mut self, frames: usize) -> [&mut [f32]; MAX_CHANNELS] {
+        self.filled = self.filled.max(frames);
+        let mut planes = self.planes.iter_mut().map(|plane| &mut plane.0[..frames]);
+        std::array::from_fn(|_| planes.next().unwrap_or_default())
+    }
+
+    /// Drops `frames` from the front.
+    pub fn advance(&mut self, frames: usize) {
         let left = self.filled.saturating_sub(frames);
-        for Plane(samples) in &mut self.planes[..channels] {
+        for Plane(samples) in &mut self.planes {
             samples.copy_within(self.filled - left..self.filled, 0);
             samples[left..self.filled].fill(0.0);
         }
         self.filled = left;
-    }
-
-    pub fn clear(&mut self) {
-        self.advance(N, self.filled);
     }
 }

@@ -1,15 +1,13 @@
-//! One block of output: every voice, then every effect, then the limiter.
+//! One block of output: every voice, then every bus.
 
 use std::{sync::Arc, time::Duration};
 
-use aloud_dsp::{BLOCK, Isa, Limiter, interleave};
+use aloud_dsp::{BLOCK, Isa};
 
 use super::{
-    budget::{self, ROUND},
+    budget::{self, RANKING_INTERVAL},
     channel_strip::MixScratch,
-    mix_buffer::Plane,
-    sample_reader::Splice,
-    slot_processor::QuadBuffer,
+    sample_reader::SeamBuffer,
 };
 use crate::{Format, record::Tap, render::scene::Scene};
 
@@ -17,10 +15,9 @@ use crate::{Format, record::Tap, render::scene::Scene};
 pub(crate) struct Mixer {
     pub(super) scene: Option<Arc<Scene>>,
     pub(super) scratch: MixScratch,
-    pub(super) splice: Splice,
-    pub(super) corners: QuadBuffer,
+    pub(super) seam_buffer: SeamBuffer,
+    /// Whether the voice budget must be shared out again.
     pub(super) rank_again: bool,
-    limiter: Limiter,
     format: Format,
     /// The clock's reading when the format last changed, and the frames since.
     pub(super) clock_base: Duration,
@@ -33,7 +30,7 @@ pub(crate) struct Report {
     pub playing: u32,
     pub mixed: u32,
     /// Whether a source's actor should look at its progress.
-    pub news: bool,
+    pub notify: bool,
 }
 
 impl Mixer {
@@ -42,10 +39,8 @@ impl Mixer {
         Self {
             scene: None,
             scratch: MixScratch::new(isa),
-            splice: Splice::new(),
-            corners: [Plane::SILENT; 4],
+            seam_buffer: SeamBuffer::new(),
             rank_again: false,
-            limiter: Limiter::new(format.rate),
             format,
             clock_base: Duration::ZERO,
             frames: 0,
@@ -71,6 +66,11 @@ impl Mixer {
         &mut self.scratch.tap
     }
 
+    /// Keeps every voice off the fast paths from now on, for tests to compare them with.
+    pub fn force_general_path(&mut self) {
+        self.scratch.general_path_only = true;
+    }
+
     /// How much has been rendered.
     pub fn clock(&self) -> Duration {
         self.clock_base + self.format.duration_of(self.frames)
@@ -81,30 +81,28 @@ impl Mixer {
         (if time < self.clock_base { -frames } else { frames }) - self.frames as i64
     }
 
-    pub(super) fn reformat(&mut self, format: Format) {
+    pub(super) fn set_format(&mut self, format: Format) {
         (self.clock_base, self.frames, self.format) = (self.clock(), 0, format);
-        self.limiter = Limiter::new(format.rate);
-        self.scratch.bus.clear();
     }
 
     /// The most frames that the next [`render`](Self::render) may be given.
     pub fn max_block_frames(&self) -> usize {
         match self.scene().and_then(|scene| scene.setup.voice_budget) {
-            Some(_) => BLOCK.min((ROUND - self.frames % ROUND) as usize),
+            Some(_) => BLOCK.min((RANKING_INTERVAL - self.frames % RANKING_INTERVAL) as usize),
             None => BLOCK,
         }
     }
 
-    /// Fills `out` with interleaved frames. With `watch_queues`, a finished entry is news.
+    /// Fills `out` with interleaved frames. With `watch_queues`, a source's actor is also
+    /// notified of each queue entry that it finishes.
     pub fn render(&mut self, out: &mut [f32], watch_queues: bool) -> Report {
         let mut report = Report::default();
         let Some(scene) = self.scene.clone() else {
             out.fill(0.0);
             return report;
         };
-        let channels = self.format.channels();
-        let frames = out.len() / channels;
-        if self.frames.is_multiple_of(ROUND)
+        let frames = out.len() / self.format.channels();
+        if self.frames.is_multiple_of(RANKING_INTERVAL)
             && std::mem::take(&mut self.rank_again)
             && scene.setup.voice_budget.is_some()
         {
@@ -113,16 +111,7 @@ impl Mixer {
         for bank in &scene.banks {
             self.render_bank(&scene, bank, frames, watch_queues, &mut report);
         }
-        for (_, room) in scene.contexts.iter().flat_map(|context| &context.rooms) {
-            if let Some(mut room) = room.borrow() {
-                room.run(frames, &scene.speakers, &mut self.corners, &mut self.scratch);
-            }
-        }
-        interleave(self.scratch.isa, &self.scratch.bus.front(frames)[..channels], out);
-        self.scratch.bus.advance(channels, frames);
-        if scene.setup.limiter {
-            self.limiter.process(self.scratch.isa, channels, out);
-        }
+        self.scratch.buses.render(&scene.plan, self.scratch.isa, frames, out);
         self.frames += frames as u64;
         report
     }

@@ -1,6 +1,6 @@
-//! What the listener hears of a source from where they are: level, direction, treble and pitch.
+//! What the listener hears of a source from where they are: gain, direction, filtering and pitch.
 
-use super::speakers::{Aim, azimuth};
+use super::panning::{PanPosition, azimuth};
 use crate::{
     Channel, DistanceModel, Filter, Layout,
     limits::MAX_GAIN,
@@ -11,9 +11,10 @@ use crate::{
     render::scene::SceneContext,
 };
 
-/// The treble that a metre of air lets through at absorption factor 1: 0.05 dB less.
+/// The high-frequency gain of a metre of air at absorption factor 1: -0.05 dB.
 const AIR_GAIN_HF: f64 = 0.994_26;
-const METRES_A_SECOND: f64 = 343.3;
+/// In metres a second.
+const SPEED_OF_SOUND: f64 = 343.3;
 /// A gain below this, 100 dB down, is silence.
 const INAUDIBLE: f64 = 1e-5;
 
@@ -89,49 +90,51 @@ impl<'a> Placement<'a> {
     pub fn direct(&self, gain: f32, fade: f32) -> Filter {
         let extras = self.params.extras();
         let gain = f64::from(gain) * self.attenuation(self.params.rolloff_factor) * self.cone();
-        let treble = match self.params.extras {
+        let gain_hf = match self.params.extras {
             None => 1.0,
             Some(_) => {
-                self.air(AIR_GAIN_HF) * if extras.auto_direct_hf { self.cone_treble() } else { 1.0 }
+                self.air(AIR_GAIN_HF)
+                    * if extras.auto_direct_hf { self.cone_gain_hf() } else { 1.0 }
             }
         };
-        self.through(extras.direct_filter, gain, treble, fade)
+        self.limit(extras.direct_filter, gain, gain_hf, fade)
     }
 
     /// The path to `slot`, likewise.
     pub fn send(&self, gain: f32, fade: f32, slot: &Slot, filter: Filter) -> Filter {
         let extras = self.params.extras();
-        let room = slot.effect.as_ref().and_then(|effect| effect.room());
-        let rolloff = extras.room_rolloff_factor + room.as_ref().map_or(0.0, |room| room.rolloff);
+        let reverb = slot.effect.as_ref().and_then(|effect| effect.room());
+        let rolloff = extras.room_rolloff_factor + reverb.as_ref().map_or(0.0, |it| it.rolloff);
         let mut gain = f64::from(gain) * self.attenuation(rolloff);
-        let mut treble = 1.0;
+        let mut gain_hf = 1.0;
         if extras.auto_send_gain {
             gain *= self.cone();
         }
         if extras.auto_send_hf {
-            treble *= self.cone_treble();
+            gain_hf *= self.cone_gain_hf();
         }
-        let mut tail = 1.0;
-        if let Some(room) = room.filter(|_| slot.auto_send) {
-            treble *= self.air(room.air_absorption_hf.into());
+        let mut decay = 1.0;
+        if let Some(reverb) = reverb.filter(|_| slot.auto_send) {
+            gain_hf *= self.air(reverb.air_absorption_hf.into());
             if extras.auto_send_gain {
                 // The reverb has decayed for as long as the sound took to arrive.
                 let direct = self.attenuation(self.params.rolloff_factor).min(1.0);
-                let decays = self.metres() / (METRES_A_SECOND * f64::from(room.decay_time));
-                tail = direct + (1.0 - direct) * libm::pow(0.001, decays);
+                let decays = self.metres() / (SPEED_OF_SOUND * f64::from(reverb.decay_time));
+                decay = direct + (1.0 - direct) * libm::pow(0.001, decays);
             }
         }
-        self.through(filter, gain, treble, fade * tail as f32)
+        self.limit(filter, gain, gain_hf, fade * decay as f32)
     }
 
+    /// Applies the source's gain limits, then the filter, the listener's gain and the fade.
     #[inline]
-    fn through(&self, filter: Filter, gain: f64, treble: f64, fade: f32) -> Filter {
+    fn limit(&self, filter: Filter, gain: f64, gain_hf: f64, fade: f32) -> Filter {
         let gain = gain.max(self.params.min_gain.into()).min(self.params.max_gain.into());
         let gain = gain * f64::from(filter.gain) * f64::from(self.context.snapshot.listener.gain);
         let gain = gain.min(MAX_GAIN.into()) * f64::from(fade);
         Filter {
             gain: if gain < INAUDIBLE { 0.0 } else { gain as f32 },
-            gain_hf: filter.gain_hf * treble as f32,
+            gain_hf: filter.gain_hf * gain_hf as f32,
             ..filter
         }
     }
@@ -146,7 +149,7 @@ impl<'a> Placement<'a> {
         1.0 + self.off_axis * (f64::from(self.params.cone_outer_gain) - 1.0)
     }
 
-    fn cone_treble(&self) -> f64 {
+    fn cone_gain_hf(&self) -> f64 {
         1.0 + self.off_axis * (f64::from(self.params.extras().cone_outer_gain_hf) - 1.0)
     }
 
@@ -166,29 +169,29 @@ impl<'a> Placement<'a> {
 
     /// Where channel number `index` is heard from, and its share of the gain.
     #[inline(always)]
-    pub fn aim(&self, layout: Layout, index: usize) -> (Aim, f32) {
+    pub fn pan_position(&self, layout: Layout, index: usize) -> (PanPosition, f32) {
         let extras = self.params.extras();
         if layout == Layout::Mono {
-            return (extras.pan.map_or(Aim::Point(self.direction), Aim::Pan), 1.0);
+            return (extras.pan.map_or(PanPosition::Point(self.direction), PanPosition::Pan), 1.0);
         }
         let channel = layout.channels()[index];
-        let home = azimuth(layout, channel);
-        let aim = match self.params.routing {
-            Routing::DirectOnly => Aim::Speaker(channel, None),
-            Routing::Direct => Aim::Speaker(channel, home),
-            _ if channel == Channel::Lfe => Aim::Speaker(channel, None),
-            _ if self.distance > 0.0 => Aim::Point(self.direction),
-            _ if layout == Layout::Stereo && home != Some(-extras.stereo_angles[index]) => {
-                Aim::Azimuth(-extras.stereo_angles[index])
+        let nominal = azimuth(layout, channel);
+        let position = match self.params.routing {
+            Routing::DirectOnly => PanPosition::Speaker(channel, None),
+            Routing::Direct => PanPosition::Speaker(channel, nominal),
+            _ if channel == Channel::Lfe => PanPosition::Speaker(channel, None),
+            _ if self.distance > 0.0 => PanPosition::Point(self.direction),
+            _ if layout == Layout::Stereo && nominal != Some(-extras.stereo_angles[index]) => {
+                PanPosition::Azimuth(-extras.stereo_angles[index])
             }
-            _ => Aim::Speaker(channel, home),
+            _ => PanPosition::Speaker(channel, nominal),
         };
         // Panning a sound that has sides of its own turns the far side down.
         let side = match channel {
             Channel::Centre | Channel::RearCentre => 0.0,
-            _ => home.map_or(0.0, f32::signum),
+            _ => nominal.map_or(0.0, f32::signum),
         };
-        (aim, (1.0 + extras.pan.unwrap_or(0.0) * side).min(1.0))
+        (position, (1.0 + extras.pan.unwrap_or(0.0) * side).min(1.0))
     }
 }
 

@@ -19,7 +19,12 @@ impl VoiceProbe {
         let Some(voices) = bank.voices.borrow() else { return Self::default() };
         let (voice, dsp) = (&voices.states[index], bank.dsp(index).and_then(|(_, it)| it.borrow()));
         let faded_out = dsp.is_some_and(|dsp| dsp.tweens.faded_out());
-        Self { cursor: voice.cursor, delay: voice.delay, starved: voice.starved, faded_out }
+        Self {
+            cursor: voice.cursor,
+            delay: voice.delay.frames(),
+            starved: voice.starved,
+            faded_out,
+        }
     }
 
     /// The frames of output for which it had data since `earlier`, if it went straight on at one

@@ -7,7 +7,7 @@ use aloud_dsp::{BLOCK, FRAC_BITS, Input, MAX_REACH, MAX_STEP, Read, Resampler, r
 use super::callback_stream::Ring;
 use crate::model::source::{Playback, Position};
 
-/// A place on a reader, and the speed at which it moves.
+/// A read position, and the speed at which it moves.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Cursor {
     pub frame: i64,
@@ -54,6 +54,12 @@ impl Loop {
         !self.0.is_empty()
     }
 
+    /// `end`, or the end of the loop if that comes first.
+    #[inline]
+    pub fn cut(&self, end: i64) -> i64 {
+        if self.repeats() { end.min(self.0.end) } else { end }
+    }
+
     /// The real frame that a frame of the reader is a copy of.
     #[inline]
     pub fn wrap(&self, frame: i64) -> i64 {
@@ -73,13 +79,13 @@ impl Loop {
 const WINDOW: usize =
     MAX_REACH.before + BLOCK * (MAX_STEP >> FRAC_BITS) as usize + 1 + MAX_REACH.after;
 
-/// SlotProcessor to piece a window together where it crosses a seam.
-pub(super) struct Splice {
+/// Where the samples of a read are joined if it crosses a seam: the edge of a buffer or a loop.
+pub(super) struct SeamBuffer {
     i16: Box<[i16]>,
     f32: Box<[f32]>,
 }
 
-impl Splice {
+impl SeamBuffer {
     pub fn new() -> Self {
         Self { i16: vec![0; WINDOW].into(), f32: vec![0.0; WINDOW].into() }
     }
@@ -105,13 +111,12 @@ fn length(input: Input) -> usize {
 }
 
 impl<'a> SampleReader<'a> {
-    /// The first frame that has no data, now.
+    /// The first frame that has no data, if there is one yet.
     #[inline]
-    pub fn end(&self) -> i64 {
+    pub fn end(&self) -> Option<i64> {
         match self.ring {
             Some(ring) => ring.end(),
-            None if self.repeat.repeats() => i64::MAX,
-            None => self.playback.queue.frames.end,
+            None => (!self.repeat.repeats()).then_some(self.playback.queue.frames.end),
         }
     }
 
@@ -122,7 +127,7 @@ impl<'a> SampleReader<'a> {
         channel: usize,
         (cursor, resampler): (Cursor, Resampler),
         frames: usize,
-        splice: &'b mut Splice,
+        seam_buffer: &'b mut SeamBuffer,
     ) -> Read<'b>
     where
         'a: 'b,
@@ -132,18 +137,18 @@ impl<'a> SampleReader<'a> {
         let count = (cursor.after(frames - 1).frame - from) as usize + 1 + reach.after;
         let input = match self.piece(channel, from, count) {
             Piece::Sound(input) if length(input) == count => input,
-            _ => self.splice(channel, from, count, splice),
+            _ => self.join(channel, from, count, seam_buffer),
         };
         Read {
             input,
             resampler,
             frac: cursor.frac,
             step: cursor.step,
-            upcoming: Default::default(),
+            prefetch: Default::default(),
         }
     }
 
-    /// The samples that the next `frames` will read, as far as they are in one piece.
+    /// The samples that the next `frames` will read, as far as they are contiguous.
     #[inline]
     pub fn next_input(&self, cursor: Cursor, frames: usize) -> Option<Input<'a>> {
         let count = (cursor.after(frames).frame - cursor.frame) as usize + 64;
@@ -167,16 +172,21 @@ impl<'a> SampleReader<'a> {
         let Some(entry) = self.playback.queue.entry_at(frame) else { return Piece::Silence(most) };
         match &entry.samples {
             Some(samples) if entry.frames.start <= frame => {
-                let seam = if self.repeat.repeats() { self.repeat.0.end } else { i64::MAX };
                 let at = (frame - entry.frames.start) as usize;
-                let count = up_to(entry.frames.end.min(seam) - frame);
+                let count = up_to(self.repeat.cut(entry.frames.end) - frame);
                 Piece::Sound(samples.channel(channel, at..at + count))
             }
             _ => Piece::Silence(up_to(entry.frames.start - frame)),
         }
     }
 
-    fn splice<'b>(&self, channel: usize, from: i64, count: usize, to: &'b mut Splice) -> Input<'b> {
+    fn join<'b>(
+        &self,
+        channel: usize,
+        from: i64,
+        count: usize,
+        to: &'b mut SeamBuffer,
+    ) -> Input<'b> {
         let float = self.playback.queue.spec.is_some_and(|spec| spec.encoding.is_float());
         let mut at = 0;
         while at < count {

@@ -1,32 +1,40 @@
 //! A scene: the snapshots of one moment, joined with the memory that rendering them needs.
 
 mod builder;
+pub(super) mod plan;
+mod planner;
 
 use std::sync::Arc;
 
 use aloud_dsp::HrtfTable;
 pub(crate) use builder::SceneBuilder;
+use plan::MixPlan;
 
 use crate::{
-    ContextId, SlotId,
+    ContextId,
     handoff::RenderCell,
     id::BANK_SIZE,
-    model::context::{Head, Slot},
-    render::{DspLayout, Rank, SlotProcessor, Speakers, VoiceDsp, Voices},
+    model::context::Head,
+    render::{DspLayout, Rank, VoiceDsp, Voices},
     snapshot::{BankSnapshot, ContextSnapshot, Setup, VoiceSnapshot},
 };
 
+/// Memory that passes from scene to scene, and that only the renderer touches.
 pub(crate) type Shared<T> = Arc<RenderCell<T>>;
+
+fn shared<T>(state: T) -> Shared<T> {
+    Arc::new(RenderCell::new(state))
+}
 
 pub(crate) struct Scene {
     pub setup: Setup,
     pub hrtf: Option<Arc<HrtfTable>>,
-    pub speakers: Speakers,
+    pub plan: Arc<MixPlan>,
     /// In the order of their ids.
     pub contexts: Vec<Arc<SceneContext>>,
     /// Only banks that have a voice, in the order of their serials.
     pub banks: Vec<Arc<SceneBank>>,
-    /// SlotProcessor to rank every voice, when there is a budget.
+    /// Space to rank every voice, when there is a budget.
     pub ranking: Option<Shared<Vec<Rank>>>,
 }
 
@@ -45,20 +53,12 @@ impl Scene {
 pub(crate) struct SceneContext {
     pub snapshot: ContextSnapshot,
     pub head: Head,
-    /// One for each slot that has an effect.
-    pub rooms: Vec<(Slot, Shared<SlotProcessor>)>,
-}
-
-impl SceneContext {
-    pub fn room(&self, id: SlotId) -> Option<&(Slot, Shared<SlotProcessor>)> {
-        self.rooms.iter().find(|(slot, _)| slot.id == id)
-    }
 }
 
 pub(crate) struct SceneBank {
     pub snapshot: Arc<BankSnapshot>,
-    /// Each index's index among the snapshot's voices, or past their end.
-    pub positions: [u8; BANK_SIZE],
+    /// Where each source of the bank is among the snapshot's voices.
+    pub positions: [Option<u8>; BANK_SIZE],
     pub voices: Shared<Voices>,
     /// One for each voice, or none at all if no voice needs one.
     pub voice_dsp: Vec<Option<(DspLayout, Shared<VoiceDsp>)>>,
@@ -67,11 +67,11 @@ pub(crate) struct SceneBank {
 impl SceneBank {
     #[inline]
     pub fn voice(&self, index: usize) -> Option<&VoiceSnapshot> {
-        self.snapshot.voices.get(usize::from(self.positions[index]))
+        self.snapshot.voices.get(usize::from(self.positions[index]?))
     }
 
     #[inline]
     pub fn dsp(&self, index: usize) -> Option<&(DspLayout, Shared<VoiceDsp>)> {
-        self.voice_dsp.get(usize::from(self.positions[index]))?.as_ref()
+        self.voice_dsp.get(usize::from(self.positions[index]?))?.as_ref()
     }
 }

@@ -5,10 +5,11 @@
 use std::sync::Arc;
 
 use super::{
-    DspLayout, RAMP,
+    RAMP,
     mixer::Mixer,
     sample_reader::{Cursor, Loop},
-    voice::{Onset, Voice, VoiceView},
+    voice::{Delay, Onset, Voice, VoiceView},
+    voice_path::VoicePath,
 };
 use crate::{
     id::set_bits,
@@ -36,10 +37,13 @@ impl<'a> BankView<'a> {
         Self::of(other, bank).filter(|_| Arc::ptr_eq(&bank.voices, &self.bank.voices))
     }
 
+    /// Whether all that a voice depends on outside its own snapshot is unchanged.
     fn same_surroundings(self, other: Self) -> bool {
         let generations =
             |it: Self| (it.scene.setup.format_generation, it.scene.setup.hrtf_generation);
-        Arc::ptr_eq(self.context, other.context) && generations(self) == generations(other)
+        Arc::ptr_eq(self.context, other.context)
+            && Arc::ptr_eq(&self.scene.plan, &other.scene.plan)
+            && generations(self) == generations(other)
     }
 
     fn same_as(self, other: Self) -> bool {
@@ -51,24 +55,20 @@ impl<'a> BankView<'a> {
         VoiceView::of(self.scene, self.context, self.bank, index)
     }
 
+    /// Whether the voice at `index` plays on into `next` with the same routing and filters. One
+    /// for which they change is cross-faded with itself.
     #[inline]
-    fn shape(self, index: usize) -> DspLayout {
-        self.bank.dsp(index).map_or(DspLayout::PLAIN, |(shape, _)| *shape)
-    }
-
-    /// Whether the voice in `index` plays on into `next` along the same signal path. One whose
-    /// path changes is cross-faded with itself.
-    #[inline]
-    fn flows_into(self, next: Self, index: usize) -> bool {
+    fn continues_into(self, next: Self, index: usize) -> bool {
         let (Some(old), Some(new)) = (self.view(index), next.view(index)) else { return false };
-        let room =
-            |view: &VoiceView, send| view.room(send).map(|(slot, _)| (slot.id, slot.generation));
+        let same_bus = |send| match (old.send_bus(send), new.send_bus(send)) {
+            (Some(old), Some(new)) => old.is(new),
+            (old, new) => old.is_none() && new.is_none(),
+        };
         let (was, is) = (&old.source.playback, &new.source.playback);
         (was.state, is.state, was.epoch) == (SourceState::Playing, SourceState::Playing, is.epoch)
             && old.scene.setup.format_generation == new.scene.setup.format_generation
             && ((old.dsp.is_none() && new.dsp.is_none())
-                || (self.shape(index) == next.shape(index)
-                    && (0..MAX_SENDS).all(|send| room(&old, send) == room(&new, send))))
+                || (old.dsp_layout == new.dsp_layout && (0..MAX_SENDS).all(same_bus)))
     }
 }
 
@@ -78,21 +78,18 @@ impl Mixer {
             self.fade_out_what_ends(old, new);
         }
         if old.is_none_or(|old| old.setup.format_generation != new.setup.format_generation) {
-            self.reformat(new.setup.format);
+            self.set_format(new.setup.format);
         }
-        for (slot, room) in new.contexts.iter().flat_map(|context| &context.rooms) {
-            if let Some(mut room) = room.borrow() {
-                room.follow(slot);
-            }
-        }
-        let mut contested = old.is_none_or(|old| old.setup.voice_budget != new.setup.voice_budget);
+        self.scratch.buses.set_plan(&new.plan);
+        let mut ranks_changed =
+            old.is_none_or(|old| old.setup.voice_budget != new.setup.voice_budget);
         for now in new.banks.iter().filter_map(|bank| BankView::of(new, bank)) {
             let before = old.and_then(|old| now.within(old));
             if !before.is_some_and(|before| before.same_as(now)) {
-                contested |= self.follow_bank(before, now) && new.setup.voice_budget.is_some();
+                ranks_changed |= self.update_bank(before, now) && new.setup.voice_budget.is_some();
             }
         }
-        if contested {
+        if ranks_changed {
             super::budget::enforce(new, self.scratch.isa);
         }
     }
@@ -105,38 +102,30 @@ impl Mixer {
             }
             let Some(mut voices) = now.bank.voices.borrow() else { continue };
             for index in set_bits(voices.running) {
-                if !next.is_some_and(|next| now.flows_into(next, index))
+                if !next.is_some_and(|next| now.continues_into(next, index))
                     && let Some(view) = now.view(index)
                 {
-                    voices.states[index].fade_out(&view, &mut self.scratch, &mut self.splice);
+                    voices.states[index].fade_out(&view, &mut self.scratch, &mut self.seam_buffer);
                     voices.halt(index);
                     self.rank_again = true;
                 }
             }
         }
-        for context in &old.contexts {
-            let next = new.context(context.snapshot.id);
-            for (slot, room) in &context.rooms {
-                let stays = next.and_then(|next| next.room(slot.id));
-                if !stays.is_some_and(|(_, next)| Arc::ptr_eq(next, room))
-                    && let Some(mut room) = room.borrow()
-                {
-                    room.fade_out(&old.speakers, &mut self.corners, &mut self.scratch);
-                }
-            }
+        if !Arc::ptr_eq(&old.plan, &new.plan) {
+            self.scratch.buses.fade_out_what_ends(&old.plan, &new.plan, self.scratch.isa);
         }
     }
 
-    /// Updates a bank's voices, and tells whether any claim on the budget changed.
-    fn follow_bank(&mut self, before: Option<BankView>, now: BankView) -> bool {
+    /// Updates a bank's voices, and tells whether the rank of any in the budget may have changed.
+    fn update_bank(&mut self, before: Option<BankView>, now: BankView) -> bool {
         let Some(mut voices) = now.bank.voices.borrow() else { return false };
         let (format, isa) = (now.scene.setup.format, self.scratch.isa);
         let unmoved = before.is_some_and(|before| before.same_surroundings(now));
         let reformatted = before.is_some_and(|it| {
             it.scene.setup.format_generation != now.scene.setup.format_generation
         });
-        let flowing = voices.running;
-        let (mut running, mut contested) = (0, false);
+        let were_running = voices.running;
+        let (mut running, mut ranks_changed) = (0, false);
         for source in &now.bank.snapshot.voices {
             let (index, playback) = (source.id.index(), &source.playback);
             let (Some(view), old) = (now.view(index), before.and_then(|it| it.view(index))) else {
@@ -144,12 +133,12 @@ impl Mixer {
             };
             let (voice, progress) =
                 (&mut voices.states[index], &now.bank.snapshot.progress.sources[index]);
-            let flows = flowing & (1 << index) != 0;
+            let continues = were_running & (1 << index) != 0;
             let mut dsp = view.dsp.and_then(|dsp| dsp.borrow());
             let mut new_fades = old.is_some_and(|old| old.source.fades.is_some()) && dsp.is_none();
             if let Some(dsp) = &mut dsp {
                 match old.and_then(|old| old.dsp).map(|dsp| dsp.borrow()) {
-                    Some(Some(mut old)) if flows => std::mem::swap(&mut **dsp, &mut *old),
+                    Some(Some(mut old)) if continues => std::mem::swap(&mut **dsp, &mut *old),
                     Some(Some(old)) => dsp.tweens = old.tweens,
                     Some(None) => {}
                     None => dsp.tweens = Default::default(),
@@ -167,14 +156,15 @@ impl Mixer {
                 let attack = playback.attack && !playback.start_at.is_some_and(late);
                 let onset = if attack { Onset::Attack } else { Onset::FadeIn };
                 let (cursor, epoch) = (Cursor::at(playback.start), playback.epoch);
-                let delay = if playback.start_at.is_some() { u64::MAX } else { 0 };
+                let delay =
+                    if playback.start_at.is_some() { Delay::Unscheduled } else { Delay::Over };
                 *voice = Voice { cursor, epoch, onset, delay, ..Voice::default() };
             } else if progress.has_ended(playback.epoch) {
                 continue;
-            } else if !flows && voice.onset == Onset::Running {
+            } else if !continues && voice.onset == Onset::Running {
                 voice.onset = Onset::FadeIn;
             }
-            voice.is_virtual &= flows;
+            voice.is_virtual &= continues;
             voice.follow_loop(&view);
             if playback.state != SourceState::Playing {
                 continue;
@@ -182,26 +172,29 @@ impl Mixer {
             running |= 1 << index;
             // A fade's own updates, which are never far off, pick up any other change.
             let revised = !unmoved || old.is_some_and(|old| old.source.revision != source.revision);
-            if !flows || new_fades || (revised && voice.stride == 0) {
-                let claim = (voice.loudness, voice.priority);
+            if !continues || new_fades || (revised && voice.fade_step.is_none()) {
+                let rank = (voice.loudness, voice.priority);
                 voice.update_targets(&view, dsp.as_deref_mut(), isa);
-                contested |= !flows || claim != (voice.loudness, voice.priority);
+                ranks_changed |= !continues || rank != (voice.loudness, voice.priority);
             }
             // The start goes by the clock, also after a pause or at another rate.
-            if let Some(time) = playback.start_at.filter(|_| voice.delay > 0) {
+            if let Some(time) = playback.start_at.filter(|_| voice.delay != Delay::Over) {
                 voice.schedule(self.frames_until(time), &view);
             }
-            // Where nothing but the gains changed, the way ahead is as clear as it was.
-            let same_way = old.is_some_and(|old| {
+            // Where nothing but the gains changed, a fast path still holds.
+            let same_course = old.is_some_and(|old| {
                 Arc::ptr_eq(&old.source.playback, playback)
                     && old.source.params.looping == source.params.looping
+                    && old.target() == view.target()
             });
-            if !(flows && same_way && dsp.is_none()) {
-                voice.look_ahead(&view);
+            if !(continues && same_course && dsp.is_none())
+                || matches!(voice.path, VoicePath::General)
+            {
+                voice.choose_path(&view);
             }
         }
         voices.running = running;
-        contested
+        ranks_changed
     }
 }
 
@@ -226,7 +219,7 @@ impl Voice {
 
     /// Delays the start by `frames`, or skips what should already have been played.
     fn schedule(&mut self, frames: i64, view: &VoiceView) {
-        self.delay = frames.max(0) as u64;
+        self.delay = Delay::of(frames.max(0) as u64);
         if frames < 0 && view.source.playback.callback_stream.is_none() {
             let late = u128::from(frames.unsigned_abs()) * u128::from(self.cursor.step);
             let skipped = (late >> aloud_dsp::FRAC_BITS).min(1 << 37) as i64;

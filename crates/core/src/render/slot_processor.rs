@@ -1,84 +1,55 @@
-//! An effect slot at work: its input bus, its effect and its gain.
+//! An effect slot's effect, as a processor on the slot's bus.
 
-use aloud_dsp::Ramp;
+use aloud_dsp::Isa;
 
-use super::{
-    CHANNELS, RAMP, Speakers,
-    channel_strip::{MixScratch, Span, redirect},
-    mix_buffer::{MixBuffer, Plane},
-};
+use super::mix_buffer::{MixBuffer, Plane};
 use crate::{
+    Result,
     model::context::Slot,
     model::effect::{Effect, EffectRunner},
+    snapshot::Setup,
 };
 
+/// The memory of one generation of a slot: its effect's filters and delay lines.
 pub(crate) struct SlotProcessor {
-    pub(super) input: MixBuffer<2>,
     runner: EffectRunner,
-    gain: Ramp,
-    remaining: u32,
-    heard: bool,
+    input: [Plane; 2],
+    rate: u32,
 }
 
-/// An effect's output: front left and right, then rear left and right.
-pub(super) type QuadBuffer = [Plane; 4];
-
 impl SlotProcessor {
-    pub fn new(effect: &Effect, rate: u32) -> Self {
-        let runner = EffectRunner::new(effect, rate);
-        Self { input: MixBuffer::new(), runner, gain: Ramp::default(), remaining: 0, heard: false }
+    /// It takes left and right, and gives front left and right, then rear left and right.
+    pub(super) const CHANNELS: usize = 4;
+
+    /// Allocates all that any settings of this type of effect need.
+    pub fn new(effect: &Effect, setup: &Setup) -> Result<Self> {
+        let rate = setup.format.rate;
+        Ok(Self { runner: EffectRunner::new(effect, rate), input: [Plane::SILENT; 2], rate })
+    }
+
+    /// Whether it is what [`new`](Self::new) would make for `setup`.
+    pub(super) fn fits(&self, setup: &Setup) -> bool {
+        self.rate == setup.format.rate
     }
 
     pub(super) fn follow(&mut self, slot: &Slot) {
         if let Some(effect) = &slot.effect {
             self.runner.update(effect);
         }
-        if slot.gain != self.gain.target {
-            self.ramp_to(slot.gain, if self.heard { RAMP as u32 } else { 0 });
-        }
     }
 
-    fn ramp_to(&mut self, gain: f32, frames: u32) {
-        redirect(&mut self.gain, self.remaining, gain, frames);
-        self.remaining = frames;
-    }
-
-    /// Renders the last of a room that the next scene does not have.
-    pub(super) fn fade_out(
+    /// Replaces the first `frames` of `buffer` by the effect's output, or tells that it is silent.
+    pub(super) fn process(
         &mut self,
-        speakers: &Speakers,
-        corners: &mut QuadBuffer,
-        scratch: &mut MixScratch,
-    ) {
-        self.ramp_to(0.0, RAMP as u32);
-        self.run(RAMP, speakers, corners, scratch);
-    }
-
-    pub(super) fn run(
-        &mut self,
+        isa: Isa,
+        buffer: &mut MixBuffer,
         frames: usize,
-        speakers: &Speakers,
-        corners: &mut QuadBuffer,
-        scratch: &mut MixScratch,
-    ) {
-        let input = (!self.input.is_silent()).then(|| self.input.front(frames));
-        let output = corners.each_mut().map(|plane| &mut plane.0[..frames]);
-        if self.runner.process(scratch.isa, input, output) {
-            let span = Span { at: 0, frames, remaining: self.remaining };
-            for (plane, shares) in corners.iter().zip(&speakers.corners) {
-                let Ramp { target, slope } = self.gain;
-                let gains: [Ramp; CHANNELS] =
-                    shares.map(|share| Ramp { target: target * share, slope: slope * share });
-                span.spread(
-                    scratch.isa,
-                    &plane.0[..frames],
-                    &gains[..speakers.count()],
-                    &mut scratch.bus,
-                );
-            }
-        }
-        self.input.advance(2, frames);
-        self.remaining = self.remaining.saturating_sub(frames as u32);
-        self.heard = true;
+        has_input: bool,
+    ) -> bool {
+        let [a, b, c, d, ..] = buffer.front_mut(frames);
+        self.input[0].0[..frames].copy_from_slice(a);
+        self.input[1].0[..frames].copy_from_slice(b);
+        let input = has_input.then(|| self.input.each_ref().map(|plane| &plane.0[..frames]));
+        self.runner.process(isa, input, [a, b, c, d])
     }
 }

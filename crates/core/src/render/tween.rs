@@ -1,12 +1,14 @@
 //! Fades under way. They advance only while their source plays.
 
+use std::num::NonZeroU32;
+
 use crate::{
     Format,
     model::source::{Fade, Faded, Fades},
 };
 
 /// A fading voice gets new gains and a new pitch about this often, in frames.
-const STRIDE: u64 = 64;
+const STEP: u64 = 64;
 
 #[derive(Clone, Copy)]
 struct Tween {
@@ -33,7 +35,7 @@ impl Tween {
 pub(super) struct Tweens([Option<Tween>; 3]);
 
 impl Tweens {
-    /// Takes up new orders, and tells whether there were any.
+    /// Starts the fades that are new, and tells whether there were any.
     pub fn follow(&mut self, fades: Option<&Fades>, format: Format) -> bool {
         let mut changed = false;
         for (tween, fade) in self.0.iter_mut().zip(fades.unwrap_or(&[None; 3])) {
@@ -65,12 +67,12 @@ impl Tweens {
         }
     }
 
-    /// The frames to the next update, or 0 if nothing is fading. Updates fall on the very frame
+    /// The frames to the next update, if anything is fading. Updates fall on the very frame
     /// on which a fade ends, and are never so close that a gain change between them would click.
-    pub fn stride(&self) -> u32 {
+    pub fn next_step(&self) -> Option<NonZeroU32> {
         let left = self.0.iter().flatten().map(|it| it.frames.saturating_sub(it.done));
-        let soonest = left.filter(|&left| left > 0).min().unwrap_or(0);
-        (if soonest < 2 * STRIDE { soonest } else { STRIDE }) as u32
+        let soonest = left.filter(|&left| left > 0).min()?;
+        NonZeroU32::new(if soonest < 2 * STEP { soonest } else { STEP } as u32)
     }
 
     /// A faded value `later` frames from now.

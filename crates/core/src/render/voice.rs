@@ -1,25 +1,30 @@
-//! A playing source as the renderer keeps it, and its way through one block.
+//! A playing source as the renderer keeps it, and the general path through one block.
+
+use std::num::NonZeroU32;
 
 use aloud_dsp::{BLOCK, MAX_REACH, Resampler};
 
 use super::{
-    RAMP, SlotProcessor, VoiceDsp,
-    channel_strip::{ChannelStrip, MixScratch, Span, redirect},
-    fast_path::DirectSpan,
-    sample_reader::{Cursor, Loop, SampleReader, Splice},
+    DspLayout, RAMP, VoiceDsp,
+    channel_strip::{ChannelStrip, MixScratch},
+    mix_buffer::Span,
+    sample_reader::{Cursor, Loop, SampleReader, SeamBuffer},
+    scene::{
+        Scene, SceneBank, SceneContext, Shared,
+        plan::{Bus, BusId, BusIndex},
+    },
+    voice_path::VoicePath,
 };
 use crate::{
     id::BANK_SIZE,
-    model::context::Slot,
     model::source::{SourceType, Underrun},
-    render::scene::{Scene, SceneBank, SceneContext, Shared},
     snapshot::VoiceSnapshot,
 };
 
 /// The voices of one bank, by index.
 pub(crate) struct Voices {
     pub(super) states: [Voice; BANK_SIZE],
-    /// The seats that are playing and have not ended.
+    /// A bit for each voice that is playing and has not ended.
     pub(super) running: u64,
 }
 
@@ -30,7 +35,7 @@ impl Voices {
 
     pub(super) fn halt(&mut self, index: usize) {
         self.running &= !(1 << index);
-        self.states[index].direct_span = None;
+        self.states[index].path = VoicePath::General;
     }
 }
 
@@ -40,8 +45,8 @@ pub(super) struct VoiceView<'a> {
     pub scene: &'a Scene,
     pub context: &'a SceneContext,
     pub source: &'a VoiceSnapshot,
+    pub dsp_layout: &'a DspLayout,
     pub dsp: Option<&'a Shared<VoiceDsp>>,
-    pub speakers: usize,
 }
 
 impl<'a> VoiceView<'a> {
@@ -52,13 +57,25 @@ impl<'a> VoiceView<'a> {
         bank: &'a SceneBank,
         index: usize,
     ) -> Option<Self> {
-        let (dsp, speakers) = (bank.dsp(index).map(|(_, dsp)| dsp), scene.speakers.count());
-        Some(Self { scene, context, source: bank.voice(index)?, dsp, speakers })
+        let (dsp_layout, dsp) =
+            bank.dsp(index).map_or((&DspLayout::BARE, None), |(layout, dsp)| (layout, Some(dsp)));
+        Some(Self { scene, context, source: bank.voice(index)?, dsp_layout, dsp })
     }
 
-    /// Where one of the source's sends leads.
-    pub fn room(&self, send: usize) -> Option<&'a (Slot, Shared<SlotProcessor>)> {
-        self.context.room(self.source.params.extras().sends[send]?.slot)
+    /// The bus that the voice's direct sound goes to.
+    #[inline]
+    pub fn target(&self) -> BusIndex {
+        self.scene.plan.master()
+    }
+
+    /// The bus that one of the source's sends goes to.
+    pub fn send_target(&self, send: usize) -> Option<BusIndex> {
+        let slot = self.source.params.extras().sends[send]?.slot;
+        self.scene.plan.find(BusId::Slot(self.context.snapshot.id, slot))
+    }
+
+    pub fn send_bus(&self, send: usize) -> Option<&'a Bus> {
+        self.send_target(send).map(|index| self.scene.plan.bus(index))
     }
 }
 
@@ -74,41 +91,74 @@ pub(super) enum Onset {
     Running,
 }
 
-/// The fields that an unmixed voice needs come first.
+/// Whether a voice is mixed.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Audibility {
+    #[default]
+    Silent,
+    /// Its gains are ramping to zero. It is mixed for this many more frames, its tail included.
+    Fading(NonZeroU32),
+    Audible,
+}
+
+impl Audibility {
+    pub fn fading_for(frames: u32) -> Self {
+        NonZeroU32::new(frames).map_or(Self::Silent, Self::Fading)
+    }
+}
+
+/// The wait for a start that is set for a time.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Delay {
+    #[default]
+    Over,
+    /// It has yet to be counted in frames, which happens when the source is playing.
+    Unscheduled,
+    Frames(u64),
+}
+
+impl Delay {
+    pub fn of(frames: u64) -> Self {
+        if frames == 0 { Self::Over } else { Self::Frames(frames) }
+    }
+
+    /// The frames until the start, which is as good as never while it is unscheduled.
+    pub fn frames(self) -> u64 {
+        match self {
+            Self::Over => 0,
+            Self::Unscheduled => u64::MAX,
+            Self::Frames(frames) => frames,
+        }
+    }
+}
+
+/// The fields that the silent path needs come first.
 #[derive(Default)]
 #[repr(C)]
 pub(super) struct Voice {
     pub cursor: Cursor,
-    /// An unmixed voice meets no loop seam, end or other event before this frame.
-    pub calm_until: i64,
+    pub path: VoicePath,
     pub epoch: u32,
     pub onset: Onset,
-    /// Whether it loops within one buffer, so that nobody need hear of a lap.
-    pub laps: bool,
     /// Whether the budget keeps it silent.
     pub is_virtual: bool,
     pub resampler: Resampler,
     /// Frames left of the gain ramps.
     pub remaining: u32,
-    /// Frames for which the voice is still mixed: all, unless its gains are heading for zero.
-    pub audible_for: u32,
-    /// Frames to the next update of a fade, or 0 with none running.
-    pub stride: u32,
+    pub audibility: Audibility,
+    /// Frames to the next update of a fade, while one is running.
+    pub fade_step: Option<NonZeroU32>,
     /// The largest gain it would have with no budget.
     pub loudness: f32,
     /// Frames since its data ran out.
     pub starved: u32,
     pub priority: i32,
-    pub direct_span: Option<DirectSpan>,
     pub strip: ChannelStrip,
-    /// Frames until it starts.
-    pub delay: u64,
+    pub delay: Delay,
     pub repeat: Loop,
 }
 
-pub(super) const ALWAYS: u32 = u32::MAX;
-
-/// The voice's own strip, unless its dsp has others.
+/// The voice's own strip, unless its [`VoiceDsp`] has others.
 #[inline]
 pub(super) fn strips<'a>(
     own: &'a mut ChannelStrip,
@@ -121,113 +171,119 @@ pub(super) fn strips<'a>(
 }
 
 impl Voice {
-    /// Plays one block, and tells whether the voice goes on after it.
+    /// Plays one block, and tells whether the voice goes on after it. The block is split wherever
+    /// something happens: the start, a step of a fade, the end of the data or of a tail.
     #[inline]
     pub fn run(
         &mut self,
         view: &VoiceView,
         frames: usize,
         scratch: &mut MixScratch,
-        splice: &mut Splice,
+        seam_buffer: &mut SeamBuffer,
     ) -> bool {
         let VoiceSnapshot { params, playback, .. } = view.source;
         let mut dsp = view.dsp.and_then(|dsp| dsp.borrow());
-        let mut feed =
-            playback.callback_stream.as_deref().and_then(|feed| Some((feed, feed.ring()?)));
-        let rings_for = dsp.as_ref().map_or(0, |dsp| dsp.ring);
+        let mut stream =
+            playback.callback_stream.as_deref().and_then(|stream| Some((stream, stream.ring()?)));
+        let tail = dsp.as_ref().map_or(0, |dsp| dsp.tail);
         let waits = params.underrun == Underrun::Wait && playback.kind != SourceType::Static;
-        let mut at = self.delay.min(frames as u64) as usize;
-        self.delay -= at as u64;
+        let mut at = self.delay.frames().min(frames as u64) as usize;
+        self.delay = Delay::of(self.delay.frames() - at as u64);
         while at < frames {
             let mut count = frames - at;
-            for limit in [self.stride, self.audible_for] {
-                count = if limit > 0 { count.min(limit as usize) } else { count };
+            if let Some(step) = self.fade_step {
+                count = count.min(step.get() as usize);
             }
-            if let Some((feed, ring)) = &mut feed {
+            if let Audibility::Fading(left) = self.audibility {
+                count = count.min(left.get() as usize);
+            }
+            if let Some((stream, ring)) = &mut stream {
                 // Far enough ahead for a fade-out, during which the callback may be gone.
                 let horizon = self.cursor.after(count + RAMP).frame + 1 + MAX_REACH.after as i64;
-                feed.fill(ring, horizon, scratch.tap.as_deref_mut());
+                stream.fill(ring, horizon, scratch.tap.as_deref_mut());
             }
-            let ring = feed.as_ref().map(|(_, ring)| &**ring);
+            let ring = stream.as_ref().map(|(_, ring)| &**ring);
             let reader = SampleReader { playback, repeat: &self.repeat, ring };
             let end = reader.end();
-            let with_data = self.cursor.frames_before(end, count);
-            let ringing = rings_for.saturating_sub(self.starved) as usize;
-            count = match (with_data, ringing) {
+            let with_data = end.map_or(count, |end| self.cursor.frames_before(end, count));
+            let tail_left = tail.saturating_sub(self.starved) as usize;
+            count = match (with_data, tail_left) {
                 (0, 0) if waits => count,
                 (0, 0) => return false,
-                (0, _) => count.min(ringing),
+                (0, _) => count.min(tail_left),
                 _ => with_data,
             };
-            if self.audible_for > 0 && with_data + ringing > 0 {
+            if self.audibility != Audibility::Silent && with_data + tail_left > 0 {
                 let span = Span { at, frames: count, remaining: self.remaining };
                 let from = (self.cursor, params.resampler);
                 for (channel, strip) in
                     strips(&mut self.strip, dsp.as_deref_mut()).iter_mut().enumerate()
                 {
-                    let read = (with_data > 0).then(|| reader.read(channel, from, count, splice));
+                    let read =
+                        (with_data > 0).then(|| reader.read(channel, from, count, seam_buffer));
                     strip.mix(read, span, view, scratch);
                 }
             }
-            self.pass(count, with_data > 0);
+            self.advance(count, with_data > 0);
             at += count;
             if let Some(dsp) = dsp.as_mut().filter(|_| view.source.fades.is_some()) {
                 dsp.tweens.advance(count);
                 if dsp.tweens.faded_out() {
                     return false;
                 }
-                match self.stride as usize {
-                    stride if stride == count => self.update_targets(view, Some(dsp), scratch.isa),
-                    stride => self.stride = stride.saturating_sub(count) as u32,
+                if let Some(step) = self.fade_step {
+                    self.fade_step = NonZeroU32::new(step.get() - count as u32);
+                    if self.fade_step.is_none() {
+                        self.update_targets(view, Some(dsp), scratch.isa);
+                    }
                 }
             }
-            if self.cursor.frame >= end && self.starved >= rings_for && !waits {
+            if end.is_some_and(|end| self.cursor.frame >= end) && self.starved >= tail && !waits {
                 return false;
             }
         }
-        self.look_ahead(view);
+        self.choose_path(view);
         true
     }
 
     #[inline]
-    fn pass(&mut self, frames: usize, with_data: bool) {
+    fn advance(&mut self, frames: usize, with_data: bool) {
         if with_data {
             self.cursor = self.cursor.after(frames);
             self.cursor.frame = self.repeat.fold(self.cursor.frame);
         }
         self.starved = if with_data { 0 } else { self.starved.saturating_add(frames as u32) };
         self.remaining = self.remaining.saturating_sub(frames as u32);
-        if self.audible_for != ALWAYS {
-            self.audible_for = self.audible_for.saturating_sub(frames as u32);
+        if let Audibility::Fading(left) = self.audibility {
+            self.audibility = Audibility::fading_for(left.get() - frames as u32);
         }
         self.onset = Onset::Running;
     }
 
     /// Renders how the sound would have gone on, fading, ahead onto the buses. The voice keeps its
     /// place, and nothing of the old scene is needed afterwards.
-    pub fn fade_out(&mut self, view: &VoiceView, scratch: &mut MixScratch, splice: &mut Splice) {
-        if self.audible_for == 0 || self.onset != Onset::Running {
+    pub fn fade_out(
+        &mut self,
+        view: &VoiceView,
+        scratch: &mut MixScratch,
+        seam_buffer: &mut SeamBuffer,
+    ) {
+        if self.audibility == Audibility::Silent || self.onset != Onset::Running {
             return;
         }
         let VoiceSnapshot { params, playback, .. } = view.source;
         let mut dsp = view.dsp.and_then(|dsp| dsp.borrow());
-        let ring = playback.callback_stream.as_deref().and_then(|feed| feed.ring());
+        let ring = playback.callback_stream.as_deref().and_then(|stream| stream.ring());
         let reader = SampleReader { playback, repeat: &self.repeat, ring: ring.as_deref() };
-        let end = RAMP + dsp.as_ref().map_or(0, |dsp| dsp.ring as usize);
+        let end = RAMP + dsp.as_ref().map_or(0, |dsp| dsp.tail as usize);
         for (channel, strip) in strips(&mut self.strip, dsp.as_deref_mut()).iter_mut().enumerate() {
-            for ramp in strip.ramps(view.speakers) {
-                redirect(ramp, self.remaining, 0.0, RAMP as u32);
-            }
+            strip.ramps().for_each(|ramp| ramp.retarget(self.remaining, 0.0, RAMP as u32));
             let from = (self.cursor, params.resampler);
-            let read = (self.starved == 0).then(|| reader.read(channel, from, RAMP, splice));
+            let read = (self.starved == 0).then(|| reader.read(channel, from, RAMP, seam_buffer));
             strip.mix(read, Span { at: 0, frames: RAMP, remaining: RAMP as u32 }, view, scratch);
             for at in (RAMP..end).step_by(BLOCK) {
-                strip.mix(
-                    None,
-                    Span { at, frames: BLOCK.min(end - at), remaining: 0 },
-                    view,
-                    scratch,
-                );
+                let span = Span { at, frames: BLOCK.min(end - at), remaining: 0 };
+                strip.mix(None, span, view, scratch);
             }
         }
     }

@@ -3,7 +3,7 @@
 use aloud_dsp::{HrtfFilter, HrtfTable, ShelfFilter};
 
 use super::{
-    channel_strip::{Chain, ChannelStrip, SendStrip, SpeakerRamps},
+    channel_strip::{Chain, ChannelGains, ChannelStrip, SendStrip},
     tween::Tweens,
 };
 use crate::{
@@ -17,7 +17,8 @@ use crate::{
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct DspLayout {
     layout: Layout,
-    surround: bool,
+    /// Those of the bus that it goes to.
+    output_channels: u8,
     filtered: bool,
     sends: [bool; MAX_SENDS],
     /// The generations of the format and the HRTF set, if the voice goes through HRTF.
@@ -25,31 +26,37 @@ pub(crate) struct DspLayout {
 }
 
 impl DspLayout {
-    /// Mono, straight to one or two speakers.
-    pub(super) const PLAIN: Self = Self {
+    /// Mono, straight to two channels. The voice's own strip is enough for that.
+    pub(super) const BARE: Self = Self {
         layout: Layout::Mono,
-        surround: false,
+        output_channels: 2,
         filtered: false,
         sends: [false; MAX_SENDS],
         binaural: None,
     };
 
     #[inline]
+    pub(super) fn is_bare(&self) -> bool {
+        *self == Self::BARE
+    }
+
+    /// The layout of a voice that needs a [`VoiceDsp`].
+    #[inline]
     pub fn needed_by(voice: &VoiceSnapshot, setup: &Setup) -> Option<Self> {
-        let surround = setup.format.channels() > 2;
-        let mut shape = Self { layout: voice.layout(), surround, ..Self::PLAIN };
-        let mut around_the_head = voice.params.routing == Routing::Virtual;
+        let output_channels = setup.format.channels() as u8;
+        let mut parts = Self { layout: voice.layout(), output_channels, ..Self::BARE };
+        let mut spatial = voice.params.routing == Routing::Virtual;
         if let Some(extras) = &voice.params.extras {
-            shape.filtered = !extras.direct_filter.is_flat()
+            parts.filtered = !extras.direct_filter.is_flat()
                 || extras.air_absorption > 0.0
                 || extras.cone_outer_gain_hf < 1.0;
-            shape.sends = extras.sends.map(|send| send.is_some());
-            around_the_head &= extras.pan.is_none();
+            parts.sends = extras.sends.map(|send| send.is_some());
+            spatial &= extras.pan.is_none();
         }
-        if around_the_head && setup.hrtf.is_some() {
-            shape.binaural = Some((setup.format_generation, setup.hrtf_generation));
+        if spatial && setup.hrtf.is_some() {
+            parts.binaural = Some((setup.format_generation, setup.hrtf_generation));
         }
-        (shape != Self::PLAIN || voice.fades.is_some()).then_some(shape)
+        (!parts.is_bare() || voice.fades.is_some()).then_some(parts)
     }
 }
 
@@ -65,33 +72,30 @@ pub(crate) struct VoiceDsp {
     /// One for each channel, or none if the voice's own strip is enough.
     pub(super) strips: Box<[ChannelStrip]>,
     /// Frames for which the strips go on sounding after their input ends.
-    pub(super) ring: u32,
+    pub(super) tail: u32,
 }
 
 impl VoiceDsp {
     /// Enough for the shelving filters to die away.
-    const FILTER_RING: usize = 128;
+    const FILTER_TAIL: usize = 128;
 
-    pub fn new(shape: DspLayout, hrtf: Option<&HrtfTable>) -> Self {
-        let hrtf = hrtf.filter(|_| shape.binaural.is_some());
-        let sends = (0..MAX_SENDS).filter(|&index| shape.sends[index]);
-        let chained = shape.filtered || hrtf.is_some() || shape.sends.contains(&true);
+    pub fn new(parts: DspLayout, hrtf: Option<&HrtfTable>) -> Self {
+        let hrtf = hrtf.filter(|_| parts.binaural.is_some());
+        let sends = (0..MAX_SENDS).filter(|&index| parts.sends[index]);
+        let chained = parts.filtered || hrtf.is_some() || parts.sends.contains(&true);
         let chain = || Chain {
-            filter: shape.filtered.then(|| Box::new(ShelfFilter::new())),
+            filter: parts.filtered.then(|| Box::new(ShelfFilter::new())),
             hrtf: hrtf.map(HrtfFilter::new),
             sends: sends.clone().map(SendStrip::new).collect(),
         };
-        let gains = || match shape.surround {
-            true => SpeakerRamps::Surround(Box::default()),
-            false => SpeakerRamps::default(),
-        };
+        let gains = || ChannelGains::new(parts.output_channels.into());
         let strip = |_| ChannelStrip { gains: gains(), chain: chained.then(|| Box::new(chain())) };
-        let channels = if shape == DspLayout::PLAIN { 0 } else { shape.layout.count() };
-        let ring = hrtf.map_or(0, HrtfTable::ring).max(usize::from(chained) * Self::FILTER_RING);
+        let channels = if parts.is_bare() { 0 } else { parts.layout.count() };
+        let tail = hrtf.map_or(0, HrtfTable::tail).max(usize::from(chained) * Self::FILTER_TAIL);
         Self {
             tweens: Tweens::default(),
             strips: (0..channels).map(strip).collect(),
-            ring: ring as _,
+            tail: tail as _,
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::{Deref, DerefMut};
 
-use crate::slide::WIDEST;
+use crate::window::WIDEST;
 
 pub struct Aligned {
     floats: Vec<f32>,

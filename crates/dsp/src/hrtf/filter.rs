@@ -16,7 +16,7 @@ pub struct HrtfFilter {
     line: Aligned,
     /// Room for [`Line::rises`].
     rises: Aligned,
-    /// The table's ring, and room for the first tile to start before the block.
+    /// The table's tail, and room for the first tile to start before the block.
     history: usize,
     /// The frames played since the last reset, modulo [`PERIOD`].
     phase: usize,
@@ -34,12 +34,12 @@ pub struct HrtfFilter {
 }
 
 impl HrtfFilter {
-    /// Makes silent ears, aimed inside the head.
+    /// Makes a silent filter, whose direction is inside the head.
     pub fn new(table: &HrtfTable) -> Self {
         let pair = || [(); 2].map(|()| Filter::silent(table.taps()));
-        let history = (table.ring() + PERIOD).next_multiple_of(STRIDE);
+        let history = (table.tail() + PERIOD).next_multiple_of(STRIDE);
         let line = || Aligned::zeros(history + BLOCK + MAX_TILE);
-        let mut ears = Self {
+        let mut filter = Self {
             line: line(),
             rises: line(),
             history,
@@ -52,8 +52,8 @@ impl HrtfFilter {
             fade: table.fade(),
             faded: table.fade(),
         };
-        table.look_up(Isa::SCALAR, ears.direction, &mut ears.current);
-        ears
+        table.look_up(Isa::SCALAR, filter.direction, &mut filter.current);
+        filter
     }
 
     /// Forgets past input and turns to `direction` at once.
@@ -67,7 +67,7 @@ impl HrtfFilter {
 
     /// Cross-fades to `direction` over 2.7 ms. A fade that is under way ends first, and of
     /// the directions given meanwhile, the last is taken.
-    pub fn aim(&mut self, isa: Isa, table: &HrtfTable, direction: [f32; 3]) {
+    pub fn set_direction(&mut self, isa: Isa, table: &HrtfTable, direction: [f32; 3]) {
         let direction = finite(direction);
         if direction != self.direction {
             self.direction = direction;
@@ -125,7 +125,7 @@ impl HrtfFilter {
         }
     }
 
-    /// Blends `old` into `new` along an S-curve, whose ends have no corner to splash treble.
+    /// Blends `old` into `new` along an S-curve, whose ends have no corner to click.
     #[inline(always)]
     fn cross_fade(&self, old: &Tile, new: &mut Tile) {
         let (step, first) = (1.0 / self.fade as f32, self.faded as i32 + 1 - self.phase as i32);

@@ -16,7 +16,7 @@ use std::hint::black_box;
 use fearless_simd::prelude::*;
 
 use super::aligned::Aligned;
-use crate::slide::{WIDEST, load, slide, unroll};
+use crate::window::{WIDEST, load, load_shifted, unroll};
 
 /// Filters are a multiple of this long.
 pub const SECTION: usize = 2 * PERIOD;
@@ -171,16 +171,16 @@ impl<S: Simd> Vector<S> {
         for section in filter.sections(now) {
             let input = &line.samples[section.oldest..][..SECTION + N * PERIOD];
             for offset in 0..offsets() {
-                let mut z = slide(simd, input, offset);
+                let mut z = load_shifted(simd, input, offset);
                 unroll!(step in [0, 1, 2, 3, 4] {
                     if step <= N {
                         let (x, input) = (z, &input[step * PERIOD + STRIDE..]);
                         let y = match step {
-                            ..2 => slide(simd, input, offset),
+                            ..2 => load_shifted(simd, input, offset),
                             _ => load(simd, input, offset),
                         };
                         z = match step {
-                            0 => slide(simd, &input[STRIDE..], offset),
+                            0 => load_shifted(simd, &input[STRIDE..], offset),
                             _ => load(simd, input, STRIDE + offset),
                         };
                         unroll!(period in [0, 1] {

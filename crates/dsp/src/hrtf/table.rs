@@ -12,10 +12,10 @@ use super::grid;
 use super::set::{HrtfSet, RATE, TAPS};
 use crate::Isa;
 
-/// The most that [`HrtfTable::ring`] can be.
-pub const MAX_RING: usize = 768;
+/// The most that [`HrtfTable::tail`] can be.
+pub const MAX_TAIL: usize = 768;
 
-/// The longest filter that leaves room in [`MAX_RING`] for a head's delay at 384 kHz.
+/// The longest filter that leaves room in [`MAX_TAIL`] for a head's delay at 384 kHz.
 const MAX_TAPS: usize = 7 * SECTION;
 /// The longest delay between the ears, in seconds. A large head has 0.8 ms.
 const MAX_LEAD: f32 = 0.001;
@@ -43,7 +43,7 @@ impl HrtfTable {
         let ratio = f64::from(rate) / RATE;
         let taps = ((TAPS as f64 * ratio) as usize).next_multiple_of(SECTION);
         let taps = taps.clamp(SECTION, MAX_TAPS);
-        let max_lead = ((MAX_LEAD * rate as f32) as usize).min(MAX_RING - taps);
+        let max_lead = ((MAX_LEAD * rate as f32) as usize).min(MAX_TAIL - taps);
         let pulses: Vec<_> = (0..TAPS).map(|tap| resampled_tap(tap, ratio, taps)).collect();
 
         let mut filters = Aligned::zeros(grid::POINTS * 2 * taps);
@@ -60,8 +60,8 @@ impl HrtfTable {
         Self { taps, filters, leads: leads.into(), max_lead, fade }
     }
 
-    /// The frames for which the output goes on after the input ends; at most [`MAX_RING`].
-    pub fn ring(&self) -> usize {
+    /// The frames for which the output goes on after the input ends; at most [`MAX_TAIL`].
+    pub fn tail(&self) -> usize {
         self.taps + self.max_lead
     }
 
@@ -140,7 +140,7 @@ fn weighted_sum<const N: usize>(terms: [&[f32]; N], weights: [f32; N], out: &mut
 }
 
 /// Gives `filter` a delay of `frames` + 1. The fraction is a first-order Thiran all-pass, which
-/// unlike an interpolator leaves the treble the same at every fraction.
+/// unlike an interpolator leaves the high frequencies the same at every fraction.
 #[inline(always)]
 fn delay(filter: &mut Filter, frames: f32) {
     /// The all-pass's response falls by at least 9.5 dB a tap, so this cuts it at -67 dB.

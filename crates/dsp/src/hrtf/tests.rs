@@ -23,7 +23,7 @@ fn arbitrary_table(rate: u32) -> HrtfTable {
 fn render(isa: Isa, table: &HrtfTable, block: usize, spans: &[usize]) -> Vec<[u32; 2]> {
     let (mut next, mut ears, mut heard) = (noise(2), HrtfFilter::new(table), Vec::new());
     for &span in spans {
-        ears.aim(isa, table, [next(), next(), next()]);
+        ears.set_direction(isa, table, [next(), next(), next()]);
         let input: Vec<_> = (0..span).map(|_| next()).collect();
         for input in input.chunks(block) {
             let [mut left, mut right] = [0.25, -0.5].map(|mix| vec![mix; input.len()]);
@@ -78,15 +78,15 @@ fn the_output_ends_within_the_ring() {
     let mut next = noise(3);
     for rate in [8_000, 11_025, 48_000, 48_001, 176_400, 352_800, 384_000] {
         let table = arbitrary_table(rate);
-        assert!(table.ring() <= MAX_RING);
+        assert!(table.tail() <= MAX_TAIL);
         let mut longest = 0;
         for _ in 0..20 {
-            for ear in click(&mut aimed(&table, [next(), next(), next()]), table.ring() + 50) {
+            for ear in click(&mut aimed(&table, [next(), next(), next()]), table.tail() + 50) {
                 assert!(ear.iter().all(|sample| sample.is_normal() || *sample == 0.0));
                 longest = longest.max(ear.iter().rposition(|&sample| sample != 0.0).unwrap());
             }
         }
-        assert!(longest <= table.ring(), "{longest} frames at {rate} Hz");
+        assert!(longest <= table.tail(), "{longest} frames at {rate} Hz");
     }
 }
 
@@ -95,7 +95,7 @@ fn a_reset_forgets_the_input_and_the_fade() {
     let table = arbitrary_table(48_000);
     let mut ears = aimed(&table, [1.0, 0.0, 0.0]);
     for direction in [[0.0, 1.0, 0.0], [0.0, 0.0, 1.0]] {
-        ears.aim(Isa::best(), &table, direction);
+        ears.set_direction(Isa::best(), &table, direction);
         click(&mut ears, 10);
     }
     ears.reset(Isa::best(), &table, [-1.0, 0.0, 0.0]);
@@ -107,7 +107,7 @@ fn the_last_aim_in_a_fade_is_reached_by_the_next_fade() {
     let (table, last) = (arbitrary_table(48_000), [0.6, 0.0, 0.8]);
     let mut ears = HrtfFilter::new(&table);
     let mut wait = |direction, frames| {
-        ears.aim(Isa::best(), &table, direction);
+        ears.set_direction(Isa::best(), &table, direction);
         let [mut left, mut right] = [[0.0; BLOCK]; 2];
         ears.process(Isa::best(), &[0.0; BLOCK][..frames], [&mut left, &mut right]);
     };

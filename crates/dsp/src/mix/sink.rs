@@ -75,14 +75,14 @@ impl<const N: usize> Sink for Add<'_, N> {
     fn take<S: Simd>(&mut self, simd: S, mut frames: impl Frames<S>) {
         let (len, lanes) = (self.len(), S::f32s::LEN);
         let mut out = self.out.each_mut().map(|out| &mut out[..len]);
-        let mut glide = Glide::new(simd, self.gains, self.remaining);
+        let mut ramps = RampGains::new(simd, self.gains, self.remaining);
         let vectors = len / lanes;
-        let gliding = vectors.min((self.remaining as usize).div_ceil(lanes));
-        for vector in 0..gliding {
-            add(simd, frames.next(), glide.next(), &mut out, vector);
+        let ramping = vectors.min((self.remaining as usize).div_ceil(lanes));
+        for vector in 0..ramping {
+            add(simd, frames.next(), ramps.next(), &mut out, vector);
         }
-        let gains = glide.next();
-        let mut done = gliding;
+        let gains = ramps.next();
+        let mut done = ramping;
         while done + RUN <= vectors
             && let Some(run) = frames.run()
         {
@@ -158,14 +158,14 @@ pub(crate) fn add_tails<S: Simd, const N: usize>(
 }
 
 /// The gains of `N` ramps, a vector of frames at a time.
-pub(super) struct Glide<S: Simd, const N: usize> {
+pub(super) struct RampGains<S: Simd, const N: usize> {
     simd: S,
     ramps: [Ramp; N],
     /// The frames still to go. Floats count whole numbers exactly.
     to_go: S::f32s,
 }
 
-impl<S: Simd, const N: usize> Glide<S, N> {
+impl<S: Simd, const N: usize> RampGains<S, N> {
     #[inline(always)]
     pub fn new(simd: S, ramps: [Ramp; N], remaining: u32) -> Self {
         let lane = S::f32s::from_fn(simd, |lane| lane as f32);

@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 
 use super::{FRAC_BITS, Read};
-use crate::Upcoming;
+use crate::Prefetch;
 
 /// What a lane's fraction counts in.
 pub(super) const FRAC_UNIT: f32 = 1.0 / (1u64 << FRAC_BITS) as f32;
@@ -23,7 +23,7 @@ pub(super) struct Cursor<S: Simd> {
     wrap: S::i32s,
     /// The index for a lane whose fraction has not wrapped, and for one that has.
     indices: [S::i32s; 2],
-    upcoming: Upcoming,
+    prefetch: Prefetch,
 }
 
 /// How a shuffle wants to be told that a lane is `n` samples into its group: `n * scale + bias`.
@@ -37,7 +37,7 @@ pub(super) struct Indexing {
 impl<S: Simd> Cursor<S> {
     #[inline(always)]
     pub fn new(simd: S, position: u64, read: &Read, indexing: Indexing) -> Self {
-        let Read { step, upcoming, .. } = *read;
+        let Read { step, prefetch, .. } = *read;
         let lane = S::i32s::from_fn(simd, |lane| lane as i32);
         let member = lane & (indexing.group as i32 - 1);
         // The step is multiplied in two parts, as the product needs more than 32 bits.
@@ -50,7 +50,7 @@ impl<S: Simd> Cursor<S> {
             frac: lane * step as i32 + (position as i32 ^ i32::MIN),
             wrap: (member * step as i32) ^ i32::MIN,
             indices: [index, index + indexing.scale],
-            upcoming,
+            prefetch,
         }
     }
 
@@ -84,6 +84,6 @@ impl<S: Simd> Cursor<S> {
         let stride = self.step * S::f32s::LEN as u64;
         self.position += stride;
         self.frac += stride as i32;
-        self.upcoming.advance(S::f32s::LEN);
+        self.prefetch.advance(S::f32s::LEN);
     }
 }

@@ -17,7 +17,7 @@ pub const GROUP: usize = 4;
 
 /// A voice whose gains stand still.
 #[derive(Clone, Copy, Debug)]
-pub struct Steady<'a> {
+pub struct SteadyVoice<'a> {
     /// What it plays.
     pub read: Read<'a>,
     /// Its gain on each output: 0, or at least 1e-30 in size.
@@ -28,7 +28,7 @@ pub struct Steady<'a> {
 ///
 /// It does nothing, and returns false, unless the voices suit one loop: 16-bit sounds that are all
 /// copied, all linear or all cubic, at no great step.
-pub fn resample_mix_group(isa: Isa, voices: &[Steady; GROUP], out: [&mut [f32]; 2]) -> bool {
+pub fn resample_mix_group(isa: Isa, voices: &[SteadyVoice; GROUP], out: [&mut [f32]; 2]) -> bool {
     let mut samples: [&[i16]; GROUP] = Default::default();
     for (samples, voice) in samples.iter_mut().zip(voices) {
         let Input::I16(input) = voice.read.input else { return false };
@@ -53,7 +53,7 @@ pub fn resample_mix_group(isa: Isa, voices: &[Steady; GROUP], out: [&mut [f32]; 
 }
 
 struct Group<'a> {
-    voices: &'a [Steady<'a>; GROUP],
+    voices: &'a [SteadyVoice<'a>; GROUP],
     samples: [&'a [i16]; GROUP],
     out: [&'a mut [f32]; 2],
 }

@@ -61,7 +61,7 @@ const fn filters() -> [[f32; 2]; LONG] {
     filters
 }
 
-/// The windowed sinc at `x`, with its treble raised by as much as the pulse lowers it.
+/// The windowed sinc at `x`, with its high frequencies raised by as much as the pulse lowers them.
 const fn height(x: f64) -> f64 {
     let (mut sum, mut band) = (0.0, 0);
     while band < BANDS.len() {

@@ -17,8 +17,8 @@ use super::kernel::{FILTERS, HALF, LONG, STRETCHED_TERMS, TERMS};
 use super::vector::Unchanged;
 use super::{FRAC_BITS, ONE, Read, Resampler, reach};
 use crate::mix::sink::{Frames, Overwrite, Sink};
-use crate::slide::{WIDEST, load, slide, unroll};
-use crate::{BLOCK, Isa, Upcoming};
+use crate::window::{WIDEST, load, load_shifted, unroll};
+use crate::{BLOCK, Isa, Prefetch};
 
 const TAPS: usize = 2 * HALF;
 
@@ -84,12 +84,12 @@ fn filter<S: Simd, const N: usize>(simd: S, samples: &[f32]) -> [[S::f32s; 2]; N
     // Hiding the count leaves a branch in each turn, past which no load is hoisted to be spilled.
     for tap in 0..black_box(3).min(3) {
         let mirror = 5 - tap;
-        add!(tap, slide(0, tap), slide(16, mirror));
+        add!(tap, load_shifted(0, tap), load_shifted(16, mirror));
         add!(8 + tap, load(8, tap), load(8, mirror));
-        add!(mirror, slide(0, mirror), slide(16, tap));
+        add!(mirror, load_shifted(0, mirror), load_shifted(16, tap));
     }
-    add!(6, slide(0, 6), load(8, 7));
-    add!(7, slide(0, 7), load(8, 6));
+    add!(6, load_shifted(0, 6), load(8, 7));
+    add!(7, load_shifted(0, 7), load(8, 6));
     sums
 }
 
@@ -134,7 +134,7 @@ fn oversample<S: Shuffle, T: Sample>(
         move || {
             // The means replace the samples as these are used up.
             let needed = (gaps + 2 * LONG - 1).next_multiple_of(S::f32s::LEN);
-            let samples = Unchanged { simd, samples, upcoming: Upcoming::default() };
+            let samples = Unchanged { simd, samples, prefetch: Prefetch::default() };
             Overwrite(&mut means.0[..needed]).take(simd, samples);
             // As many vectors at once as the registers hold sums for.
             match S::f32s::LEN {

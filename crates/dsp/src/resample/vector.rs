@@ -10,7 +10,7 @@ use super::cursor::{Cursor, FRAC_UNIT};
 use super::gather::{Blocks, Gather, Rows, Sample, Shuffle};
 use super::{FRAC_BITS, Input, ONE, Read, Resampler, reach, scalar, sinc};
 use crate::mix::sink::{Add, Frames, Overwrite, RUN, Sink};
-use crate::{BLOCK, Isa, Upcoming};
+use crate::{BLOCK, Isa, Prefetch};
 
 // These two are not generic, so that the loops are compiled here and not again by each caller.
 pub(super) fn overwrite(isa: Isa, read: &Read, sink: &mut Overwrite) {
@@ -118,14 +118,14 @@ pub(super) trait Unscaled<S: Simd> {
 pub(super) struct Unchanged<'a, S, T> {
     pub simd: S,
     pub samples: &'a [T],
-    pub upcoming: Upcoming,
+    pub prefetch: Prefetch,
 }
 
 impl<'a, S, T> Unchanged<'a, S, T> {
     #[inline(always)]
     pub fn new(simd: S, samples: &'a [T], read: &Read) -> Self {
         let samples = &samples[reach(read.resampler, ONE).before..];
-        Self { simd, samples, upcoming: read.upcoming }
+        Self { simd, samples, prefetch: read.prefetch }
     }
 }
 
@@ -134,7 +134,7 @@ impl<S: Shuffle, T: Sample> Unscaled<S> for Unchanged<'_, S, T> {
     fn unscaled(&mut self) -> S::f32s {
         let frames = T::load(self.simd, self.samples);
         self.samples = &self.samples[S::f32s::LEN..];
-        self.upcoming.advance(S::f32s::LEN);
+        self.prefetch.advance(S::f32s::LEN);
         frames
     }
 }
@@ -150,7 +150,7 @@ impl<S: Shuffle, T: Sample> Frames<S> for Unchanged<'_, S, T> {
         // A narrow vector is loaded with the next, for which the reach has slack.
         let mut run = Self { samples: &self.samples[..(RUN + 1) * S::f32s::LEN], ..*self };
         let vectors = [run.next(), run.next(), run.next(), run.next()];
-        (self.samples, self.upcoming) = (&self.samples[RUN * S::f32s::LEN..], run.upcoming);
+        (self.samples, self.prefetch) = (&self.samples[RUN * S::f32s::LEN..], run.prefetch);
         Some(vectors)
     }
 }

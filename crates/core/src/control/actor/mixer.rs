@@ -85,7 +85,8 @@ impl MixerActor {
         if std::mem::take(&mut self.stale) {
             self.shared.scenes.put(self.stage.compose());
         }
-        Ok(self.stage.sweep())
+        self.stage.sweep();
+        Ok(self.stage.has_old_scenes())
     }
 
     /// Makes a scene that shares no state with any before it, for the caller to hand over.

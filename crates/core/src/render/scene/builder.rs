@@ -4,13 +4,12 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use aloud_dsp::HrtfTable;
 
+use super::{Scene, SceneBank, SceneContext, Shared, planner::Planner, shared};
 use crate::{
-    ContextId,
-    handoff::RenderCell,
+    ContextId, SlotId,
     id::BANK_SIZE,
     model::context::Head,
-    render::scene::{Scene, SceneBank, SceneContext, Shared},
-    render::{DspLayout, Rank, SlotProcessor, Speakers, VoiceDsp, Voices},
+    render::{DspLayout, Rank, SlotProcessor, VoiceDsp, Voices},
     snapshot::{BankSnapshot, ContextSnapshot, Setup},
 };
 
@@ -20,13 +19,11 @@ pub(crate) struct SceneBuilder {
     hrtf: Option<Arc<HrtfTable>>,
     contexts: BTreeMap<ContextId, Arc<SceneContext>>,
     banks: BTreeMap<u64, Arc<SceneBank>>,
+    planner: Planner,
+    /// The space for the budget's ranks, and how many it holds.
     ranking: Option<(usize, Shared<Vec<Rank>>)>,
     /// Every scene that the renderer may still hold, so that it never drops the last reference.
-    lent: Vec<Arc<Scene>>,
-}
-
-fn shared<T>(state: T) -> Shared<T> {
-    Arc::new(RenderCell::new(state))
+    published: Vec<Arc<Scene>>,
 }
 
 impl SceneBuilder {
@@ -36,14 +33,13 @@ impl SceneBuilder {
 
     pub fn set_setup(&mut self, setup: Setup) {
         let reformatted = setup.format_generation != self.setup.format_generation;
-        let new_ears = reformatted || setup.hrtf_generation != self.setup.hrtf_generation;
+        let new_hrtf = reformatted || setup.hrtf_generation != self.setup.hrtf_generation;
         self.setup = setup;
+        self.planner.invalidate();
         if reformatted {
-            for context in std::mem::take(&mut self.contexts).into_values() {
-                self.set_context(context.snapshot.clone());
-            }
+            self.planner.forget_memory();
         }
-        if new_ears {
+        if new_hrtf {
             self.hrtf = self.setup.hrtf.as_ref().map(|set| set.at_rate(self.setup.format.rate));
             for bank in self.banks.values().cloned().collect::<Vec<_>>() {
                 self.set_bank(bank.snapshot.clone());
@@ -52,22 +48,31 @@ impl SceneBuilder {
     }
 
     pub fn set_context(&mut self, snapshot: ContextSnapshot) {
-        let before = self.contexts.get(&snapshot.id);
-        let rooms = snapshot.acoustics.slots.iter().filter_map(|slot| {
-            let room = match before.and_then(|context| context.room(slot.id)) {
-                Some((old, room)) if old.generation == slot.generation => room.clone(),
-                _ => {
-                    shared(SlotProcessor::new(slot.first_effect.as_ref()?, self.setup.format.rate))
-                }
-            };
-            Some((*slot, room))
-        });
-        let (rooms, head) = (rooms.collect(), Head::of(&snapshot.listener));
-        self.contexts.insert(snapshot.id, Arc::new(SceneContext { snapshot, head, rooms }));
+        let before = self.contexts.get(&snapshot.id).map(|context| &context.snapshot.acoustics);
+        if before.is_none_or(|before| before.slots != snapshot.acoustics.slots) {
+            self.planner.invalidate();
+        }
+        let head = Head::of(&snapshot.listener);
+        self.contexts.insert(snapshot.id, Arc::new(SceneContext { snapshot, head }));
+    }
+
+    /// Gives a slot the processor that its `generation` starts with, made from that generation's
+    /// first effect. Without one that fits the setup, the builder makes its own.
+    #[allow(dead_code)]
+    pub fn supply(
+        &mut self,
+        context: ContextId,
+        slot: SlotId,
+        generation: u32,
+        processor: SlotProcessor,
+    ) {
+        self.planner.supply((context, slot), generation, processor);
+        self.planner.invalidate();
     }
 
     pub fn remove_context(&mut self, id: ContextId) {
         self.contexts.remove(&id);
+        self.planner.invalidate();
         self.banks.retain(|_, bank| bank.snapshot.context != id);
     }
 
@@ -76,17 +81,17 @@ impl SceneBuilder {
         if snapshot.voices.is_empty() {
             return;
         }
-        let (mut positions, mut voice_dsp) = ([u8::MAX; BANK_SIZE], Vec::new());
-        for (place, voice) in snapshot.voices.iter().enumerate() {
+        let (mut positions, mut voice_dsp) = ([None; BANK_SIZE], Vec::new());
+        for (position, voice) in snapshot.voices.iter().enumerate() {
             let index = voice.id.index();
-            positions[index] = place as u8;
-            let Some(shape) = DspLayout::needed_by(voice, &self.setup) else { continue };
+            positions[index] = Some(position as u8);
+            let Some(layout) = DspLayout::needed_by(voice, &self.setup) else { continue };
             let dsp = match before.as_ref().and_then(|bank| bank.dsp(index)) {
-                Some((old, dsp)) if *old == shape => dsp.clone(),
-                _ => shared(VoiceDsp::new(shape, self.hrtf.as_deref())),
+                Some((old, dsp)) if *old == layout => dsp.clone(),
+                _ => shared(VoiceDsp::new(layout, self.hrtf.as_deref())),
             };
             voice_dsp.resize(snapshot.voices.len(), None);
-            voice_dsp[place] = Some((shape, dsp));
+            voice_dsp[position] = Some((layout, dsp));
         }
         let voices = before.map_or_else(|| shared(Voices::new()), |bank| bank.voices.clone());
         self.banks.insert(
@@ -95,11 +100,9 @@ impl SceneBuilder {
         );
     }
 
-    /// Gives every voice and effect new memory, as if none had been heard yet.
+    /// Gives every voice and bus new memory, as if none had been heard yet.
     pub fn renew(&mut self) {
-        for context in std::mem::take(&mut self.contexts).into_values() {
-            self.set_context(context.snapshot.clone());
-        }
+        self.planner.forget_memory();
         for bank in std::mem::take(&mut self.banks).into_values() {
             self.set_bank(bank.snapshot.clone());
         }
@@ -108,24 +111,29 @@ impl SceneBuilder {
     pub fn compose(&mut self) -> Arc<Scene> {
         let voices = self.banks.len() * BANK_SIZE;
         self.ranking = self.setup.voice_budget.map(|_| {
-            let ample = self.ranking.take().filter(|(room, _)| *room >= voices);
+            let ample = self.ranking.take().filter(|(capacity, _)| *capacity >= voices);
             ample.unwrap_or_else(|| (2 * voices, shared(Vec::with_capacity(2 * voices))))
         });
+        let contexts: Vec<_> = self.contexts.values().cloned().collect();
         let scene = Arc::new(Scene {
             setup: self.setup.clone(),
             hrtf: self.hrtf.clone(),
-            speakers: Speakers::of(self.setup.format.layout),
-            contexts: self.contexts.values().cloned().collect(),
+            plan: self.planner.plan(&self.setup, &contexts),
+            contexts,
             banks: self.banks.values().cloned().collect(),
             ranking: self.ranking.as_ref().map(|(_, ranking)| ranking.clone()),
         });
-        self.lent.push(scene.clone());
+        self.published.push(scene.clone());
         scene
     }
 
-    /// Frees the scenes that the renderer is done with, and tells whether old ones remain.
-    pub fn sweep(&mut self) -> bool {
-        self.lent.retain(|scene| Arc::strong_count(scene) > 1);
-        self.lent.len() > 1
+    /// Takes out the scenes that the renderer is done with. Dropping them frees their memory.
+    pub fn sweep(&mut self) -> Vec<Arc<Scene>> {
+        self.published.extract_if(.., |scene| Arc::strong_count(scene) == 1).collect()
+    }
+
+    /// Whether a later [`sweep`](Self::sweep) will find more.
+    pub fn has_old_scenes(&self) -> bool {
+        self.published.len() > 1
     }
 }

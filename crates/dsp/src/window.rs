@@ -10,7 +10,7 @@ pub const WIDEST: usize = 16;
 /// A widest vector that straddles cache lines costs two loads. This shuffles it out of two vectors
 /// that a loop over `by` keeps in registers, so a filter can share its reads between the two ways.
 #[inline(always)]
-pub fn slide<S: Simd>(simd: S, samples: &[f32], by: usize) -> S::f32s {
+pub fn load_shifted<S: Simd>(simd: S, samples: &[f32], by: usize) -> S::f32s {
     if S::f32s::LEN < WIDEST {
         return load(simd, samples, by);
     }

@@ -9,15 +9,15 @@ use fearless_simd::{f32x4, f32x8, f32x16, mask32x16, prelude::*};
 
 use super::{Step, TINY};
 
-/// Frames in a leap.
-pub(super) const LEAP: usize = 16;
+/// Frames in a chunk.
+pub(super) const CHUNK: usize = 16;
 
-const HALF: usize = LEAP / 2;
+const HALF: usize = CHUNK / 2;
 
 type Matrix<T> = [[T; 2]; 2];
 
 /// With `EMULATE`, multiply-adds are fused even where the instruction set has no FMA.
-pub(super) struct Leap<S: Simd, const EMULATE: bool> {
+pub(super) struct ChunkedFilter<S: Simd, const EMULATE: bool> {
     simd: S,
     /// For the first half of the inputs. The second half acts alike on the second half of the outputs.
     input_to_output: [f32x16<S>; HALF],
@@ -27,7 +27,7 @@ pub(super) struct Leap<S: Simd, const EMULATE: bool> {
     state_to_state: [f32x4<S>; 2],
 }
 
-impl<S: Simd, const EMULATE: bool> Leap<S, EMULATE> {
+impl<S: Simd, const EMULATE: bool> ChunkedFilter<S, EMULATE> {
     /// Cheap enough to do for each block, which keeps the tables out of every voice.
     #[inline(always)]
     pub fn new(simd: S, Step([first, second, output]): &Step) -> Self {
@@ -63,11 +63,11 @@ impl<S: Simd, const EMULATE: bool> Leap<S, EMULATE> {
         }
     }
 
-    /// Filters whole leaps in place, and returns the state after them.
+    /// Filters whole chunks in place, and returns the state after them.
     #[inline(always)]
-    pub fn run(&self, state: [f32; 2], leaps: &mut [[f32; LEAP]]) -> [f32; 2] {
+    pub fn run(&self, state: [f32; 2], chunks: &mut [[f32; CHUNK]]) -> [f32; 2] {
         let mut state = Self::pair(self.simd, state);
-        for samples in leaps {
+        for samples in chunks {
             let output = self.output(state, samples);
             state = self.next_state(state, samples);
             output.store_array(samples);
@@ -76,7 +76,7 @@ impl<S: Simd, const EMULATE: bool> Leap<S, EMULATE> {
     }
 
     #[inline(always)]
-    fn output(&self, state: f32x4<S>, samples: &[f32; LEAP]) -> f32x16<S> {
+    fn output(&self, state: f32x4<S>, samples: &[f32; CHUNK]) -> f32x16<S> {
         let simd = self.simd;
         let mut whole = self.input_to_output[0] * samples[0];
         let mut late = simd.split_f32x16(self.input_to_output[0]).0 * samples[HALF];
@@ -99,7 +99,7 @@ impl<S: Simd, const EMULATE: bool> Leap<S, EMULATE> {
     }
 
     #[inline(always)]
-    fn next_state(&self, state: f32x4<S>, samples: &[f32; LEAP]) -> f32x4<S> {
+    fn next_state(&self, state: f32x4<S>, samples: &[f32; CHUNK]) -> f32x4<S> {
         let simd = self.simd;
 
         let input = f32x16::load_array_ref(simd, samples);

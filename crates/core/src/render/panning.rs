@@ -2,10 +2,11 @@
 
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, TAU};
 
-use super::CHANNELS;
+use super::MAX_CHANNELS;
 use crate::{Channel, Layout};
 
-pub(super) type Gains = [f32; CHANNELS];
+/// One gain for each channel of a bus.
+pub(super) type Gains = [f32; MAX_CHANNELS];
 
 /// On stereo, a sound ahead is this much above half gain in each speaker, and one behind as far
 /// below. With it, levels agree with OpenAL Soft's all the way round.
@@ -13,7 +14,7 @@ const FRONT_BIAS: f32 = 0.0957;
 
 /// Where one channel of a source is heard from.
 #[derive(Clone, Copy)]
-pub(super) enum Aim {
+pub(super) enum PanPosition {
     /// A unit vector in the listener's axes, or zeros for the listener's own place.
     Point([f32; 3]),
     /// The speaker of that name. Without one, an azimuth in radians, clockwise from ahead.
@@ -24,7 +25,7 @@ pub(super) enum Aim {
     Pan(f32),
 }
 
-impl Aim {
+impl PanPosition {
     /// The direction for HRTF, or `None` for a channel that has none.
     pub fn direction(self) -> Option<[f32; 3]> {
         match self {
@@ -58,33 +59,21 @@ pub(super) fn azimuth(layout: Layout, channel: Channel) -> Option<f32> {
     Some(degrees.to_radians())
 }
 
-pub(crate) struct Speakers {
-    layout: Layout,
-    /// The gains for each of an effect's four outputs.
-    pub(super) corners: [Gains; 4],
-}
-
-impl Speakers {
-    pub fn of(layout: Layout) -> Self {
-        let corners = std::array::from_fn(|corner| {
-            let channel = Layout::Quad.channels()[corner];
-            match layout {
-                // A send holds a centred sound at about 0.6 a side, and here it is heard at 1.
-                Layout::Mono => only(0, 0.84),
-                Layout::Stereo => only(corner % 2, 1.0),
-                _ => pan(layout, Aim::Speaker(channel, azimuth(Layout::Quad, channel))),
-            }
-        });
-        Self { layout, corners }
-    }
-
-    pub(super) fn count(&self) -> usize {
-        self.layout.count()
-    }
+/// The gains of an effect's four outputs, which are those of quad, on the speakers of `layout`.
+pub(super) fn effect_matrix(layout: Layout) -> [Gains; 4] {
+    std::array::from_fn(|output| {
+        let channel = Layout::Quad.channels()[output];
+        match layout {
+            // A send holds a centred sound at about 0.6 a side, and here it is heard at 1.
+            Layout::Mono => only(0, 0.84),
+            Layout::Stereo => only(output % 2, 1.0),
+            _ => pan(layout, PanPosition::Speaker(channel, azimuth(Layout::Quad, channel))),
+        }
+    })
 }
 
 fn only(speaker: usize, gain: f32) -> Gains {
-    let mut gains = [0.0; CHANNELS];
+    let mut gains = [0.0; MAX_CHANNELS];
     gains[speaker] = gain;
     gains
 }
@@ -95,36 +84,38 @@ fn pair([left, right]: [f32; 2]) -> Gains {
 
 /// As [`pan`] on stereo, without the detour through eight gains where that is common.
 #[inline(always)]
-pub(super) fn pan_stereo(aim: Aim) -> [f32; 2] {
-    if let Aim::Point(direction) = aim {
+pub(super) fn pan_stereo(position: PanPosition) -> [f32; 2] {
+    if let PanPosition::Point(direction) = position {
         return stereo_point(direction);
     }
-    let [left, right, ..] = pan(Layout::Stereo, aim);
+    let [left, right, ..] = pan(Layout::Stereo, position);
     [left, right]
 }
 
-pub(super) fn pan(layout: Layout, aim: Aim) -> Gains {
-    match (layout, aim) {
-        (Layout::Stereo, Aim::Point(direction)) => pair(stereo_point(direction)),
-        (_, Aim::Speaker(channel, azimuth)) => match (layout.index_of(channel), azimuth) {
+pub(super) fn pan(layout: Layout, position: PanPosition) -> Gains {
+    match (layout, position) {
+        (Layout::Stereo, PanPosition::Point(direction)) => pair(stereo_point(direction)),
+        (_, PanPosition::Speaker(channel, azimuth)) => match (layout.index_of(channel), azimuth) {
             (Some(speaker), _) => only(speaker, 1.0),
-            (None, Some(azimuth)) => pan(layout, Aim::Azimuth(azimuth)),
-            (None, None) => [0.0; CHANNELS],
+            (None, Some(azimuth)) => pan(layout, PanPosition::Azimuth(azimuth)),
+            (None, None) => [0.0; MAX_CHANNELS],
         },
         (Layout::Mono, _) => only(0, 1.0),
-        (_, Aim::Pan(pan)) => {
+        (_, PanPosition::Pan(pan)) => {
             pair([1.0 - pan, 1.0 + pan].map(|towards| libm::sinf(towards * FRAC_PI_4)))
         }
-        (Layout::Stereo, Aim::Azimuth(azimuth)) => {
+        (Layout::Stereo, PanPosition::Azimuth(azimuth)) => {
             // The speakers are 30 degrees out, so a channel placed there gets one to itself.
             let azimuth = libm::remainderf(azimuth, TAU);
             let widened = (3.0 * azimuth).clamp(-FRAC_PI_2, FRAC_PI_2);
             let azimuth = if azimuth.abs() < FRAC_PI_2 { widened } else { azimuth };
             pair(stereo(libm::sinf(azimuth), libm::cosf(azimuth)))
         }
-        (_, Aim::Azimuth(azimuth)) => surround(layout, azimuth, 0.0),
-        (_, Aim::Point([0.0, up, 0.0])) => surround(layout, 0.0, up),
-        (_, Aim::Point([right, up, back])) => surround(layout, libm::atan2f(right, -back), up),
+        (_, PanPosition::Azimuth(azimuth)) => surround(layout, azimuth, 0.0),
+        (_, PanPosition::Point([0.0, up, 0.0])) => surround(layout, 0.0, up),
+        (_, PanPosition::Point([right, up, back])) => {
+            surround(layout, libm::atan2f(right, -back), up)
+        }
     }
 }
 
@@ -167,7 +158,7 @@ fn surround(layout: Layout, towards: f32, up: f32) -> Gains {
     let ((before, behind), (after, beyond)) = (nearest(-1.0), nearest(1.0));
     let share = if before == after { 0.0 } else { behind / (behind + beyond) };
     let (height, moved) = ((up * up).min(1.0), libm::sinf(share * FRAC_PI_2));
-    let (mut powers, each) = ([0.0; CHANNELS], height / ring().count() as f32);
+    let (mut powers, each) = ([0.0; MAX_CHANNELS], height / ring().count() as f32);
     ring().for_each(|(speaker, _)| powers[speaker] = each);
     powers[before] += (1.0 - height) * (1.0 - moved * moved);
     powers[after] += (1.0 - height) * moved * moved;

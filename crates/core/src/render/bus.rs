@@ -1,0 +1,173 @@
+//! Runs the buses of a mix plan.
+
+use std::{
+    ops::{Index, IndexMut},
+    sync::Arc,
+};
+
+use aloud_dsp::{Isa, Ramp};
+
+use super::{
+    MAX_CHANNELS, RAMP,
+    mix_buffer::{MixBuffer, Span},
+    scene::plan::{Bus, BusIndex, MixPlan, Processor},
+};
+
+/// What a bus remembers between blocks, apart from its processors.
+pub(super) struct BusState {
+    /// The chain works in place, so this has as many channels as its widest step.
+    buffer: MixBuffer,
+    gain: Ramp,
+    /// Frames left of the gain ramp.
+    remaining: u32,
+    has_run: bool,
+}
+
+impl BusState {
+    pub fn new(channels: usize) -> Self {
+        Self {
+            buffer: MixBuffer::new(channels),
+            gain: Ramp::default(),
+            remaining: 0,
+            has_run: false,
+        }
+    }
+
+    fn ramp_to(&mut self, gain: f32, frames: u32) {
+        self.gain.retarget(self.remaining, gain, frames);
+        self.remaining = frames;
+    }
+}
+
+/// The buses of the plan that is playing. Indexing gives a bus's input.
+///
+/// Their states are gathered here once for each plan, so that a voice reaches any bus without an
+/// atomic operation.
+#[derive(Default)]
+pub(super) struct Buses {
+    plan: Option<Arc<MixPlan>>,
+    #[expect(clippy::vec_box, reason = "the boxes move between plans on the audio thread")]
+    states: Vec<Box<BusState>>,
+}
+
+impl Buses {
+    /// Goes on with `plan`. The caller keeps the old one alive.
+    pub fn set_plan(&mut self, plan: &Arc<MixPlan>) {
+        if self.plan.as_ref().is_some_and(|old| Arc::ptr_eq(old, plan)) {
+            return;
+        }
+        self.release();
+        self.swap_list_with(plan);
+        self.plan = Some(plan.clone());
+        for (_, bus) in plan.buses() {
+            let state = bus.state.borrow().and_then(|mut state| state.take());
+            let mut state = state.expect("only one renderer plays a bus");
+            if let Some(output) = bus.output.as_ref().filter(|it| it.gain != state.gain.target) {
+                state.ramp_to(output.gain, if state.has_run { RAMP as u32 } else { 0 });
+            }
+            self.states.push(state);
+            if let [Processor::Effect(slot, processor)] = &bus.chain[..]
+                && let Some(mut processor) = processor.borrow()
+            {
+                processor.follow(slot);
+            }
+        }
+    }
+
+    /// Gives all memory back to the plan, with which the control side frees it.
+    pub fn release(&mut self) {
+        let Some(plan) = self.plan.take() else { return };
+        for ((_, bus), state) in plan.buses().zip(self.states.drain(..)) {
+            if let Some(mut home) = bus.state.borrow() {
+                *home = Some(state);
+            }
+        }
+        self.swap_list_with(&plan);
+    }
+
+    fn swap_list_with(&mut self, plan: &MixPlan) {
+        if let Some(mut list) = plan.states.borrow() {
+            std::mem::swap(&mut self.states, &mut list);
+        }
+    }
+
+    /// Runs every bus of `plan`, which is the one playing, and fills `out` with interleaved frames.
+    pub fn render(&mut self, plan: &MixPlan, isa: Isa, frames: usize, out: &mut [f32]) {
+        for (index, bus) in plan.buses() {
+            self.process(plan, index, isa, frames);
+            if bus.output.is_none() {
+                let planes = self[index].front(frames);
+                aloud_dsp::interleave(isa, &planes[..bus.format.count()], out);
+            }
+            self[index].advance(frames);
+        }
+    }
+
+    /// Renders the last of each bus of `plan` that `next` lacks, fading, ahead onto its target.
+    pub fn fade_out_what_ends(&mut self, plan: &MixPlan, next: &MixPlan, isa: Isa) {
+        for (index, bus) in plan.buses() {
+            if bus.output.is_some() && !next.continues(bus) {
+                self.states[index.get()].ramp_to(0.0, RAMP as u32);
+                self.process(plan, index, isa, RAMP);
+            }
+        }
+    }
+
+    /// Passes a bus's first `frames` through its chain, and adds them to its target.
+    fn process(&mut self, plan: &MixPlan, index: BusIndex, isa: Isa, frames: usize) {
+        let (bus, (earlier, later)) = (plan.bus(index), self.states.split_at_mut(index.get() + 1));
+        let state = &mut *earlier[index.get()];
+        if run_chain(bus, &mut state.buffer, isa, frames)
+            && let Some(output) = &bus.output
+            && let Some(target) = plan.find(output.target)
+        {
+            let channels = plan.bus(target).format.count();
+            let target = &mut later[target.get() - earlier.len()].buffer;
+            let state = &*earlier[index.get()];
+            let span = Span { at: 0, frames, remaining: state.remaining };
+            for (plane, shares) in state.buffer.front(frames).iter().zip(&output.matrix) {
+                let gains: [Ramp; MAX_CHANNELS] = shares.map(|share| state.gain.scaled(share));
+                target.add(isa, plane, &gains[..channels], span);
+            }
+        }
+        let state = &mut *earlier[index.get()];
+        state.remaining = state.remaining.saturating_sub(frames as u32);
+        state.has_run = true;
+    }
+}
+
+/// Tells whether the result holds any sound.
+fn run_chain(bus: &Bus, buffer: &mut MixBuffer, isa: Isa, frames: usize) -> bool {
+    let mut has_sound = !buffer.is_silent();
+    for processor in &bus.chain {
+        match processor {
+            Processor::Effect(_, effect) => {
+                has_sound = effect
+                    .borrow()
+                    .is_some_and(|mut it| it.process(isa, buffer, frames, has_sound));
+            }
+            Processor::Limiter(limiter) => {
+                if let Some(mut limiter) = limiter.borrow() {
+                    limiter.process(isa, &mut buffer.front_mut(frames)[..bus.format.count()]);
+                }
+            }
+        }
+    }
+    has_sound
+}
+
+impl Index<BusIndex> for Buses {
+    type Output = MixBuffer;
+
+    #[inline(always)]
+    fn index(&self, bus: BusIndex) -> &MixBuffer {
+        &self.states[bus.get()].buffer
+    }
+}
+
+impl IndexMut<BusIndex> for Buses {
+    #[inline(always)]
+    fn index_mut(&mut self, bus: BusIndex) -> &mut MixBuffer {
+        &mut self.states[bus.get()].buffer
+    }
+}
