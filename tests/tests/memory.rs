@@ -168,6 +168,30 @@ fn render_through_every_change(prepare: impl FnOnce(&Device)) {
 }
 
 #[test]
+fn nor_does_it_when_a_recording_begins_in_mid_sound_or_a_callback_is_stopped() {
+    let (device, _socket, mut renderer) = Card::device(Format::default(), Recovery::Reopen);
+    let (context, folder) = (device.create_context().unwrap(), tempfile::tempdir().unwrap());
+    let (slot, buffer) = (context.create_effect_slot(EaxReverb::HALL), device.create_buffer());
+    let (slot, buffer, mut samples) =
+        (slot.unwrap(), buffer.unwrap(), tone(500.0, 20_000).into_iter());
+    let supply =
+        move |out: &mut [f32]| out.iter_mut().zip(&mut samples).map(|(a, b)| *a = b).count();
+    buffer.fill_with(Format::mono(RATE), supply).unwrap();
+    let source = context.source().buffer(&buffer).send(&slot).play().unwrap();
+    device.set_hrtf(Some(Hrtf::built_in()));
+    for round in 0..6 {
+        device.record(folder.path().join("run.aloud")).unwrap();
+        if round % 2 == 0 {
+            device.stop_recording().unwrap();
+        }
+        render_after("the start of a recording", &device, &mut renderer);
+        device.stop_recording().unwrap();
+    }
+    source.stop().unwrap();
+    render_after("a stop", &device, &mut renderer);
+}
+
+#[test]
 fn one_shots_and_streams_leave_nothing_behind() {
     let mut rig = Rig::mono();
     let mut round = || {

@@ -217,7 +217,7 @@ impl Device {
     ///
     /// If the file cannot be created, or the device is being recorded already.
     pub fn record(&self, path: impl AsRef<std::path::Path>) -> Result<()> {
-        self.engine().record(path.as_ref(), |_| {})
+        aloud_record::record(self.engine(), path.as_ref(), |_| {})
     }
 
     /// Ends the recording, if there is one, and waits until it is written.

@@ -40,7 +40,7 @@ pub(crate) fn isa() -> Result<Isa> {
 pub fn new_engine() -> Result<Arc<Engine>> {
     let engine = Engine::new(isa()?);
     if let Some(path) = variable("ALOUD_RECORD") {
-        crate::recording::record_unasked(&engine, path.as_ref());
+        crate::recording::record_from_environment(&engine, path.as_ref());
     }
     Ok(engine)
 }

@@ -75,7 +75,7 @@ pub use watch::{DeviceChange, DeviceEvent, DeviceKind, DeviceWatch, watch_device
 
 /// Playing a [recorded](Device::record) run again, and looking into it.
 pub mod replay {
-    pub use aloud_core::{
+    pub use aloud_record::{
         Ending, Inspection, Play, PlayEnd, RecordingError, RefusedCall, Starvation,
     };
 
@@ -95,6 +95,7 @@ pub mod backend {
 pub mod raw {
     pub use aloud_backend_null::wav;
     pub use aloud_core::raw::*;
+    pub use aloud_record::record;
 
     pub use crate::environment::{Preferences, new_engine, output_backend, output_names};
     pub use crate::recording::{finish_recordings, numbered};

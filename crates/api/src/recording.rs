@@ -1,13 +1,14 @@
 //! Replaying a recording.
 
-mod unasked;
+mod from_environment;
 
 use std::{fmt, path::Path};
 
 use aloud_backend_null::Take;
-use aloud_core::{Ending, Format, Hrtf, Result, raw::Player};
-pub(crate) use unasked::record_unasked;
-pub use unasked::{finish_recordings, numbered};
+use aloud_core::{Format, Hrtf, Result};
+use aloud_record::{Ending, Player};
+pub(crate) use from_environment::record_from_environment;
+pub use from_environment::{finish_recordings, numbered};
 
 /// Renders a recording again, to exactly the samples that were played.
 ///

@@ -1,14 +1,16 @@
 //! Everything that can go wrong, each with a sentence that names the cause.
 
+mod effect;
+
 use std::{
     any::Any,
     panic::{AssertUnwindSafe, catch_unwind},
     sync::Arc,
 };
 
-use crate::{
-    BufferId, ContextId, HrtfError, RecordingError, SlotId, SourceId, model::effect::EffectError,
-};
+pub use effect::{EffectError, Value};
+
+use crate::{BufferId, ContextId, SlotId, SourceId};
 
 /// The result of a call that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -313,18 +315,6 @@ impl Error {
         let text = payload.downcast_ref::<String>().map(String::as_str);
         let cause = text.or_else(|| payload.downcast_ref::<&str>().copied());
         Self::Panicked { what, cause: cause.unwrap_or("no message").to_owned() }
-    }
-}
-
-impl From<HrtfError> for Error {
-    fn from(error: HrtfError) -> Self {
-        Self::file(error)
-    }
-}
-
-impl From<RecordingError> for Error {
-    fn from(error: RecordingError) -> Self {
-        Self::file(error)
     }
 }
 

@@ -77,7 +77,8 @@ impl<T> Drop for Borrowed<'_, T> {
 /// Epoch, end flag and frame share a word, so they are always read together. The fraction may be
 /// one block off from them, which is less than a frame of error.
 #[derive(Default)]
-pub(crate) struct Progress {
+#[doc(hidden)]
+pub struct Progress {
     word: AtomicU64,
     fraction: AtomicU32,
 }
@@ -124,13 +125,15 @@ impl Progress {
 }
 
 /// The progress of one bank's sources.
-pub(crate) struct BankProgress {
+#[doc(hidden)]
+pub struct BankProgress {
     pub sources: [Progress; BANK_SIZE],
     /// The sources whose actor should look at their progress.
     news: AtomicU64,
 }
 
 impl BankProgress {
+    #[allow(clippy::new_without_default)]
     pub fn new() -> Self {
         Self { sources: std::array::from_fn(|_| Progress::default()), news: AtomicU64::new(0) }
     }

@@ -1,12 +1,12 @@
 //! Sets of head-related transfer functions, which place sounds around a listener on headphones.
 
 mod error;
+#[cfg(feature = "sofa")]
 mod sofa;
-#[cfg(test)]
+#[cfg(all(test, feature = "sofa"))]
 mod tests;
 
 use std::fmt;
-use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use aloud_dsp::{HrtfSet, HrtfTable};
@@ -46,7 +46,8 @@ impl Hrtf {
     /// # Errors
     ///
     /// If the file cannot be read, is not such a file, is damaged or is too large.
-    pub fn load(path: impl AsRef<Path>) -> Result<Self, HrtfError> {
+    #[cfg(feature = "sofa")]
+    pub fn load(path: impl AsRef<std::path::Path>) -> Result<Self, HrtfError> {
         let path = path.as_ref();
         let set = sofa::load(path).map_err(|cause| HrtfError::new(path, cause))?;
         let name = path.file_stem().unwrap_or_default().to_string_lossy();

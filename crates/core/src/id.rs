@@ -3,7 +3,7 @@
 use std::fmt;
 
 /// Sources in one bank: as many as a `u64` mask has bits.
-pub(crate) const BANK_SIZE: usize = 64;
+pub const BANK_SIZE: usize = 64;
 
 /// Identifies a buffer within its device.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -49,14 +49,15 @@ impl SourceId {
     }
 
     #[inline]
-    pub(crate) fn index(self) -> usize {
+    #[doc(hidden)]
+    pub fn index(self) -> usize {
         self.address() % BANK_SIZE
     }
 }
 
 /// The numbers of the bits that are set, lowest first.
 #[inline]
-pub(crate) fn set_bits(mut mask: u64) -> impl Iterator<Item = usize> {
+pub fn set_bits(mut mask: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let index = (mask != 0).then(|| mask.trailing_zeros() as usize);
         mask &= mask.wrapping_sub(1);

@@ -14,8 +14,9 @@ mod id;
 pub mod limits;
 mod model;
 mod position;
-mod record;
+#[doc(hidden)]
 mod render;
+#[doc(hidden)]
 mod snapshot;
 
 pub use aloud_dsp::Resampler;
@@ -31,7 +32,6 @@ pub use model::effect;
 pub use model::event::{Event, Events, Subscription};
 pub use model::filter::Filter;
 pub use model::source::{Routing, SourceState, SourceType, Spatialize, Underrun};
-pub use record::{Ending, Inspection, Play, PlayEnd, RecordingError, RefusedCall, Starvation};
 
 /// The name-based layer under the `aloud` crate and the C library. It may change in any release.
 #[doc(hidden)]
@@ -50,6 +50,21 @@ pub mod raw {
         model::source::{
             AuxSend, Command, Extras, Faded, Offset, Params, Position, SourceSetting, SourceView,
         },
-        record::{Notice, Player},
     };
+
+    /// What `aloud-record` needs to watch a device's renderer, and to drive one of its own.
+    pub mod internal {
+        pub use crate::{
+            control::engine::{Recording, RecordingHost},
+            handoff::BankProgress,
+            id::{BANK_SIZE, set_bits},
+            model::buffer::{BufferedFrames, CallbackStream, ReadAhead, Supplied, Supplier},
+            model::range::Range,
+            model::source::{Fade, Fades, Playback, Queue},
+            model::vector::Vector,
+            render::scene::{Scene, SceneBank, SceneBuilder, SceneContext},
+            render::{Checkpoint, Mixer, RenderObserver, TAIL, VoiceCheckpoint, VoiceProbe},
+            snapshot::{BankSnapshot, ContextSnapshot, Setup, VoiceSnapshot},
+        };
+    }
 }

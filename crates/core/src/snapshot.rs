@@ -11,7 +11,7 @@ use crate::{
 
 /// A playing or paused source.
 #[derive(Clone)]
-pub(crate) struct VoiceSnapshot {
+pub struct VoiceSnapshot {
     pub id: SourceId,
     /// Changes whenever the gains may have.
     pub revision: u32,
@@ -21,7 +21,7 @@ pub(crate) struct VoiceSnapshot {
 }
 
 /// The playing and paused sources of one bank, in the order of their indices.
-pub(crate) struct BankSnapshot {
+pub struct BankSnapshot {
     /// Unique within the device. Banks are mixed in this order.
     pub serial: u64,
     pub context: ContextId,
@@ -30,7 +30,7 @@ pub(crate) struct BankSnapshot {
 }
 
 #[derive(Clone)]
-pub(crate) struct ContextSnapshot {
+pub struct ContextSnapshot {
     pub id: ContextId,
     pub listener: Listener,
     pub acoustics: Arc<Acoustics>,
@@ -38,7 +38,7 @@ pub(crate) struct ContextSnapshot {
 
 /// What the mixer actor knows about the output.
 #[derive(Clone, Default)]
-pub(crate) struct Setup {
+pub struct Setup {
     /// The token of the one renderer that may play this.
     pub output: u64,
     pub format: Format,
@@ -49,4 +49,6 @@ pub(crate) struct Setup {
     pub hrtf_generation: u32,
     pub limiter: bool,
     pub voice_budget: Option<usize>,
+    /// Renders as aloud did when it wrote recordings of version 1. Only their replay sets it.
+    pub version_1: bool,
 }

@@ -12,6 +12,7 @@ mod hrtf;
 mod isa;
 mod limiter;
 mod mix;
+mod predict;
 mod prefetch;
 mod resample;
 mod shelf_filter;
@@ -25,6 +26,8 @@ pub use isa::{Isa, UnknownIsa};
 pub use limiter::Limiter;
 #[doc(hidden)]
 pub use mix::{Ramp, interleave, mix, mix_pair, scale};
+#[doc(hidden)]
+pub use predict::Predictor;
 #[doc(hidden)]
 pub use prefetch::{Prefetch, prefetch};
 pub use resample::Resampler;

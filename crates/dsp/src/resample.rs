@@ -69,8 +69,16 @@ pub const fn reach(resampler: Resampler, step: u64) -> Reach {
             (half, half)
         }
     };
-    // A vector loads 64 samples from its first frame, or a few from each of 8 frames.
-    Reach { before, after: after + 64 + 8 * (step >> FRAC_BITS) as usize }
+    Reach { before, after: after + Reach::slack(step) }
+}
+
+impl Reach {
+    /// The part of [`after`](Self::after) that is only loaded. A vector loads 64 samples from its
+    /// first frame, or a few from each of 8 frames.
+    #[inline]
+    pub const fn slack(step: u64) -> usize {
+        64 + 8 * (step >> FRAC_BITS) as usize
+    }
 }
 
 /// The samples of one channel.

@@ -1,9 +1,10 @@
 //! A recording replays to exactly the samples that were played.
 
 mod damage;
+mod from_environment;
 mod inspection;
+mod kept_files;
 mod script;
-mod unasked;
 
 use std::{
     fs,
@@ -120,7 +121,7 @@ fn beginning_a_recording_leaves_sources_where_they_are_without_a_click() {
             out.iter_mut().zip(&mut samples).map(|(to, it)| *to = it).count()
         };
         made.fill_with(Format::mono(RATE), fill).unwrap();
-        let _fed = rig.context.source().buffer(&made).play().unwrap();
+        let _callback = rig.context.source().buffer(&made).play().unwrap();
         let mut take = rig.render(6_400);
         path.inspect(|path| rig.device.record(path).unwrap());
         take.append(&rig.render(WINDOW));
@@ -132,9 +133,56 @@ fn beginning_a_recording_leaves_sources_where_they_are_without_a_click() {
 }
 
 #[test]
+fn a_recording_that_ends_before_any_block_is_whole_and_leaves_the_sound_alone() {
+    let format = Format::new(Layout::Quad, 22_050);
+    let (mut plain, mut rig) = (Rig::with_format(format), Rig::with_format(format));
+    let _sources = [&mut plain, &mut rig].map(|rig| (rig.drone(440.0), rig.render(1_000)));
+    for _ in 0..3 {
+        let file = scratch();
+        rig.device.record(&file.0).and_then(|()| rig.device.stop_recording()).unwrap();
+        let mut replay = Replay::open(&file.0).unwrap();
+        assert!(replay.segments().unwrap().is_empty());
+        assert_eq!((replay.format(), replay.ending()), (format, Some(&Ending::Complete)));
+    }
+    let (file, _more) = (scratch(), [&plain, &rig].map(|rig| rig.drone(700.0)));
+    rig.device.record(&file.0).unwrap();
+    let played = rig.render(2_000);
+    rig.device.stop_recording().unwrap();
+    assert_eq!(played.slice(1_000..).samples(), plain.render(2_000).slice(1_000..).samples());
+    assert_same_bits(&replay(&file.0), &[played], "after empty recordings");
+}
+
+#[test]
+fn beginning_a_recording_neither_waits_for_a_block_nor_silences_one() {
+    let (device, _socket, mut renderer) = Card::device(Format::mono(RATE), Recovery::Reopen);
+    let ((entered, in_block), (release, released)) = (mpsc::channel(), mpsc::channel::<()>());
+    let fill = move |out: &mut [f32]| {
+        let _ = (entered.send(()), released.recv());
+        out.fill(0.25);
+        out.len()
+    };
+    let (file, buffer) = (scratch(), device.create_buffer().unwrap());
+    buffer.fill_with(Format::mono(RATE), fill).unwrap();
+    let _source = device.create_context().unwrap().source().buffer(&buffer).play().unwrap();
+    device.engine().flush();
+    let (mut before, mut after) = ([0.0; 64], [0.0; 1_000]);
+    std::thread::scope(|scope| {
+        scope.spawn(|| renderer.render(&mut before));
+        in_block.recv().unwrap();
+        let outcome = device.record(&file.0);
+        drop(release);
+        outcome.unwrap();
+    });
+    renderer.render(&mut after);
+    device.stop_recording().unwrap();
+    assert!(before.iter().chain(&after).all(|sample| (sample - 0.25).abs() < 1e-5));
+    assert_eq!(replay(&file.0)[0].samples(), after);
+}
+
+#[test]
 fn a_live_run_with_a_change_of_device_replays_bit_for_bit() {
     let (file, engine) = (scratch(), aloud::raw::Engine::new(aloud::raw::Isa::best()));
-    engine.record(&file.0, |_| {}).unwrap();
+    aloud::raw::record(&engine, &file.0, |_| {}).unwrap();
     let (first, first_tape) = CaptureBackend::paced(Format::stereo(RATE));
     let (second, second_tape) = CaptureBackend::paced(Format::stereo(32_000));
     let device = Device::with_engine(engine, first).unwrap();
@@ -236,7 +284,7 @@ fn a_stepped_device_loses_nothing_when_callbacks_give_more_than_the_rings_hold()
         rig.context.source().buffer(&buffer).pitch(2.0).play().unwrap()
     };
     let _sources: Vec<_> = (0..12).map(play).collect();
-    let played = rig.render(512);
+    let played = rig.render(2_048);
     rig.device.stop_recording().unwrap();
     assert!(fs::metadata(&file.0).unwrap().len() > 1 << 23);
     assert_same_bits(&replay(&file.0), &[played], "callbacks");

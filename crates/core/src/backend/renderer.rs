@@ -19,13 +19,15 @@ use crate::{
     control::engine::Engine,
     handoff::{BlockFence, Latest, NotificationFlag, RenderCell},
     model::event::EventBus,
-    render::Mixer,
     render::scene::Scene,
+    render::{Mixer, ObserverStart},
 };
 
 /// All that the audio thread and the control side of one device share.
 pub(crate) struct RenderShared {
     pub scenes: Latest<Scene>,
+    /// Put before any scene that follows from it.
+    pub observer_start: Latest<ObserverStart>,
     pub block_fence: BlockFence,
     pub event_bus: Arc<EventBus>,
     pub mixer: RenderCell<Mixer>,
@@ -46,6 +48,7 @@ impl RenderShared {
     pub fn new(isa: Isa) -> Self {
         Self {
             scenes: Latest::new(),
+            observer_start: Latest::new(),
             block_fence: BlockFence::default(),
             event_bus: Arc::default(),
             mixer: RenderCell::new(Mixer::new(isa)),
@@ -75,10 +78,15 @@ impl RenderShared {
         }
         let mut mixer = self.mixer.borrow()?;
         let _block = self.block_fence.enter();
-        if let Some(tap) = mixer.tap() {
-            tap.attend(session);
+        // In this order, no scene is taken without the start that came before it.
+        let (scene, start) = (self.scenes.take(), self.observer_start.take());
+        if let Some(start) = start {
+            mixer.start_observer(&start);
         }
-        if let Some(scene) = self.scenes.take() {
+        session.update_observer(&mut mixer);
+        if let Some(scene) = scene
+            && mixer.scene().is_none_or(|current| current.serial < scene.serial)
+        {
             mixer.set_scene(scene);
         }
         if mixer.scene()?.setup.output != session.token || self.paused.load(Relaxed) {
@@ -86,8 +94,8 @@ impl RenderShared {
         }
         let samples = out.len().min(mixer.max_block_frames() * session.format.channels());
         let report = mixer.render(&mut out[..samples], self.event_bus.is_watched());
-        if let Some(tap) = mixer.tap()
-            && tap.rendered(samples / session.format.channels()).is_break()
+        if let Some(observer) = mixer.observer()
+            && observer.rendered(samples / session.format.channels()).is_break()
         {
             self.wake_pump();
         }
@@ -108,10 +116,9 @@ impl RenderShared {
         session.silence.fetch_add(frames as u64, Relaxed);
         if self.output.load(Acquire) == session.token
             && let Some(mut mixer) = self.mixer.borrow()
-            && let Some(tap) = mixer.tap()
         {
             let _block = self.block_fence.enter();
-            tap.attend(session);
+            session.update_observer(&mut mixer);
         }
     }
 }
@@ -135,6 +142,15 @@ impl OutputSession {
     pub fn new(token: u64, format: Format, pacing: Pacing) -> Arc<Self> {
         let (latency_nanos, silence, loss, losing, sleeper) = Default::default();
         Arc::new(Self { token, format, pacing, latency_nanos, silence, loss, losing, sleeper })
+    }
+
+    /// Tells the mixer's observer whose turn it is, and of the silence that it has given meanwhile.
+    pub fn update_observer(&self, mixer: &mut Mixer) {
+        let Some(observer) = mixer.observer() else { return };
+        observer.set_may_wait(self.pacing == Pacing::Stepped);
+        if self.silence.load(Relaxed) > 0 {
+            observer.silence(self.silence.swap(0, Relaxed), self.format);
+        }
     }
 
     pub fn wake_backend(&self) {

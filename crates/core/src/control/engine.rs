@@ -29,6 +29,7 @@ pub use self::{
     contexts::{ContextView, Deferral},
     front::Capacity,
     output::{Connection, Output, Stats},
+    recording::{Recording, RecordingHost},
 };
 use crate::{
     ContextId, Error, Event, Events, Result, Subscription,
@@ -40,7 +41,6 @@ use crate::{
         source::{self, Action, Bank},
     },
     id::set_bits,
-    record::Recorder,
 };
 
 /// A device. It makes no sound until it has a backend, and must be [closed](Self::close).
@@ -52,8 +52,7 @@ pub struct Engine {
     switch: Mutex<Switch>,
     threads: Mutex<Vec<JoinHandle<()>>>,
     step_hook: OnceLock<StepHook>,
-    /// Never held while another lock is taken.
-    recorder: Mutex<Option<Arc<Recorder>>>,
+    recording: recording::RecordingState,
     closed: AtomicBool,
     me: Weak<Engine>,
 }
@@ -85,7 +84,7 @@ impl Engine {
             switch: Mutex::default(),
             threads: Mutex::default(),
             step_hook: OnceLock::new(),
-            recorder: Mutex::default(),
+            recording: Default::default(),
             closed: AtomicBool::new(false),
             me: me.clone(),
         })

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use aloud_dsp::HrtfSet;
 
+#[cfg(feature = "sofa")]
 use super::sofa::{MAX_BYTES, MAX_MEASUREMENTS, RATES};
 
 /// An HRTF that could not be loaded. The message is one line that names the file and the cause.
@@ -22,7 +23,14 @@ impl HrtfError {
     }
 }
 
+impl From<HrtfError> for crate::Error {
+    fn from(error: HrtfError) -> Self {
+        Self::file(error)
+    }
+}
+
 #[derive(Debug, thiserror::Error)]
+#[cfg_attr(not(feature = "sofa"), expect(dead_code))]
 pub(super) enum Cause {
     #[error(transparent)]
     Io(#[from] io::Error),
@@ -30,6 +38,7 @@ pub(super) enum Cause {
     NotAFile,
     #[error("the file is empty")]
     Empty,
+    #[cfg(feature = "sofa")]
     #[error("{0} is {1} bytes long, and the limit is {MAX_BYTES}")]
     TooLarge(&'static str, u64),
     #[error("it is not a SOFA file: {0}")]
@@ -44,10 +53,12 @@ pub(super) enum Cause {
     Missing(&'static str),
     #[error("{variable} has the shape {found:?}, but {wanted} is needed")]
     Shape { variable: &'static str, found: Vec<usize>, wanted: String },
+    #[cfg(feature = "sofa")]
     #[error("it has {0} measurements, and the limit is {MAX_MEASUREMENTS}")]
     TooMany(usize),
     #[error("{0} holds {1}, which is not a usable number")]
     Number(&'static str, f32),
+    #[cfg(feature = "sofa")]
     #[error("its rate is {0} Hz, not from {low} to {high}", low = RATES.start(), high = RATES.end())]
     Rate(f32),
     #[error("measurement {0} has no direction: check SourcePosition, ListenerView and ListenerUp")]

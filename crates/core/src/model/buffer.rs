@@ -1,5 +1,6 @@
 //! Buffers: named sound data that a device's sources share.
 
+mod callback_stream;
 mod encoding;
 mod samples;
 
@@ -12,6 +13,8 @@ use std::{
     time::Duration,
 };
 
+pub(crate) use callback_stream::CallbackRing;
+pub use callback_stream::{BufferedFrames, CallbackStream, ReadAhead, Supplied, Supplier};
 pub use encoding::{Encoding, Spec};
 pub(crate) use samples::Planes;
 pub use samples::Samples;

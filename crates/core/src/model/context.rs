@@ -80,7 +80,8 @@ impl Acoustics {
         }
     }
 
-    pub(crate) fn apply(&mut self, setting: ContextSetting) -> Result<()> {
+    #[doc(hidden)]
+    pub fn apply(&mut self, setting: ContextSetting) -> Result<()> {
         use ContextSetting as Set;
         match setting {
             Set::DistanceModel(model) => self.distance_model = self.check_model(model)?,

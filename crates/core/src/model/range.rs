@@ -4,7 +4,8 @@ use crate::{Error, Result};
 
 /// A closed range, with the words that describe it in an error.
 #[derive(Clone, Copy)]
-pub(crate) struct Range(f32, f32, &'static str);
+#[doc(hidden)]
+pub struct Range(f32, f32, &'static str);
 
 impl Range {
     pub const FINITE: Self = Self(f32::MIN, f32::MAX, "finite");

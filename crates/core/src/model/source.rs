@@ -9,19 +9,18 @@ use std::{collections::VecDeque, sync::Arc, time::Duration};
 
 pub use crate::position::Position;
 pub use fade::Faded;
-pub(crate) use fade::{Fade, Fades};
+pub use fade::{Fade, Fades};
 pub use params::{AuxSend, Extras, Params, Routing, SourceSetting, Spatialize, Underrun};
-pub(crate) use playback::Playback;
+pub use playback::Playback;
 pub use playback::{SourceState, SourceType, SourceView};
-pub(crate) use queue::Queue;
+pub use queue::Queue;
 
 use crate::{
     BufferId, Error, Result,
     error::within_limit,
     handoff::Progress,
     limits::{MAX_QUEUE, MAX_QUEUE_FRAMES},
-    model::buffer::{BufferRef, Callback, Content, Lease},
-    render::CallbackStream,
+    model::buffer::{BufferRef, Callback, CallbackStream, Content, Lease},
 };
 
 /// A step in the state machine.

@@ -3,7 +3,8 @@
 use std::ops::{Add, Mul, Sub};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Vector(pub f64, pub f64, pub f64);
+#[doc(hidden)]
+pub struct Vector(pub f64, pub f64, pub f64);
 
 impl Vector {
     pub fn dot(self, other: Self) -> f64 {

@@ -7,9 +7,9 @@ use aloud_dsp::{self as dsp, HrtfFilter, Isa, Prefetch, Ramp, Read, ShelfFilter}
 use super::{
     bus::Buses,
     mix_buffer::{Plane, Span},
+    observer::ObserverSlot,
     voice::VoiceView,
 };
-use crate::record::Tap;
 
 #[derive(Default)]
 pub(super) struct ChannelStrip {
@@ -85,7 +85,7 @@ impl SendStrip {
 pub(super) struct MixScratch {
     pub isa: Isa,
     pub buses: Buses,
-    pub tap: Option<Box<Tap>>,
+    pub observer: ObserverSlot,
     /// A later voice's samples, for the next read to fetch from memory.
     pub prefetch: Prefetch,
     /// Whether every voice takes the general path, one stage at a time. Only tests set it.
@@ -96,9 +96,9 @@ pub(super) struct MixScratch {
 
 impl MixScratch {
     pub fn new(isa: Isa) -> Self {
-        let (buses, tap, prefetch, general_path_only) = Default::default();
+        let (buses, observer, prefetch, general_path_only) = Default::default();
         let (signal, filtered) = (Plane::SILENT, Plane::SILENT);
-        Self { isa, buses, tap, prefetch, general_path_only, signal, filtered }
+        Self { isa, buses, observer, prefetch, general_path_only, signal, filtered }
     }
 
     #[inline(always)]

@@ -8,28 +8,29 @@ use std::{sync::Arc, time::Duration};
 use aloud_dsp::MAX_TAIL;
 
 use super::{
-    BufferedFrames, Mixer, RAMP, budget,
+    Mixer, RAMP, budget,
     sample_reader::{Cursor, Loop},
     voice::{Delay, Onset, VoiceView},
 };
 use crate::{
-    model::source::Position,
+    model::{buffer::BufferedFrames, source::Position},
     render::scene::{Scene, SceneBank},
 };
 
 /// The most frames for which the sound before a checkpoint lingers.
-pub(crate) const TAIL: usize = RAMP + MAX_TAIL;
+pub const TAIL: usize = RAMP + MAX_TAIL;
 
 #[derive(Default)]
-pub(crate) struct Checkpoint {
+pub struct Checkpoint {
     pub clock: Duration,
     /// The old sound fading out: up to [`TAIL`] samples for each channel.
     pub tail: Vec<Vec<f32>>,
-    pub places: Vec<VoiceCheckpoint>,
+    pub voices: Vec<VoiceCheckpoint>,
 }
 
 /// How far one voice has got.
-pub(crate) struct VoiceCheckpoint {
+#[derive(Default)]
+pub struct VoiceCheckpoint {
     pub bank: u64,
     pub index: usize,
     pub position: Position,
@@ -39,22 +40,47 @@ pub(crate) struct VoiceCheckpoint {
     pub heard: bool,
     pub ended: bool,
     pub fades: [Option<(f32, u64)>; 3],
-    pub held: Option<BufferedFrames>,
+    /// What its callback has given and it may still play.
+    pub buffered: Option<BufferedFrames>,
+}
+
+impl Checkpoint {
+    /// One with all the memory that the audio thread needs to take it in `scene`.
+    pub(super) fn with_room_for(scene: &Scene) -> Self {
+        let tail = (0..scene.setup.format.channels()).map(|_| Vec::with_capacity(TAIL)).collect();
+        let voices = scene.banks.iter().flat_map(|bank| {
+            bank.snapshot.voices.iter().map(|source| VoiceCheckpoint {
+                bank: bank.snapshot.serial,
+                index: source.id.index(),
+                buffered: source.playback.callback_stream.as_deref().map(BufferedFrames::room_for),
+                ..VoiceCheckpoint::default()
+            })
+        });
+        Self { clock: Duration::ZERO, tail, voices: voices.collect() }
+    }
 }
 
 impl Mixer {
-    /// Fades out all that sounds, and notes where it was. `next` must be the same scene with new
-    /// memory, and be [resumed](Self::resume) next.
-    pub fn checkpoint(&mut self, next: &Scene) -> Checkpoint {
-        let Some(old) = self.scene.take() else { return Checkpoint::default() };
-        let places = old.banks.iter().flat_map(|bank| places(bank)).collect();
+    /// Fades out all that sounds, and notes where it was in `checkpoint`, which must have
+    /// [room](Checkpoint::with_room_for) for that. `next` must be the same scene with new memory,
+    /// and be [resumed](Self::resume) next.
+    pub(super) fn checkpoint(&mut self, next: &Scene, checkpoint: &mut Checkpoint) {
+        let Some(old) = self.scene.take() else { return };
+        for voice in &mut checkpoint.voices {
+            old.bank(voice.bank).and_then(|bank| voice.note_progress(bank));
+        }
         self.fade_out_what_ends(&old, next);
-        let planes =
-            &self.scratch.buses[old.plan.master()].front(TAIL)[..old.setup.format.channels()];
+        // The fade-out may have read further ahead.
+        for voice in &mut checkpoint.voices {
+            old.bank(voice.bank).and_then(|bank| voice.note_callback_data(bank));
+        }
         let sounding = |plane: &[f32]| plane.iter().rposition(|&it| it != 0.0).map_or(0, |n| n + 1);
-        let tail = planes.iter().map(|plane| plane[..sounding(plane)].to_vec()).collect();
+        let planes = self.scratch.buses[old.plan.master()].front(TAIL);
+        for (tail, plane) in checkpoint.tail.iter_mut().zip(planes) {
+            tail.extend_from_slice(&plane[..sounding(plane)]);
+        }
         self.scratch.buses.release();
-        Checkpoint { clock: self.clock(), tail, places }
+        checkpoint.clock = self.clock();
     }
 
     /// Begins with `scene`, whose memory must be new.
@@ -68,34 +94,34 @@ impl Mixer {
                 .plane(channel, 0, tail.len())
                 .copy_from_slice(tail);
         }
-        for place in &checkpoint.places {
-            self.take_place(&scene, place);
+        for saved in &checkpoint.voices {
+            self.resume_voice(&scene, saved);
         }
         budget::enforce(&scene, self.scratch.isa);
         self.scene = Some(scene);
     }
 
-    fn take_place(&mut self, scene: &Scene, place: &VoiceCheckpoint) -> Option<()> {
-        let (bank, bit) = (scene.bank(place.bank)?, 1 << place.index);
-        let view = VoiceView::of(scene, scene.context(bank.snapshot.context)?, bank, place.index)?;
+    fn resume_voice(&mut self, scene: &Scene, saved: &VoiceCheckpoint) -> Option<()> {
+        let (bank, bit) = (scene.bank(saved.bank)?, 1 << saved.index);
+        let view = VoiceView::of(scene, scene.context(bank.snapshot.context)?, bank, saved.index)?;
         let (mut voices, mut dsp) = (bank.voices.borrow()?, view.dsp.and_then(|it| it.borrow()));
-        if place.ended {
-            let progress = &bank.snapshot.progress.sources[place.index];
+        if saved.ended {
+            let progress = &bank.snapshot.progress.sources[saved.index];
             if !progress.has_ended(view.source.playback.epoch) {
-                progress.report(view.source.playback.epoch, place.position);
+                progress.report(view.source.playback.epoch, saved.position);
                 progress.report_end();
             }
-            voices.halt(place.index);
+            voices.halt(saved.index);
         }
         let running = voices.running & bit != 0;
-        let voice = &mut voices.states[place.index];
-        (voice.cursor, voice.repeat) = (Cursor::at(place.position), Loop::default());
-        (voice.delay, voice.starved) = (Delay::of(place.delay), place.starved);
-        if place.heard {
+        let voice = &mut voices.states[saved.index];
+        (voice.cursor, voice.repeat) = (Cursor::at(saved.position), Loop::default());
+        (voice.delay, voice.starved) = (Delay::of(saved.delay), saved.starved);
+        if saved.heard {
             voice.onset = Onset::FadeIn;
         }
         if let Some(dsp) = &mut dsp {
-            dsp.tweens.resume(place.fades);
+            dsp.tweens.resume(saved.fades);
         }
         voice.follow_loop(&view);
         if running {
@@ -106,23 +132,22 @@ impl Mixer {
     }
 }
 
-fn places(bank: &SceneBank) -> Vec<VoiceCheckpoint> {
-    let Some(voices) = bank.voices.borrow() else { return Vec::new() };
-    let places = bank.snapshot.voices.iter().map(|source| {
-        let (index, playback) = (source.id.index(), &source.playback);
-        let (voice, dsp) = (&voices.states[index], bank.dsp(index).and_then(|(_, it)| it.borrow()));
+impl VoiceCheckpoint {
+    fn note_progress(&mut self, bank: &SceneBank) -> Option<()> {
+        let (voices, playback) = (bank.voices.borrow()?, &bank.voice(self.index)?.playback);
+        let (voice, dsp) = (&voices.states[self.index], bank.dsp(self.index));
         let frame = voice.repeat.wrap(voice.cursor.frame);
-        VoiceCheckpoint {
-            bank: bank.snapshot.serial,
-            index,
-            position: Position { frame, ..voice.cursor.position() },
-            delay: voice.delay.frames(),
-            starved: voice.starved,
-            heard: voice.onset != Onset::Attack,
-            ended: bank.snapshot.progress.sources[index].has_ended(playback.epoch),
-            fades: dsp.map_or([None; 3], |dsp| dsp.tweens.progress()),
-            held: playback.callback_stream.as_ref().and_then(|feed| feed.held()),
-        }
-    });
-    places.collect()
+        self.position = Position { frame, ..voice.cursor.position() };
+        (self.delay, self.starved) = (voice.delay.frames(), voice.starved);
+        self.heard = voice.onset != Onset::Attack;
+        self.ended = bank.snapshot.progress.sources[self.index].has_ended(playback.epoch);
+        self.fades =
+            dsp.and_then(|(_, it)| it.borrow()).map_or([None; 3], |it| it.tweens.progress());
+        Some(())
+    }
+
+    fn note_callback_data(&mut self, bank: &SceneBank) -> Option<()> {
+        let stream = bank.voice(self.index)?.playback.callback_stream.as_ref()?;
+        stream.save(self.buffered.as_mut()?)
+    }
 }

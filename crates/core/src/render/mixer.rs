@@ -5,14 +5,15 @@ use std::{sync::Arc, time::Duration};
 use aloud_dsp::{BLOCK, Isa};
 
 use super::{
+    RenderObserver,
     budget::{self, RANKING_INTERVAL},
     channel_strip::MixScratch,
     sample_reader::SeamBuffer,
 };
-use crate::{Format, record::Tap, render::scene::Scene};
+use crate::{Format, render::scene::Scene};
 
 /// The renderer's own state, which outlives scenes and backends.
-pub(crate) struct Mixer {
+pub struct Mixer {
     pub(super) scene: Option<Arc<Scene>>,
     pub(super) scratch: MixScratch,
     pub(super) seam_buffer: SeamBuffer,
@@ -26,7 +27,7 @@ pub(crate) struct Mixer {
 
 /// What happened in a block.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Report {
+pub struct Report {
     pub playing: u32,
     pub mixed: u32,
     /// Whether a source's actor should look at its progress.
@@ -54,16 +55,16 @@ impl Mixer {
     /// Goes on with `scene` from the next frame. The caller keeps the old one alive.
     pub fn set_scene(&mut self, scene: Arc<Scene>) {
         let old = self.scene.take();
-        if let Some(tap) = self.tap() {
-            tap.adopted(old.as_deref(), &scene);
-        }
         self.adopt(old.as_deref(), &scene);
+        if let Some(observer) = self.observer() {
+            observer.adopted(old.as_deref(), &scene);
+        }
         self.scene = Some(scene);
     }
 
     /// Where to tell what decides the sound, once the device has been recorded.
-    pub fn tap(&mut self) -> &mut Option<Box<Tap>> {
-        &mut self.scratch.tap
+    pub(crate) fn observer(&mut self) -> Option<&mut dyn RenderObserver> {
+        self.scratch.observer.get()
     }
 
     /// Keeps every voice off the fast paths from now on, for tests to compare them with.

@@ -6,7 +6,7 @@ use super::sample_reader::Cursor;
 use crate::render::scene::SceneBank;
 
 #[derive(Clone, Copy, Default)]
-pub(crate) struct VoiceProbe {
+pub struct VoiceProbe {
     cursor: Cursor,
     /// Frames until it starts, and frames since its data ran out.
     pub delay: u64,

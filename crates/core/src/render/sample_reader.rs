@@ -4,8 +4,10 @@ use std::ops::Range;
 
 use aloud_dsp::{BLOCK, FRAC_BITS, Input, MAX_REACH, MAX_STEP, Read, Resampler, reach};
 
-use super::callback_stream::Ring;
-use crate::model::source::{Playback, Position};
+use crate::model::{
+    buffer::CallbackRing,
+    source::{Playback, Position},
+};
 
 /// A read position, and the speed at which it moves.
 #[derive(Clone, Copy, Default)]
@@ -95,7 +97,7 @@ impl SeamBuffer {
 pub(super) struct SampleReader<'a> {
     pub playback: &'a Playback,
     pub repeat: &'a Loop,
-    pub ring: Option<&'a Ring>,
+    pub ring: Option<&'a CallbackRing>,
 }
 
 enum Piece<'a> {

@@ -7,7 +7,7 @@ mod planner;
 use std::sync::Arc;
 
 use aloud_dsp::HrtfTable;
-pub(crate) use builder::SceneBuilder;
+pub use builder::SceneBuilder;
 use plan::MixPlan;
 
 use crate::{
@@ -26,16 +26,18 @@ fn shared<T>(state: T) -> Shared<T> {
     Arc::new(RenderCell::new(state))
 }
 
-pub(crate) struct Scene {
+pub struct Scene {
+    /// Counts the scenes of a device.
+    pub(crate) serial: u64,
     pub setup: Setup,
-    pub hrtf: Option<Arc<HrtfTable>>,
-    pub plan: Arc<MixPlan>,
+    pub(crate) hrtf: Option<Arc<HrtfTable>>,
+    pub(crate) plan: Arc<MixPlan>,
     /// In the order of their ids.
     pub contexts: Vec<Arc<SceneContext>>,
     /// Only banks that have a voice, in the order of their serials.
     pub banks: Vec<Arc<SceneBank>>,
     /// Space to rank every voice, when there is a budget.
-    pub ranking: Option<Shared<Vec<Rank>>>,
+    pub(crate) ranking: Option<Shared<Vec<Rank>>>,
 }
 
 impl Scene {
@@ -50,18 +52,18 @@ impl Scene {
     }
 }
 
-pub(crate) struct SceneContext {
+pub struct SceneContext {
     pub snapshot: ContextSnapshot,
     pub head: Head,
 }
 
-pub(crate) struct SceneBank {
+pub struct SceneBank {
     pub snapshot: Arc<BankSnapshot>,
     /// Where each source of the bank is among the snapshot's voices.
     pub positions: [Option<u8>; BANK_SIZE],
-    pub voices: Shared<Voices>,
+    pub(crate) voices: Shared<Voices>,
     /// One for each voice, or none at all if no voice needs one.
-    pub voice_dsp: Vec<Option<(DspLayout, Shared<VoiceDsp>)>>,
+    pub(crate) voice_dsp: Vec<Option<(DspLayout, Shared<VoiceDsp>)>>,
 }
 
 impl SceneBank {
@@ -71,7 +73,7 @@ impl SceneBank {
     }
 
     #[inline]
-    pub fn dsp(&self, index: usize) -> Option<&(DspLayout, Shared<VoiceDsp>)> {
+    pub(crate) fn dsp(&self, index: usize) -> Option<&(DspLayout, Shared<VoiceDsp>)> {
         self.voice_dsp.get(usize::from(self.positions[index]?))?.as_ref()
     }
 }

@@ -105,6 +105,8 @@ impl Mixer {
                 if !next.is_some_and(|next| now.continues_into(next, index))
                     && let Some(view) = now.view(index)
                 {
+                    let next = new.bank(now.bank.snapshot.serial).and_then(|it| it.voice(index));
+                    voices.states[index].supply_fade_out(&view, next, &mut self.scratch.observer);
                     voices.states[index].fade_out(&view, &mut self.scratch, &mut self.seam_buffer);
                     voices.halt(index);
                     self.rank_again = true;

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU32;
 
-use aloud_dsp::{BLOCK, MAX_REACH, Resampler};
+use aloud_dsp::{BLOCK, Resampler};
 
 use super::{
     DspLayout, RAMP, VoiceDsp,
@@ -198,9 +198,8 @@ impl Voice {
                 count = count.min(left.get() as usize);
             }
             if let Some((stream, ring)) = &mut stream {
-                // Far enough ahead for a fade-out, during which the callback may be gone.
-                let horizon = self.cursor.after(count + RAMP).frame + 1 + MAX_REACH.after as i64;
-                stream.fill(ring, horizon, scratch.tap.as_deref_mut());
+                let wanted = self.callback_frames_needed(view, stream, count);
+                scratch.observer.fill(stream, ring, wanted);
             }
             let ring = stream.as_ref().map(|(_, ring)| &**ring);
             let reader = SampleReader { playback, repeat: &self.repeat, ring };

@@ -1,56 +1,17 @@
-//! Files that are old, cut, damaged, foreign or newer.
+//! Files that are cut, damaged, foreign or newer.
 
-use std::{fs, ops::Range, path::Path, time::Duration};
+use std::{fs, ops::Range, path::Path};
 
 use aloud::{
-    AttenuationTable, Device, Filter, Format, Result, Take, Underrun,
-    effect::Chorus,
+    Result,
     replay::{Ending, Inspection, Replay},
 };
-use aloud_tests::tone;
 
-use super::{assert_same_bits, replay, scratch, script::Dice, seeds};
+use super::{replay, scratch, script::Random, seeds};
 
+/// It has nearly every kind of record, and begins in mid-sound.
 const KEPT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/data/version-1.aloud");
 const HEADER: usize = 16;
-
-/// The run in the kept file, which has nearly every kind of record. It begins in mid-sound.
-fn small_run(path: &Path) -> Take {
-    let (device, mut capture) = Device::offline(Format::stereo(8_000));
-    let context = device.create_context().unwrap();
-    let slot = context.create_effect_slot(Chorus::default()).unwrap();
-    let shorts: Vec<i16> = tone(2_400.0, 100).iter().map(|it| (it * 32_768.0) as i16).collect();
-    let (note, made) =
-        (device.buffer(Format::mono(8_000), &shorts).unwrap(), device.create_buffer().unwrap());
-    let mut saw = (0..600).map(|frame| (frame % 20) as f32 / 128.0);
-    made.fill_with(Format::mono(4_000), move |out| {
-        out.iter_mut().zip(&mut saw).map(|(to, from)| *to = from).count()
-    })
-    .unwrap();
-    let table = AttenuationTable::new(&[1.0, 0.5, 0.25]).unwrap();
-    let drone = context.source().buffer(&note).looping(true).send(&slot).attenuation_table(&table);
-    let drone = drone.max_distance(4.0).fade_in(Duration::from_millis(50)).play().unwrap();
-    let _fed = context.source().buffer(&made).filter(Filter::low_pass(0.5)).play().unwrap();
-    let stream = context.source().underrun(Underrun::Wait).pan(-0.5).play().unwrap();
-    capture.render(100);
-    device.record(path).unwrap();
-    let mut take = capture.render(0);
-    for step in 0..8 {
-        drone.set_position([step as f32 - 3.0, 0.0, -1.0]).unwrap();
-        stream.unqueue(stream.processed()).unwrap();
-        stream.queue(&note).unwrap();
-        match step {
-            2 => device.pause(),
-            3 => device.resume(),
-            4 => device.engine().note_error("AL_INVALID_NAME", "source 9 does not exist"),
-            5 => drone.fade_out(Duration::from_millis(30)).unwrap(),
-            _ => device.set_voice_budget(Some(8)),
-        }
-        take.append(&capture.render(150));
-    }
-    device.stop_recording().unwrap();
-    take
-}
 
 /// The sound up to the end or the first error.
 fn read(bytes: &[u8], path: &Path) -> (Vec<f32>, Result<Ending>) {
@@ -87,13 +48,6 @@ fn framed(messages: &[Vec<u8>]) -> Vec<u8> {
 fn kept_messages() -> Vec<Vec<u8>> {
     let bytes = fs::read(KEPT).unwrap();
     messages(&bytes).into_iter().map(|range| bytes[range].to_vec()).collect()
-}
-
-#[test]
-fn a_file_of_version_1_still_sounds_as_its_run_does() {
-    let played = small_run(&scratch().0);
-    assert!(played.level() > 0.05);
-    assert_same_bits(&replay(KEPT.as_ref()), &[played], "version 1");
 }
 
 #[test]
@@ -137,10 +91,10 @@ fn a_flipped_bit_is_reported_with_its_place_and_no_wrong_sample_is_given() {
 #[test]
 fn a_foreign_newer_or_empty_file_is_named_as_such() {
     let (file, mut newer) = (scratch(), fs::read(KEPT).unwrap());
-    newer[HEADER - 4] = 2;
+    newer[HEADER - 4] = 3;
     for (bytes, message) in [
         (&b"RIFF\0\0\0\0WAVEfmt and so on"[..], "not an aloud recording"),
-        (&newer, "has version 2"),
+        (&newer, "has version 3"),
         (&[], "is empty"),
     ] {
         let error = read(bytes, &file.0).1.unwrap_err().to_string();
@@ -150,20 +104,20 @@ fn a_foreign_newer_or_empty_file_is_named_as_such() {
 
 #[test]
 fn no_content_with_valid_checksums_makes_a_replay_panic() {
-    let (kept, file, mut dice) = (kept_messages(), scratch(), Dice(1));
+    let (kept, file, mut random) = (kept_messages(), scratch(), Random(1));
     let mut outcomes = [0, 0];
     for _ in 0..100 * seeds() {
         let mut messages = kept.clone();
-        for _ in 0..1 + dice.below(3) {
-            let (one, other) = (dice.below(messages.len()), dice.below(messages.len()));
-            let at = dice.below(messages[one].len().min(200));
-            match dice.below(10) {
+        for _ in 0..1 + random.below(3) {
+            let (one, other) = (random.below(messages.len()), random.below(messages.len()));
+            let at = random.below(messages[one].len().min(200));
+            match random.below(10) {
                 0 => drop(messages.remove(one)),
                 1 => messages.insert(other, messages[one].clone()),
                 2 => messages.swap(one, other),
-                3 => widen(&mut messages[one], at, &mut dice),
-                4..7 => messages[one][at] ^= 1 << dice.below(8),
-                _ => messages[one][at] = [0, 1, 2, 0x7f, 0x80, 0xff][dice.below(6)],
+                3 => widen(&mut messages[one], at, &mut random),
+                4..7 => messages[one][at] ^= 1 << random.below(8),
+                _ => messages[one][at] = [0, 1, 2, 0x7f, 0x80, 0xff][random.below(6)],
             }
         }
         let (_, outcome) = read(&framed(&messages), &file.0);
@@ -175,10 +129,10 @@ fn no_content_with_valid_checksums_makes_a_replay_panic() {
 }
 
 /// Turns a byte into a long varint, and mends the length of the outermost message.
-fn widen(message: &mut Vec<u8>, at: usize, dice: &mut Dice) {
-    let extra = 1 + dice.below(9);
+fn widen(message: &mut Vec<u8>, at: usize, random: &mut Random) {
+    let extra = 1 + random.below(9);
     if at > 1 && usize::from(message[1]) + extra < 0x80 {
         message[1] += extra as u8;
-        message.splice(at..=at, [vec![0xff - dice.below(2) as u8; extra], vec![1]].concat());
+        message.splice(at..=at, [vec![0xff - random.below(2) as u8; extra], vec![1]].concat());
     }
 }

@@ -9,9 +9,9 @@ use aloud::{
 };
 use aloud_tests::tone;
 
-pub struct Dice(pub u64);
+pub struct Random(pub u64);
 
-impl Dice {
+impl Random {
     /// By SplitMix64.
     pub fn below(&mut self, limit: usize) -> usize {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
@@ -34,7 +34,7 @@ impl Dice {
 }
 
 pub struct Script {
-    dice: Dice,
+    random: Random,
     device: Device,
     contexts: Vec<(Context, EffectSlot)>,
     buffers: Vec<Buffer>,
@@ -57,11 +57,17 @@ impl Script {
         ];
         buffers[4].set_loop_points(100..900).unwrap();
         let contexts = (0..2).map(|_| world(device)).collect();
-        Self { dice: Dice(seed), device: device.clone(), contexts, buffers, sources: Vec::new() }
+        Self {
+            random: Random(seed),
+            device: device.clone(),
+            contexts,
+            buffers,
+            sources: Vec::new(),
+        }
     }
 
     pub fn below(&mut self, limit: usize) -> usize {
-        self.dice.below(limit)
+        self.random.below(limit)
     }
 
     /// Makes a few calls, some of which are refused, in scenes of which some are never heard.
@@ -80,15 +86,17 @@ impl Script {
     }
 
     fn add_source(&mut self) -> Result<()> {
-        let (dice, home) = (&mut self.dice, self.sources.len() % 2);
-        let builder = self.contexts[home].0.source().position(dice.point());
-        let source = match dice.below(3) {
-            0 => builder.buffer(&dice.pick(&self.buffers)).looping(dice.below(2) == 0).build()?,
+        let (random, home) = (&mut self.random, self.sources.len() % 2);
+        let builder = self.contexts[home].0.source().position(random.point());
+        let source = match random.below(3) {
+            0 => {
+                builder.buffer(&random.pick(&self.buffers)).looping(random.below(2) == 0).build()?
+            }
             1 => {
-                let (buffer, mut noise) = (self.device.create_buffer()?, Dice(dice.0));
-                let mut samples = (0..dice.below(20_000)).map(move |_| noise.unit() - 0.5);
+                let (buffer, mut noise) = (self.device.create_buffer()?, Random(random.0));
+                let mut samples = (0..random.below(20_000)).map(move |_| noise.unit() - 0.5);
                 buffer.fill_with(
-                    dice.pick(&[Format::mono(32_000), Format::stereo(48_000)]),
+                    random.pick(&[Format::mono(32_000), Format::stereo(48_000)]),
                     move |out| {
                         out.iter_mut().zip(&mut samples).map(|(to, from)| *to = from).count()
                     },
@@ -97,8 +105,8 @@ impl Script {
             }
             _ => {
                 let source =
-                    builder.underrun(dice.pick(&[Underrun::Stop, Underrun::Wait])).build()?;
-                (0..5).try_for_each(|_| source.queue(&dice.pick(&self.buffers[..3])))?;
+                    builder.underrun(random.pick(&[Underrun::Stop, Underrun::Wait])).build()?;
+                (0..5).try_for_each(|_| source.queue(&random.pick(&self.buffers[..3])))?;
                 source
             }
         };
@@ -108,22 +116,23 @@ impl Script {
 
     fn change_what_plays(&mut self) -> Result<()> {
         let index = self.below(self.sources.len());
-        let (dice, source) = (&mut self.dice, &self.sources[index].1);
-        let time = Duration::from_micros(dice.below(60_000) as u64);
-        match dice.below(18) {
+        let (random, source) = (&mut self.random, &self.sources[index].1);
+        let time = Duration::from_micros(random.below(60_000) as u64);
+        match random.below(18) {
             0..3 => source.play(),
             3 => source
                 .play_at((self.device.clock() + time).saturating_sub(Duration::from_millis(20))),
             4 => source.pause(),
             5 => source.stop(),
-            6 => source.seek_frame(dice.below(800) as u64),
-            7..10 => source.queue(&dice.pick(&self.buffers[..3])),
-            10 => source.queue(&dice.pick(&self.buffers)),
+            6 => source.seek_frame(random.below(800) as u64),
+            7..10 => source.queue(&random.pick(&self.buffers[..3])),
+            10 => source.queue(&random.pick(&self.buffers)),
             11 | 12 => source.unqueue(source.processed()).map(drop),
-            13 => source.set_buffer(Some(&dice.pick(&self.buffers)).filter(|_| dice.below(2) == 0)),
+            13 => source
+                .set_buffer(Some(&random.pick(&self.buffers)).filter(|_| random.below(2) == 0)),
             14 => source
-                .fade_gain(dice.unit(), time)
-                .and(source.fade_pitch(2.0 * dice.unit(), 2 * time)),
+                .fade_gain(random.unit(), time)
+                .and(source.fade_pitch(2.0 * random.unit(), 2 * time)),
             15 => source.fade_out(time),
             16 => self.add_source(),
             _ => {
@@ -135,47 +144,47 @@ impl Script {
 
     fn change_a_property(&mut self) -> Result<()> {
         let index = self.below(self.sources.len());
-        let (dice, (home, source)) = (&mut self.dice, &self.sources[index]);
-        let (unit, yes) = (dice.unit(), dice.below(2) == 0);
-        let filter = Filter::band_pass(dice.unit(), dice.unit()).with_gain(unit);
-        match dice.below(24) {
-            0..3 => source.set_position(dice.point()).and(source.set_velocity(dice.point())),
-            3 => source.set_gain(4.0 * unit).and(source.set_max_gain(8.0 * dice.unit())),
+        let (random, (home, source)) = (&mut self.random, &self.sources[index]);
+        let (unit, yes) = (random.unit(), random.below(2) == 0);
+        let filter = Filter::band_pass(random.unit(), random.unit()).with_gain(unit);
+        match random.below(24) {
+            0..3 => source.set_position(random.point()).and(source.set_velocity(random.point())),
+            3 => source.set_gain(4.0 * unit).and(source.set_max_gain(8.0 * random.unit())),
             4 => source.set_pitch(3.0 * unit),
             5 => source.set_looping(yes),
             6 => source.set_relative(yes),
-            7 => source.set_direction(dice.point()).and(source.set_cone_inner_angle(90.0 * unit)),
+            7 => source.set_direction(random.point()).and(source.set_cone_inner_angle(90.0 * unit)),
             8 => source
                 .set_cone_outer_angle(360.0 * unit)
-                .and(source.set_cone_outer_gain(dice.unit())),
+                .and(source.set_cone_outer_gain(random.unit())),
             9 => source.set_filter(if yes { filter } else { Filter::NONE }),
-            10..13 => source.set_send(dice.below(2), &self.contexts[*home].1, filter),
-            13 => source.clear_send(dice.below(2)),
+            10..13 => source.set_send(random.below(2), &self.contexts[*home].1, filter),
+            13 => source.clear_send(random.below(2)),
             14 => source.set_pan(yes.then_some(2.0 * unit - 1.0)),
             15 => {
                 source.set_attenuation_table(yes.then_some(&AttenuationTable::new(&[1.0, unit])?))
             }
-            16 => source.set_resampler(dice.pick(&[
+            16 => source.set_resampler(random.pick(&[
                 Resampler::Nearest,
                 Resampler::Linear,
                 Resampler::Sinc,
             ])),
-            17 => source.set_routing(dice.pick(&[
+            17 => source.set_routing(random.pick(&[
                 Routing::Virtual,
                 Routing::Direct,
                 Routing::DirectOnly,
             ])),
-            18 => source.set_spatialize(dice.pick(&[Spatialize::Always, Spatialize::Never])),
+            18 => source.set_spatialize(random.pick(&[Spatialize::Always, Spatialize::Never])),
             19 => {
-                source.set_priority(dice.below(3) as i32 - 1).and(source.set_min_gain(0.2 * unit))
+                source.set_priority(random.below(3) as i32 - 1).and(source.set_min_gain(0.2 * unit))
             }
             20 => source
                 .set_air_absorption(10.0 * unit)
                 .and(source.set_doppler_factor(0.5))
-                .and(source.set_room_rolloff_factor(dice.unit())),
+                .and(source.set_room_rolloff_factor(random.unit())),
             21 => source
                 .set_reference_distance(2.0 * unit)
-                .and(source.set_max_distance(5.0 * dice.unit())),
+                .and(source.set_max_distance(5.0 * random.unit())),
             22 => source
                 .set_rolloff_factor(unit)
                 .and(source.set_distance_model(DistanceModel::Linear)),
@@ -184,9 +193,9 @@ impl Script {
     }
 
     fn change_the_world(&mut self) -> Result<()> {
-        let (home, dice) = (self.dice.below(2), &mut self.dice);
+        let (home, random) = (self.random.below(2), &mut self.random);
         let ((context, slot), device) = (&self.contexts[home], &self.device);
-        let (unit, yes) = (dice.unit(), dice.below(2) == 0);
+        let (unit, yes) = (random.unit(), random.below(2) == 0);
         let effects: [Effect; 5] = [
             EaxReverb { decay_time: 0.2 + unit, ..EaxReverb::CAVE }.into(),
             Chorus::default().into(),
@@ -194,18 +203,18 @@ impl Script {
             Distortion::default().into(),
             Equalizer::default().into(),
         ];
-        match dice.below(16) {
-            0..3 => slot.set_effect(dice.pick(&effects))?,
+        match random.below(16) {
+            0..3 => slot.set_effect(random.pick(&effects))?,
             3 => slot.set_effect(effects[0]).and(slot.set_gain(unit))?,
-            4 => context.listener().set_position(dice.point())?,
-            5 => context.listener().set_orientation(dice.point(), dice.point())?,
+            4 => context.listener().set_position(random.point())?,
+            5 => context.listener().set_orientation(random.point(), random.point())?,
             6 => context
                 .set_doppler_factor(9.0 * unit)
                 .and(context.set_source_distance_models(yes))?,
             7 => {
                 context.set_attenuation_table(Some(&AttenuationTable::new(&[1.0, unit, 0.1])?))?;
                 context.set_distance_model(
-                    dice.pick(&[DistanceModel::Table, DistanceModel::Exponent]),
+                    random.pick(&[DistanceModel::Table, DistanceModel::Exponent]),
                 )?;
             }
             8 | 9 => device.set_hrtf(yes.then(Hrtf::built_in)),

@@ -89,11 +89,13 @@ impl MixerActor {
         Ok(self.stage.has_old_scenes())
     }
 
-    /// Makes a scene that shares no state with any before it, for the caller to hand over.
+    /// Gives every voice and effect new memory, and answers with the scene before and after that.
+    /// The caller must hand them to the renderer before another scene is published.
     #[message]
-    pub fn renew(&mut self) -> Result<Arc<Scene>> {
+    pub fn renew(&mut self) -> Result<[Arc<Scene>; 2]> {
+        let before = self.stage.compose();
         self.stage.renew();
-        Ok(self.stage.compose())
+        Ok([before, self.stage.compose()])
     }
 
     #[message]
@@ -141,6 +143,7 @@ impl MixerActor {
             hrtf,
             limiter: self.limiter.unwrap_or(line.is_some_and(|it| it.pacing == Pacing::RealTime)),
             voice_budget: self.voice_budget,
+            version_1: false,
         };
         self.edit().set_setup(setup);
     }

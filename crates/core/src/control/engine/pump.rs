@@ -22,7 +22,7 @@ impl Engine {
             };
             if real_time {
                 self.watch_output();
-                self.watch_recording();
+                self.poll_recording();
                 self.hear_news();
                 if has_mail || sweep_at.is_some_and(|due| Instant::now() >= due) {
                     thread::sleep(GATHER);

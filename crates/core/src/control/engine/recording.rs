@@ -1,106 +1,147 @@
-//! Starting and ending a device's recording.
+//! Starting and ending a device's recording, which `aloud-record` makes.
 
 use std::{
     fmt::Display,
-    path::Path,
-    sync::{Arc, atomic::Ordering::Relaxed},
-    thread,
-    time::{Duration, Instant},
+    path::{Path, PathBuf},
+    sync::{Arc, Weak, atomic::Ordering::Relaxed},
 };
+
+use parking_lot::Mutex;
 
 use super::Engine;
 use crate::{
-    Result,
-    backend::OutputSession,
+    Error, Format, Result,
+    backend::{OutputSession, RenderShared},
     control::actor::mixer::Renew,
-    handoff::Borrowed,
-    record::{Cause, Notice, Recorder},
-    render::Mixer,
+    render::{ObserverStart, RenderObserver},
 };
 
-/// A caller from within a block must not wait for its end for ever.
-const PATIENCE: Duration = Duration::from_secs(2);
+/// A recording, as its device sees it.
+pub trait Recording: Send + Sync {
+    /// The file that it is written to.
+    fn path(&self) -> &Path;
+
+    /// Whether it was finished, or has failed.
+    fn is_over(&self) -> bool;
+
+    /// Notes that a call was refused.
+    fn note_error(&self, code: &str, message: &str);
+
+    /// Ends it, waits until it is written, and tells whether all of it was.
+    fn finish(&self) -> Result<()>;
+
+    /// Reports a failure that the audio thread has found.
+    fn poll(&self);
+}
+
+/// A device, as its recording sees it.
+pub struct RecordingHost {
+    shared: Weak<RenderShared>,
+    /// The output's format when the recording was asked for.
+    pub format: Format,
+    /// The file of a recording that is under way already.
+    pub recording_to: Option<PathBuf>,
+}
+
+impl RecordingHost {
+    /// See [`Engine::report_fault`].
+    pub fn report_fault(&self, fault: Error) {
+        self.shared.upgrade().inspect(|shared| shared.event_bus.report_fault(fault));
+    }
+
+    /// Returns once a block that is being rendered is over.
+    pub fn wait_for_block(&self) {
+        self.shared.upgrade().inspect(|shared| _ = shared.block_fence.wait_for_block());
+    }
+}
+
+#[derive(Default)]
+pub(super) struct RecordingState {
+    /// The starts that the audio thread may still hold, oldest first. It is locked before any
+    /// actor, for the whole of a start.
+    starts: Mutex<Vec<Arc<ObserverStart>>>,
+    /// Never held while another lock is taken.
+    current: Mutex<Option<Arc<dyn Recording>>>,
+}
 
 impl Engine {
-    /// Records to `path` from the next frame on. `notify` is dropped when the recording ends.
-    pub fn record(&self, path: &Path, notify: impl Fn(Notice) + Send + 'static) -> Result<()> {
-        let mut actors = self.actors.lock();
-        if let Some(recorder) = self.recorder().filter(|it| !it.is_over()) {
-            return Err(Cause::Twice(recorder.path().to_owned()).at(path));
-        }
-        drop(self.borrow_mix().ok_or_else(|| Cause::MidBlock.at(path))?);
-        let (recorder, mut tap) = Recorder::start(path, &self.shared, Box::new(notify))?;
-        self.flush_with(&mut actors);
-        let (scene, line) = (actors.mixer.ask(Renew)?, self.line());
-        // The audio thread gives silence if it finds the mixer taken, so all else is ready first.
-        let mut mix = loop {
-            if let Some(mix) = self.borrow_mix() {
-                break mix;
-            }
-        };
-        let _retired = mix.tap().take();
-        if let Some(latest) = self.shared.scenes.take() {
-            mix.set_scene(latest);
-        }
-        let checkpoint = mix.checkpoint(&scene);
-        mix.resume(scene.clone(), &checkpoint);
+    /// Records from the next block on, through the two halves that `open` makes.
+    pub fn start_recording(
+        &self,
+        open: impl FnOnce(RecordingHost) -> Result<(Arc<dyn Recording>, Box<dyn RenderObserver>)>,
+    ) -> Result<()> {
+        let (mut starts, line) = (self.recording.starts.lock(), self.line());
+        let (recording, observer) = open(RecordingHost {
+            shared: Arc::downgrade(&self.shared),
+            format: line.as_ref().map_or_else(Format::default, |line| line.format),
+            recording_to: self.running_recording().map(|it| it.path().to_owned()),
+        })?;
         line.inspect(|line| line.silence.store(0, Relaxed));
-        tap.began(scene, checkpoint);
-        *mix.tap() = Some(tap);
-        drop(mix);
-        *self.recorder.lock() = Some(recorder);
+        *self.recording.current.lock() = Some(recording);
+        // If no block has come since the last start, that serves for this recording too.
+        let observer = match starts.last() {
+            Some(waiting) => waiting.replace(observer),
+            None => Some(observer),
+        };
+        let Some(observer) = observer else { return Ok(()) };
+        starts.retain(is_lent);
+        let mut actors = self.actors.lock();
+        self.flush_with(&mut actors);
+        let start = Arc::new(ObserverStart::new(observer, actors.mixer.ask(Renew)?));
+        starts.push(start.clone());
+        self.shared.observer_start.put(start);
         Ok(())
     }
 
     /// Completes the recording, if there is one, and tells whether all of it was written.
     pub fn stop_recording(&self) -> Result<()> {
-        let recorder = self.recorder.lock().take();
-        recorder.map_or(Ok(()), |recorder| recorder.finish())
+        let recording = self.recording.current.lock().take();
+        recording.map_or(Ok(()), |recording| recording.finish())
     }
 
     /// Whether a recording is under way.
     pub fn is_recording(&self) -> bool {
-        self.recorder().is_some_and(|recorder| !recorder.is_over())
+        self.running_recording().is_some()
     }
 
     /// Notes in the recording, if there is one, that a call was refused.
     pub fn note_error(&self, code: &str, message: impl Display) {
-        if let Some(recorder) = self.recorder().filter(|it| !it.is_over()) {
-            recorder.note_error(code, message.to_string());
-        }
+        self.running_recording().inspect(|it| it.note_error(code, &message.to_string()));
     }
 
     /// Completes the recording after the backend of `line` has stopped.
     pub(super) fn close_recording(&self, line: Option<&OutputSession>) {
-        if let (Some(line), Some(mut mix)) = (line, self.shared.mixer.borrow())
-            && let Some(tap) = mix.tap()
-        {
-            tap.attend(line);
+        if let (Some(line), Some(mut mixer)) = (line, self.shared.mixer.borrow()) {
+            line.update_observer(&mut mixer);
         }
         // A failure has been reported as a fault.
         let _ = self.stop_recording();
+        self.shared.observer_start.take();
+        self.free_observer_starts();
     }
 
     /// A writer that is stuck cannot say so itself.
-    pub(super) fn watch_recording(&self) {
-        self.recorder().inspect(|recorder| recorder.report_overrun());
+    pub(super) fn poll_recording(&self) {
+        let recording = self.recording.current.lock().clone();
+        recording.inspect(|recording| recording.poll());
+        self.free_observer_starts();
     }
 
     pub(super) fn line(&self) -> Option<Arc<OutputSession>> {
         self.front.lock().route.as_ref().map(|route| route.line.clone())
     }
 
-    fn recorder(&self) -> Option<Arc<Recorder>> {
-        self.recorder.lock().clone()
+    fn running_recording(&self) -> Option<Arc<dyn Recording>> {
+        self.recording.current.lock().clone().filter(|it| !it.is_over())
     }
 
-    fn borrow_mix(&self) -> Option<Borrowed<'_, Mixer>> {
-        let began = Instant::now();
-        loop {
-            match self.shared.mixer.borrow() {
-                None if began.elapsed() < PATIENCE => thread::yield_now(),
-                mix => return mix,
-            }
+    fn free_observer_starts(&self) {
+        if let Some(mut starts) = self.recording.starts.try_lock() {
+            starts.retain(is_lent);
         }
     }
+}
+
+fn is_lent(start: &Arc<ObserverStart>) -> bool {
+    Arc::strong_count(start) > 1
 }

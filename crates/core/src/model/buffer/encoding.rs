@@ -79,7 +79,8 @@ impl Spec {
     }
 
     /// The same sound in the encoding that it is kept in.
-    pub(crate) fn decoded(self) -> Self {
+    #[doc(hidden)]
+    pub fn decoded(self) -> Self {
         Self {
             encoding: if self.encoding.is_float() { Encoding::F32 } else { Encoding::I16 },
             ..self

@@ -54,14 +54,16 @@ impl Samples {
         self.planes.channel(channel, frames)
     }
 
-    pub(crate) fn planes(&self) -> &Planes {
+    #[doc(hidden)]
+    pub fn planes(&self) -> &Planes {
         &self.planes
     }
 }
 
 /// One run of samples for each channel. Anything of up to 16 bits stays at 16, which halves the
 /// memory that mixing must read.
-pub(crate) struct Planes {
+#[doc(hidden)]
+pub struct Planes {
     frames: usize,
     data: Data,
     /// Room for one interleaved block of compressed data.
@@ -96,6 +98,21 @@ impl Planes {
         match &self.data {
             Data::I16(data) => Input::I16(&data[range]),
             Data::F32(data) => Input::F32(&data[range]),
+        }
+    }
+
+    /// One sample, with full scale at 1.
+    pub(super) fn sample(&self, channel: usize, frame: usize) -> f32 {
+        match &self.data {
+            Data::I16(data) => data[channel * self.frames + frame].to_sample(),
+            Data::F32(data) => data[channel * self.frames + frame],
+        }
+    }
+
+    pub(super) fn set_sample(&mut self, channel: usize, frame: usize, sample: f32) {
+        match &mut self.data {
+            Data::I16(data) => data[channel * self.frames + frame] = sample.to_sample(),
+            Data::F32(data) => data[channel * self.frames + frame] = tame(sample),
         }
     }
 

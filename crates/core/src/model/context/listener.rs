@@ -45,7 +45,8 @@ impl Default for Listener {
 
 impl Listener {
     #[inline]
-    pub(crate) fn apply(&mut self, setting: ListenerSetting) -> Result<()> {
+    #[doc(hidden)]
+    pub fn apply(&mut self, setting: ListenerSetting) -> Result<()> {
         use ListenerSetting::*;
         let finite = |what, vector| Range::FINITE.check_all(what, vector);
         match setting {
@@ -66,7 +67,8 @@ impl Listener {
 
 /// The listener's own axes, at right angles whatever vectors the program gave.
 #[derive(Clone, Copy)]
-pub(crate) struct Head {
+#[doc(hidden)]
+pub struct Head {
     right: Vector,
     up: Vector,
     back: Vector,

@@ -16,10 +16,10 @@ pub struct Slot {
     /// Whether sends to it follow the distance of their source.
     pub auto_send: bool,
     /// Counts the changes of effect type, each of which starts from silence.
-    pub(crate) generation: u32,
+    pub generation: u32,
     /// The effect that this generation began with. The renderer starts from it, so the sound does
     /// not depend on which snapshots it skipped.
-    pub(crate) first_effect: Option<Effect>,
+    pub first_effect: Option<Effect>,
 }
 
 /// A change to a [`Slot`].
@@ -32,11 +32,13 @@ pub enum SlotSetting {
 }
 
 impl Slot {
-    pub(crate) fn new(id: SlotId) -> Self {
+    #[doc(hidden)]
+    pub fn new(id: SlotId) -> Self {
         Self { id, effect: None, gain: 1.0, auto_send: true, generation: 0, first_effect: None }
     }
 
-    pub(crate) fn apply(&mut self, setting: SlotSetting) -> Result<()> {
+    #[doc(hidden)]
+    pub fn apply(&mut self, setting: SlotSetting) -> Result<()> {
         match setting {
             SlotSetting::Effect(effect) => {
                 effect.as_ref().map(Effect::check).transpose()?;

@@ -15,7 +15,8 @@ pub enum Faded {
 
 /// A straight line to a value.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Fade {
+#[doc(hidden)]
+pub struct Fade {
     pub id: u32,
     /// The first of an unbroken run of fades. A renderer that is within the same run goes on from
     /// the value it has reached, and any other starts at `from`.
@@ -26,4 +27,4 @@ pub(crate) struct Fade {
 }
 
 /// A source's fades, indexed by [`Faded`].
-pub(crate) type Fades = [Option<Fade>; 3];
+pub type Fades = [Option<Fade>; 3];

@@ -80,8 +80,9 @@ pub struct Params {
     pub underrun: Underrun,
     pub distance_model: DistanceModel,
     /// Whether gain and pitch were set since their last fade began, which ends that fade.
-    pub(crate) overridden: [bool; 2],
-    pub(crate) extras: Option<Arc<Extras>>,
+    pub overridden: [bool; 2],
+    #[doc(hidden)]
+    pub extras: Option<Arc<Extras>>,
 }
 
 /// The properties that most sources leave alone, kept apart so that those sources stay small.
@@ -196,13 +197,14 @@ impl Params {
         Arc::make_mut(self.extras.get_or_insert_with(|| Arc::new(NO_EXTRAS.clone())))
     }
 
-    pub(crate) fn set_table(&mut self, table: Option<AttenuationTable>) {
+    #[doc(hidden)]
+    pub fn set_table(&mut self, table: Option<AttenuationTable>) {
         self.edit().table = table;
     }
 
     /// Checks a value's range and stores it. Inlined so that a caller's constant picks the arm.
     #[inline(always)]
-    pub(crate) fn apply(&mut self, setting: SourceSetting) -> Result<()> {
+    pub fn apply(&mut self, setting: SourceSetting) -> Result<()> {
         use SourceSetting::*;
         let amount = |what, value| Range::NOT_NEGATIVE.check(what, value);
         match setting {

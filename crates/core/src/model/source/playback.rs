@@ -7,7 +7,11 @@ use std::{
 };
 
 use super::{Params, Position, Queue};
-use crate::{BufferId, handoff::Progress, model::buffer::Spec, render::CallbackStream};
+use crate::{
+    BufferId,
+    handoff::Progress,
+    model::buffer::{CallbackStream, Spec},
+};
 
 /// Where a source is in OpenAL's state machine.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -37,7 +41,8 @@ pub enum SourceType {
 
 /// The actor, the getters and the scenes share one copy, which is replaced on every change.
 #[derive(Clone, Default)]
-pub(crate) struct Playback {
+#[doc(hidden)]
+pub struct Playback {
     pub state: SourceState,
     pub kind: SourceType,
     /// Counts plays and seeks. The renderer starts afresh when it changes, and progress that

@@ -18,14 +18,16 @@ use crate::{
 
 /// One buffer's place in a queue.
 #[derive(Clone)]
-pub(crate) struct Entry {
+#[doc(hidden)]
+pub struct Entry {
     pub buffer: BufferId,
     pub samples: Option<Arc<Samples>>,
     pub frames: Range<i64>,
 }
 
 #[derive(Clone, Default)]
-pub(crate) struct Queue {
+#[doc(hidden)]
+pub struct Queue {
     cells: Option<Arc<[OnceLock<Entry>]>>,
     /// Cells from here to `first` were unqueued, but the resampler still looks back into them.
     kept: u32,
@@ -48,6 +50,7 @@ impl Queue {
         self.cells.as_ref().map_or(&[], |cells| &cells[range.start as usize..range.end as usize])
     }
 
+    #[expect(clippy::len_without_is_empty)]
     pub fn len(&self) -> usize {
         (self.end - self.first) as usize
     }

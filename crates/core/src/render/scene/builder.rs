@@ -14,7 +14,8 @@ use crate::{
 };
 
 #[derive(Default)]
-pub(crate) struct SceneBuilder {
+pub struct SceneBuilder {
+    composed: u64,
     setup: Setup,
     hrtf: Option<Arc<HrtfTable>>,
     contexts: BTreeMap<ContextId, Arc<SceneContext>>,
@@ -59,7 +60,7 @@ impl SceneBuilder {
     /// Gives a slot the processor that its `generation` starts with, made from that generation's
     /// first effect. Without one that fits the setup, the builder makes its own.
     #[allow(dead_code)]
-    pub fn supply(
+    pub(crate) fn supply(
         &mut self,
         context: ContextId,
         slot: SlotId,
@@ -115,7 +116,9 @@ impl SceneBuilder {
             ample.unwrap_or_else(|| (2 * voices, shared(Vec::with_capacity(2 * voices))))
         });
         let contexts: Vec<_> = self.contexts.values().cloned().collect();
+        self.composed += 1;
         let scene = Arc::new(Scene {
+            serial: self.composed,
             setup: self.setup.clone(),
             hrtf: self.hrtf.clone(),
             plan: self.planner.plan(&self.setup, &contexts),

@@ -1,0 +1,79 @@
+//! Numbers each distinct sound, table and HRTF set, and has it written when it is first seen.
+
+use std::{
+    collections::hash_map::Entry,
+    sync::{Arc, Weak},
+};
+
+use aloud_core::{AttenuationTable, raw::Samples};
+use rustc_hash::FxHashMap;
+use twox_hash::XxHash3_128;
+
+use super::write_queue::WriteQueue;
+
+/// Contents that are remembered. Beyond this many, one may be stored again.
+const MOST_CONTENTS: usize = 1 << 20;
+const MOST_TABLES: usize = 32;
+
+#[derive(Default)]
+pub(crate) struct BlobWriter {
+    pub out: WriteQueue,
+    count: u64,
+    by_content: FxHashMap<u128, u64>,
+    /// Spares hashing a sound at every play. The reference keeps its address from being reused.
+    by_address: FxHashMap<usize, (Weak<Samples>, u64)>,
+    prune_at: usize,
+    tables: Vec<(AttenuationTable, u64)>,
+}
+
+impl BlobWriter {
+    pub fn sound(&mut self, samples: &Arc<Samples>) -> u64 {
+        let address = Arc::as_ptr(samples).addr();
+        if let Some(&(_, number)) = self.by_address.get(&address) {
+            return number;
+        }
+        if self.by_address.len() >= self.prune_at {
+            self.by_address.retain(|_, (samples, _)| samples.strong_count() > 0);
+            self.prune_at = 2 * self.by_address.len() + 64;
+        }
+        // The same planes in another shape interleave to other bytes.
+        let spec = samples.spec().decoded();
+        let shape = (spec.block_bytes() << 8 | spec.format.channels()) as u64;
+        let hash = XxHash3_128::oneshot_with_seed(shape, samples.planes().bytes());
+        let number = self.number(hash, |out| out.put_sound(samples));
+        self.by_address.insert(address, (Arc::downgrade(samples), number));
+        number
+    }
+
+    /// 0 stands for none.
+    pub fn table(&mut self, table: Option<&AttenuationTable>) -> u64 {
+        let Some(table) = table else { return 0 };
+        let known = self.tables.iter().find(|(it, _)| std::ptr::eq(it.gains(), table.gains()));
+        if let Some(&(_, number)) = known {
+            return number;
+        }
+        let bytes: Vec<u8> = table.gains().iter().flat_map(|gain| gain.to_le_bytes()).collect();
+        let number = self.bytes(&bytes);
+        self.tables.truncate(MOST_TABLES - 1);
+        self.tables.insert(0, (table.clone(), number));
+        number
+    }
+
+    pub fn bytes(&mut self, bytes: &[u8]) -> u64 {
+        self.number(XxHash3_128::oneshot(bytes), |out| out.put_blob(bytes))
+    }
+
+    fn number(&mut self, hash: u128, store: impl FnOnce(&mut WriteQueue)) -> u64 {
+        if self.by_content.len() >= MOST_CONTENTS {
+            self.by_content.clear();
+        }
+        match self.by_content.entry(hash) {
+            Entry::Occupied(known) => *known.get(),
+            Entry::Vacant(new) => {
+                store(&mut self.out);
+                self.count += 1;
+                *new.insert(self.count)
+            }
+        }
+    }
+}

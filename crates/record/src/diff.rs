@@ -1,0 +1,265 @@
+//! Turns each adopted scene into records of how it differs from the one before.
+
+use std::sync::Arc;
+
+use aloud_core::{
+    Format, SourceState,
+    raw::Params,
+    raw::internal::{
+        Checkpoint, Playback, Scene, SceneBank, SceneBuilder, Setup, VoiceSnapshot, set_bits,
+    },
+};
+use rustc_hash::FxHashMap;
+
+use super::{
+    blob_writer::BlobWriter,
+    encode,
+    file::MOST_FRAMES,
+    schema::{self, Item, Motion},
+    write_queue::WriteQueue,
+};
+
+/// The entries of a queue in one record.
+const MOST_ENTRIES: usize = 1 << 14;
+
+#[derive(Default)]
+pub(crate) struct SceneDiffer {
+    blobs: BlobWriter,
+    scene: Option<Arc<Scene>>,
+    frames: u64,
+    /// The bank and index of each callback stream in the scene, by its address. Filled when first needed.
+    callbacks: FxHashMap<usize, (u64, u32)>,
+    motion: Vec<u8>,
+    pub has_played: bool,
+}
+
+impl SceneDiffer {
+    pub fn out(&mut self) -> &mut WriteQueue {
+        &mut self.blobs.out
+    }
+
+    pub fn begin(&mut self, scene: Arc<Scene>, checkpoint: &Checkpoint) {
+        self.out().put(&Item::Start(encode::start(checkpoint)));
+        self.compare(scene);
+        for voice in &checkpoint.voices {
+            let voice = encode::voice_checkpoint(voice, &mut self.blobs);
+            self.out().put(&Item::VoiceCheckpoint(voice));
+        }
+        self.out().put(&Item::Adopt(schema::Adopt {}));
+    }
+
+    /// Gives a recording that ends before its first block an empty scene, so that it has a format.
+    pub fn ensure_begun(&mut self, format: Format) {
+        if self.scene.is_none() {
+            let mut builder = SceneBuilder::default();
+            builder.set_setup(Setup { format, ..Setup::default() });
+            self.begin(builder.compose(), &Checkpoint::default());
+        }
+    }
+
+    pub fn adopt(&mut self, scene: Arc<Scene>) {
+        self.compare(scene);
+        self.out().put(&Item::Adopt(schema::Adopt {}));
+    }
+
+    pub fn render_to(&mut self, frame: u64) {
+        for frames in record_lengths(frame.saturating_sub(self.frames)) {
+            self.out().put(&Item::Render(frames));
+        }
+        self.frames = self.frames.max(frame);
+    }
+
+    pub fn silence(&mut self, frames: u64, format: Format) {
+        for frames in record_lengths(frames) {
+            let format = Some(encode::format(format));
+            self.out().put(&Item::Silence(schema::Silence { frames, format }));
+        }
+    }
+
+    pub fn callback_data(&mut self, stream: usize, data: Vec<u8>, last: bool) {
+        if self.callbacks.is_empty() {
+            for bank in self.scene.iter().flat_map(|scene| &scene.banks) {
+                self.callbacks.extend(bank.snapshot.voices.iter().filter_map(|voice| {
+                    let address = Arc::as_ptr(voice.playback.callback_stream.as_ref()?).addr();
+                    Some((address, (bank.snapshot.serial, voice.id.index() as u32)))
+                }));
+            }
+        }
+        if let Some(&(bank, index)) = self.callbacks.get(&stream) {
+            self.out().put(&Item::CallbackData(schema::CallbackData { bank, index, data, last }));
+        }
+    }
+
+    fn compare(&mut self, new: Arc<Scene>) {
+        let before = self.scene.replace(new.clone());
+        let old = before.as_deref();
+        self.callbacks.clear();
+        self.has_played |= !new.banks.is_empty();
+        if old.is_none_or(|old| setup_identity(&old.setup) != setup_identity(&new.setup)) {
+            let setup = encode::setup(&new.setup, &mut self.blobs);
+            self.out().put(&Item::Setup(setup));
+        }
+        for gone in old.iter().flat_map(|old| &old.banks).map(|bank| &bank.snapshot) {
+            if new.bank(gone.serial).is_none() {
+                let (serial, context) = (gone.serial, gone.context.0);
+                self.out().put(&Item::Bank(schema::Bank { serial, context, ..Default::default() }));
+            }
+        }
+        for id in old.iter().flat_map(|old| &old.contexts).map(|context| context.snapshot.id) {
+            if new.context(id).is_none() {
+                self.out().put(&Item::ContextGone(id.0));
+            }
+        }
+        for context in &new.contexts {
+            let was = old.and_then(|old| old.context(context.snapshot.id));
+            if !was.is_some_and(|was| Arc::ptr_eq(was, context)) {
+                let (is, was) = (&context.snapshot, was.map(|was| &was.snapshot));
+                let context = encode::context(was, is, &mut self.blobs);
+                self.out().put(&Item::Context(context));
+            }
+        }
+        for bank in &new.banks {
+            let was = old.and_then(|old| old.bank(bank.snapshot.serial));
+            if !was.is_some_and(|was| Arc::ptr_eq(&was.snapshot, &bank.snapshot)) {
+                self.compare_bank(was.map(Arc::as_ref), bank);
+            }
+        }
+    }
+
+    fn compare_bank(&mut self, old: Option<&SceneBank>, new: &SceneBank) {
+        let (mut occupied, mut moved, mut changed) = (0u64, 0u64, 0u64);
+        let mut motion = std::mem::take(&mut self.motion);
+        motion.clear();
+        for voice in &new.snapshot.voices {
+            let (index, params) = (voice.id.index(), &voice.params);
+            occupied |= 1 << index;
+            let Some(was) = old.and_then(|old| old.voice(index)).filter(|it| it.id == voice.id)
+            else {
+                changed |= 1 << index;
+                continue;
+            };
+            if was.revision != voice.revision {
+                if only_moved(&was.params, params) {
+                    let ([x, y, z], [u, v, w]) = (params.position, params.velocity);
+                    let floats: Motion = [x, y, z, u, v, w, params.gain, params.pitch];
+                    let mut words: [u32; 8] = bytemuck::cast(floats);
+                    words.iter_mut().for_each(|word| *word = word.to_le());
+                    motion.extend_from_slice(bytemuck::bytes_of(&words));
+                    moved |= 1 << index;
+                } else {
+                    changed |= 1 << index;
+                }
+            }
+            if !same_playback(&was.playback, &voice.playback) || !same(&was.fades, &voice.fades) {
+                changed |= 1 << index;
+            }
+        }
+        let (serial, context) = (new.snapshot.serial, new.snapshot.context.0);
+        let item = Item::Bank(schema::Bank { serial, context, occupied, moved, motion });
+        self.out().put(&item);
+        if let Item::Bank(bank) = item {
+            self.motion = bank.motion;
+        }
+        for (index, voice) in set_bits(changed).filter_map(|it| Some((it, new.voice(it)?))) {
+            let was = old.and_then(|old| old.voice(index)).filter(|was| was.id == voice.id);
+            let revised = was.is_none_or(|was| was.revision != voice.revision);
+            let properties = (revised && moved & (1 << index) == 0)
+                .then(|| encode::properties(&voice.params, &mut self.blobs));
+            self.put_voice(was.map(|was| &*was.playback), voice, properties);
+        }
+    }
+
+    fn put_voice(
+        &mut self,
+        old: Option<&Playback>,
+        voice: &VoiceSnapshot,
+        properties: Option<schema::Properties>,
+    ) {
+        let new = &voice.playback;
+        self.out().put(&Item::Voice(Box::new(schema::Voice {
+            source: voice.id.0,
+            properties,
+            play: old.is_none_or(|old| old.epoch != new.epoch).then(|| encode::play(new)),
+            paused: new.state == SourceState::Paused,
+            kind: encode::number(&encode::KINDS, new.kind),
+            fades: encode::fades(voice.fades.as_deref()),
+        })));
+        if new.callback_stream.is_none() && !old.is_some_and(|old| old.queue.is(&new.queue)) {
+            self.put_queue(old, new);
+        }
+    }
+
+    /// Entries without sound take no time, and are left out.
+    fn put_queue(&mut self, old: Option<&Playback>, new: &Playback) {
+        let queue = &new.queue;
+        let oldest = queue.entries_after(i64::MIN).next();
+        let kept_from = oldest.map_or(queue.frames.end, |entry| entry.frames.start);
+        // Within one play a queue is never replaced.
+        let known = old
+            .filter(|old| old.epoch == new.epoch || old.queue.shares_cells(queue))
+            .filter(|old| old.queue.spec == queue.spec && old.queue.frames.end >= kept_from)
+            .map(|old| old.queue.frames.end);
+        let mut entries = queue
+            .entries_after(known.unwrap_or(i64::MIN))
+            .filter_map(|entry| Some((entry.buffer.0, entry.samples.as_ref()?)))
+            .peekable();
+        let mut fresh = known.is_none();
+        while {
+            let some = entries.by_ref().take(MOST_ENTRIES);
+            let (buffers, sounds) = some.map(|(id, it)| (id, self.blobs.sound(it))).unzip();
+            let format = queue.spec.filter(|_| fresh).map(encode::spec);
+            let (fresh, queued_from) = (std::mem::take(&mut fresh), queue.frames.start);
+            let record = schema::Queue { fresh, format, kept_from, queued_from, buffers, sounds };
+            self.out().put(&Item::Queue(record));
+            entries.peek().is_some()
+        } {}
+    }
+}
+
+fn record_lengths(frames: u64) -> impl Iterator<Item = u32> {
+    let starts = (0..frames).step_by(MOST_FRAMES as usize);
+    starts.map(move |start| (frames - start).min(MOST_FRAMES.into()) as u32)
+}
+
+fn setup_identity(setup: &Setup) -> impl PartialEq + use<> {
+    let Setup { output, format_generation, hrtf_generation, limiter, voice_budget, .. } = *setup;
+    (output, format_generation, hrtf_generation, limiter, voice_budget)
+}
+
+#[inline]
+fn same<T>(a: &Option<Arc<T>>, b: &Option<Arc<T>>) -> bool {
+    a.as_ref().map(Arc::as_ptr) == b.as_ref().map(Arc::as_ptr)
+}
+
+/// All else in a playback changes only with its epoch.
+#[inline]
+fn same_playback(a: &Arc<Playback>, b: &Arc<Playback>) -> bool {
+    Arc::ptr_eq(a, b)
+        || ((a.epoch, a.state, a.kind) == (b.epoch, b.state, b.kind) && a.queue.is(&b.queue))
+}
+
+/// Whether nothing differs but a [`Motion`].
+#[inline]
+fn only_moved(a: &Params, b: &Params) -> bool {
+    #[inline(always)]
+    fn rest(params: &Params) -> (impl PartialEq + use<>, [u32; 11]) {
+        #[rustfmt::skip]
+        let Params {
+            position: _, velocity: _, gain: _, pitch: _, overridden: _, extras: _,
+            direction: [x, y, z], min_gain, max_gain, reference_distance, max_distance,
+            rolloff_factor, cone_inner_angle, cone_outer_angle, cone_outer_gain, priority,
+            relative, looping, resampler, spatialize, routing, underrun, distance_model,
+        } = *params;
+        #[rustfmt::skip]
+        let floats = [
+            x, y, z, min_gain, max_gain, reference_distance, max_distance, rolloff_factor,
+            cone_inner_angle, cone_outer_angle, cone_outer_gain,
+        ];
+        let choices = (resampler, spatialize, routing, underrun, distance_model);
+        ((priority, relative, looping, choices), bytemuck::cast(floats))
+    }
+    let ((a_rest, a_bits), (b_rest, b_bits)) = (rest(a), rest(b));
+    // Comparing the arrays would store them and call `memcmp`.
+    let differing = a_bits.into_iter().zip(b_bits).fold(0, |bits, (a, b)| bits | (a ^ b));
+    differing == 0 && a_rest == b_rest && same(&a.extras, &b.extras)
+}

@@ -1,0 +1,245 @@
+//! From the renderer's types to the file's.
+
+use std::{sync::Arc, time::Duration};
+
+use aloud_core::{
+    DistanceModel, Encoding, Filter, Format, Layout, Resampler, Routing, SourceType, Spatialize,
+    Underrun,
+    effect::{Effect, Value},
+    raw::internal::{Checkpoint, ContextSnapshot, Fade, Fades, Playback, Setup, VoiceCheckpoint},
+    raw::{Acoustics, Extras, Listener, Params, Slot, Spec},
+};
+
+use super::{blob_writer::BlobWriter, printable, schema};
+
+// A choice is stored as its index in one of these lists, so they may only grow at the end.
+pub(crate) const LAYOUTS: [Layout; 7] = {
+    use Layout::*;
+    [Mono, Stereo, Rear, Quad, Surround51, Surround61, Surround71]
+};
+pub(crate) const MODELS: [DistanceModel; 8] = {
+    use DistanceModel::*;
+    [None, Inverse, InverseClamped, Linear, LinearClamped, Exponent, ExponentClamped, Table]
+};
+pub(crate) const RESAMPLERS: [Resampler; 4] =
+    [Resampler::Nearest, Resampler::Linear, Resampler::Cubic, Resampler::Sinc];
+pub(crate) const SPATIALIZE_MODES: [Spatialize; 3] =
+    [Spatialize::Auto, Spatialize::Always, Spatialize::Never];
+pub(crate) const ROUTINGS: [Routing; 3] = [Routing::Virtual, Routing::Direct, Routing::DirectOnly];
+pub(crate) const UNDERRUNS: [Underrun; 2] = [Underrun::Stop, Underrun::Wait];
+pub(crate) const KINDS: [SourceType; 3] =
+    [SourceType::Undetermined, SourceType::Static, SourceType::Streaming];
+
+pub(crate) fn encodings(block_frames: u32) -> [Encoding; 8] {
+    use Encoding::*;
+    [I16, F32, U8, F64, MuLaw, ALaw, Ima4 { block_frames }, MsAdpcm { block_frames }]
+}
+
+pub(crate) fn number<T: PartialEq>(choices: &[T], choice: T) -> u32 {
+    choices.iter().position(|it| *it == choice).expect("every choice has a number") as u32
+}
+
+pub(crate) fn format(format: Format) -> schema::Format {
+    let layout = number(&LAYOUTS, format.layout);
+    schema::Format { layout, rate: format.rate, ..Default::default() }
+}
+
+pub(crate) fn spec(spec: Spec) -> schema::Format {
+    let block_frames = spec.block_frames() as u32;
+    let encoding = number(&encodings(block_frames), spec.encoding);
+    schema::Format { encoding, block_frames, ..format(spec.format) }
+}
+
+fn time(time: Duration) -> schema::Time {
+    schema::Time { seconds: time.as_secs(), nanos: time.subsec_nanos() }
+}
+
+fn filter(filter: Filter) -> Vec<f32> {
+    vec![filter.gain, filter.gain_lf, filter.gain_hf]
+}
+
+pub(crate) fn start(checkpoint: &Checkpoint) -> schema::Start {
+    schema::Start {
+        writer: concat!("aloud ", env!("CARGO_PKG_VERSION")).to_owned(),
+        clock_nanos: checkpoint.clock.as_nanos() as u64,
+        tail: checkpoint.tail.iter().map(|it| schema::Floats { values: it.clone() }).collect(),
+    }
+}
+
+pub(crate) fn voice_checkpoint(
+    voice: &VoiceCheckpoint,
+    blobs: &mut BlobWriter,
+) -> schema::VoiceCheckpoint {
+    let fades = (0..).zip(voice.fades).filter_map(|(faded, progress)| {
+        progress.map(|(from, frames)| schema::FadeProgress { faded, from, frames })
+    });
+    let buffered = voice.buffered.as_ref();
+    schema::VoiceCheckpoint {
+        bank: voice.bank,
+        index: voice.index as u32,
+        frame: voice.position.frame,
+        fraction: voice.position.fraction,
+        delay: voice.delay,
+        starved: voice.starved,
+        heard: voice.heard,
+        ended: voice.ended,
+        fades: fades.collect(),
+        buffered: buffered.map_or(0, |buffered| blobs.bytes(&buffered.bytes)),
+        buffered_end: buffered.map_or(0, |buffered| buffered.end),
+        buffered_last: buffered.is_some_and(|buffered| buffered.finished),
+    }
+}
+
+pub(crate) fn setup(setup: &Setup, blobs: &mut BlobWriter) -> schema::Setup {
+    let Setup {
+        output,
+        format_generation,
+        hrtf_generation,
+        limiter,
+        voice_budget,
+        format: output_format,
+        ref hrtf,
+        version_1: _,
+    } = *setup;
+    schema::Setup {
+        format: Some(format(output_format)),
+        format_generation,
+        hrtf: hrtf.as_ref().map_or(0, |set| blobs.bytes(&set.to_bytes())),
+        hrtf_name: hrtf.as_ref().map(|set| printable(set.name())).unwrap_or_default(),
+        hrtf_generation,
+        limiter,
+        voice_budget: voice_budget.map(|voices| voices as u64),
+        output,
+    }
+}
+
+pub(crate) fn context(
+    old: Option<&ContextSnapshot>,
+    new: &ContextSnapshot,
+    blobs: &mut BlobWriter,
+) -> schema::Context {
+    let Listener { gain, position, velocity, forward, up, metres_per_unit } = new.listener;
+    let changed = !old.is_some_and(|old| Arc::ptr_eq(&old.acoustics, &new.acoustics));
+    schema::Context {
+        id: new.id.0,
+        gain,
+        position: position.into(),
+        velocity: velocity.into(),
+        forward: forward.into(),
+        up: up.into(),
+        metres_per_unit,
+        acoustics: changed.then(|| acoustics(&new.acoustics, blobs)),
+    }
+}
+
+fn acoustics(acoustics: &Acoustics, blobs: &mut BlobWriter) -> schema::Acoustics {
+    let slot = |&Slot { id, effect, gain, auto_send, generation, first_effect }| schema::Slot {
+        id: id.0,
+        gain,
+        auto_send,
+        generation,
+        effect_type: effect.as_ref().map_or(0, Effect::al_type),
+        parameters: parameters(effect),
+        first_parameters: parameters(first_effect),
+    };
+    schema::Acoustics {
+        distance_model: number(&MODELS, acoustics.distance_model),
+        source_distance_models: acoustics.source_distance_models,
+        table: blobs.table(acoustics.table.as_ref()),
+        doppler_factor: acoustics.doppler_factor,
+        doppler_velocity: acoustics.doppler_velocity,
+        speed_of_sound: acoustics.speed_of_sound,
+        slots: acoustics.slots.iter().map(slot).collect(),
+    }
+}
+
+fn parameters(effect: Option<Effect>) -> Vec<schema::Parameter> {
+    let Some(effect) = effect else { return Vec::new() };
+    let parameters = effect.parameters().iter().filter_map(|parameter| {
+        let (floats, integer) = match effect.get(parameter.id)? {
+            Value::Float(value) => (vec![value], 0),
+            Value::Vector(vector) => (vector.into(), 0),
+            Value::Int(value) => (Vec::new(), value),
+        };
+        Some(schema::Parameter { id: parameter.id, floats, integer })
+    });
+    parameters.collect()
+}
+
+pub(crate) fn properties(params: &Params, blobs: &mut BlobWriter) -> schema::Properties {
+    schema::Properties {
+        position: params.position.into(),
+        velocity: params.velocity.into(),
+        direction: params.direction.into(),
+        gain: params.gain,
+        pitch: params.pitch,
+        min_gain: params.min_gain,
+        max_gain: params.max_gain,
+        reference_distance: params.reference_distance,
+        max_distance: params.max_distance,
+        rolloff_factor: params.rolloff_factor,
+        cone_inner_angle: params.cone_inner_angle,
+        cone_outer_angle: params.cone_outer_angle,
+        cone_outer_gain: params.cone_outer_gain,
+        priority: params.priority,
+        relative: params.relative,
+        looping: params.looping,
+        resampler: number(&RESAMPLERS, params.resampler),
+        spatialize: number(&SPATIALIZE_MODES, params.spatialize),
+        routing: number(&ROUTINGS, params.routing),
+        underrun: number(&UNDERRUNS, params.underrun),
+        distance_model: number(&MODELS, params.distance_model),
+        extras: params.extras.as_deref().map(|it| extras(it, blobs)),
+    }
+}
+
+fn extras(extras: &Extras, blobs: &mut BlobWriter) -> schema::Extras {
+    // Spelt out, so that a new property cannot be forgotten here.
+    #[rustfmt::skip]
+    let Extras {
+        stereo_angles, pan, ref table, direct_filter, sends, air_absorption, room_rolloff_factor,
+        cone_outer_gain_hf, auto_direct_hf, auto_send_gain, auto_send_hf, doppler_factor,
+    } = *extras;
+    let sends = (0..).zip(sends).filter_map(|(index, send)| {
+        send.map(|send| schema::AuxSend { index, slot: send.slot.0, filter: filter(send.filter) })
+    });
+    schema::Extras {
+        stereo_angles: stereo_angles.into(),
+        pan,
+        table: blobs.table(table.as_ref()),
+        direct_filter: filter(direct_filter),
+        sends: sends.collect(),
+        air_absorption,
+        room_rolloff_factor,
+        cone_outer_gain_hf,
+        auto_direct_hf,
+        auto_send_gain,
+        auto_send_hf,
+        doppler_factor: (doppler_factor != 1.0).then_some(doppler_factor),
+    }
+}
+
+pub(crate) fn play(playback: &Playback) -> schema::Play {
+    let callback = playback.callback_stream.as_ref().map(|_| &playback.queue);
+    schema::Play {
+        frame: playback.start.frame,
+        fraction: playback.start.fraction,
+        attack: playback.attack,
+        floor: playback.floor,
+        start_at: playback.start_at.map(time),
+        loop_start: playback.loop_points.start,
+        loop_end: playback.loop_points.end,
+        callback: callback.and_then(|queue| queue.spec).map(spec),
+        callback_buffer: callback.and_then(|queue| queue.get(0)).map_or(0, |entry| entry.buffer.0),
+    }
+}
+
+/// An empty set of fades still gives a voice a `VoiceDsp`, and is written as one fade with no duration.
+pub(crate) fn fades(fades: Option<&Fades>) -> Vec<schema::Fade> {
+    let Some(fades) = fades else { return Vec::new() };
+    let each = (0..).zip(fades).filter_map(|(faded, fade)| {
+        let Fade { id, run, from, to, duration } = (*fade)?;
+        Some(schema::Fade { faded, id, run, from, to, duration: Some(time(duration)) })
+    });
+    Some(each.collect::<Vec<_>>()).filter(|it| !it.is_empty()).unwrap_or(vec![Default::default()])
+}

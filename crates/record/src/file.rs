@@ -1,0 +1,95 @@
+//! The frame around the messages: a magic, a version, and a length and checksum for each record.
+
+use std::{
+    fs::File,
+    io::{self, BufReader, ErrorKind::UnexpectedEof, Read},
+    path::Path,
+};
+
+use prost::Message;
+
+use super::{
+    Cause,
+    schema::{Item, Record},
+};
+
+const MAGIC: &[u8; 12] = b"aloud rec\r\n\x1a";
+/// Raised only when a reader that skips what it does not know would make the wrong sound.
+pub(crate) const VERSION: u32 = 2;
+/// A record's length, the complement of that, and the CRC-32 of its message.
+const HEAD: usize = 12;
+const LONGEST: u32 = 1 << 20;
+/// The most frames in one record, so that a few bytes cannot ask for endless work.
+pub(crate) const MOST_FRAMES: u32 = 1 << 18;
+
+pub(crate) fn header() -> Vec<u8> {
+    [&MAGIC[..], &VERSION.to_le_bytes()].concat()
+}
+
+/// Appends one record.
+pub(crate) fn put(item: &Item, out: &mut Vec<u8>) {
+    let start = out.len();
+    out.extend([0; HEAD]);
+    item.encode(out);
+    let (head, body) = out[start..].split_at_mut(HEAD);
+    let words = [body.len() as u32, !(body.len() as u32), crc32fast::hash(body)];
+    head.copy_from_slice(words.map(u32::to_le_bytes).as_flattened());
+}
+
+pub(crate) struct Reader {
+    file: BufReader<File>,
+    pub version: u32,
+    /// Where the latest record began, and where the next one does.
+    pub at: u64,
+    pub next: u64,
+    body: Vec<u8>,
+}
+
+impl Reader {
+    pub fn open(path: &Path) -> Result<Self, Cause> {
+        let (mut file, mut header) = (BufReader::new(File::open(path)?), Vec::new());
+        let next = (&mut file).take(MAGIC.len() as u64 + 4).read_to_end(&mut header)? as u64;
+        let (magic, version) = header.split_at(header.len().min(MAGIC.len()));
+        match version.try_into().map(u32::from_le_bytes) {
+            _ if !MAGIC.starts_with(magic) => Err(Cause::Foreign),
+            Err(_) => Err(Cause::Empty),
+            Ok(version @ 1..=VERSION) => Ok(Self { file, version, at: 0, next, body: Vec::new() }),
+            Ok(0) => Err(Cause::Damaged(MAGIC.len() as u64, "there is no version 0".to_owned())),
+            Ok(version) => Err(Cause::Newer(version)),
+        }
+    }
+
+    pub fn seek(&mut self, offset: u64) -> io::Result<()> {
+        self.file.seek_relative(offset as i64 - self.next as i64)?;
+        self.next = offset;
+        Ok(())
+    }
+
+    /// The next record of a kind that this release knows, or none where the file stops.
+    pub fn read(&mut self) -> Result<Option<Item>, Cause> {
+        loop {
+            match self.read_any() {
+                Ok(None) => {}
+                Err(Cause::Read(error)) if error.kind() == UnexpectedEof => return Ok(None),
+                known => return known,
+            }
+        }
+    }
+
+    fn read_any(&mut self) -> Result<Option<Item>, Cause> {
+        let (at, mut head) = (self.next, [[0; 4]; 3]);
+        let damaged = |reason: &str| Cause::Damaged(at, reason.to_owned());
+        self.file.read_exact(head.as_flattened_mut())?;
+        let [length, complement, checksum] = head.map(u32::from_le_bytes);
+        if length != !complement || length > LONGEST {
+            return Err(damaged("a record's length is wrong"));
+        }
+        self.body.resize(length as usize, 0);
+        self.file.read_exact(&mut self.body)?;
+        (self.at, self.next) = (at, at + HEAD as u64 + u64::from(length));
+        if crc32fast::hash(&self.body) != checksum {
+            return Err(damaged("a record does not match its checksum"));
+        }
+        Record::decode(&self.body[..]).map(|it| it.item).map_err(|it| damaged(&it.to_string()))
+    }
+}

@@ -1,0 +1,154 @@
+//! The audio thread's end of a recording: two preallocated rings that it only pushes to.
+
+use std::{
+    ops::ControlFlow,
+    sync::{Arc, atomic::Ordering::*},
+};
+
+use aloud_core::{
+    Format,
+    raw::internal::{CallbackStream, Checkpoint, Recording, RenderObserver, Scene},
+};
+use rtrb::{Consumer, Producer, RingBuffer};
+
+use super::recorder::Recorder;
+
+const EVENTS: usize = 1 << 15;
+const CALLBACK_BYTES: usize = 1 << 23;
+/// The most snapshots of banks, of up to 16 kB each, that waiting scenes may keep alive.
+const MOST_RETAINED: usize = 1 << 13;
+
+pub(crate) enum Event {
+    Began(Arc<Scene>, Box<Checkpoint>),
+    Adopted {
+        scene: Arc<Scene>,
+        weight: usize,
+    },
+    /// The bytes are in the other ring. A stream is known by its address.
+    CallbackData {
+        stream: usize,
+        bytes: usize,
+        last: bool,
+    },
+    Silence(u64, Format),
+}
+
+/// The other end. Each event comes with the number of frames rendered before it.
+pub(crate) struct EventReceiver {
+    pub events: Consumer<(u64, Event)>,
+    pub bytes: Consumer<u8>,
+}
+
+pub(crate) struct EventSender(Producer<(u64, Event)>, Producer<u8>);
+
+pub(crate) fn event_channel() -> (EventSender, EventReceiver) {
+    let (events, bytes) = (RingBuffer::new(EVENTS), RingBuffer::new(CALLBACK_BYTES));
+    (EventSender(events.0, bytes.0), EventReceiver { events: events.1, bytes: bytes.1 })
+}
+
+pub(crate) struct Observer {
+    recorder: Arc<Recorder>,
+    events: Producer<(u64, Event)>,
+    bytes: Producer<u8>,
+    frames: u64,
+    /// Whether the caller may lock and wait.
+    stepped: bool,
+    /// Whether there are events since the last block.
+    has_events: bool,
+    /// Whether this has ended the recording, and has yet to say so.
+    overran: bool,
+    /// A checkpoint that came after the end, which the audio thread must not free.
+    unused_checkpoint: Option<Box<Checkpoint>>,
+}
+
+impl RenderObserver for Observer {
+    fn began(&mut self, scene: Arc<Scene>, checkpoint: Box<Checkpoint>) {
+        match self.recorder.is_over() {
+            true => self.unused_checkpoint = Some(checkpoint),
+            false => self.push(Event::Began(scene, checkpoint)),
+        }
+    }
+
+    fn set_may_wait(&mut self, may_wait: bool) {
+        self.stepped = may_wait;
+        self.recorder.stepped.store(may_wait, Relaxed);
+    }
+
+    fn silence(&mut self, frames: u64, format: Format) {
+        if self.has_room(0) {
+            self.push(Event::Silence(frames, format));
+        }
+    }
+
+    fn adopted(&mut self, old: Option<&Scene>, scene: &Arc<Scene>) {
+        if self.has_room(0) {
+            let changed = scene.banks.iter().filter(|bank| {
+                let before = old.and_then(|old| old.bank(bank.snapshot.serial));
+                !before.is_some_and(|before| Arc::ptr_eq(before, bank))
+            });
+            let weight = 1 + changed.count();
+            self.recorder.retained.fetch_add(weight, Relaxed);
+            self.push(Event::Adopted { scene: scene.clone(), weight });
+        }
+    }
+
+    fn callback_data(&mut self, stream: &CallbackStream, bytes: &[u8], last: bool) {
+        if self.has_room(bytes.len())
+            && let Ok(chunk) = self.bytes.write_chunk_uninit(bytes.len())
+        {
+            chunk.fill_from_iter(bytes.iter().copied());
+            self.push(Event::CallbackData {
+                stream: std::ptr::from_ref(stream).addr(),
+                bytes: bytes.len(),
+                last,
+            });
+        }
+    }
+
+    /// Breaks, once, if the writer has fallen too far behind.
+    fn rendered(&mut self, frames: usize) -> ControlFlow<()> {
+        if !self.recorder.is_over() {
+            self.frames += frames as u64;
+            self.recorder.rendered.store(self.frames, Release);
+            // The scene is in this thread's cache now, and would be in none later.
+            if std::mem::take(&mut self.has_events) && self.stepped {
+                self.recorder.catch_up();
+            }
+        }
+        if std::mem::take(&mut self.overran) {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
+    }
+}
+
+impl Observer {
+    pub fn new(recorder: Arc<Recorder>, EventSender(events, bytes): EventSender) -> Self {
+        let (frames, stepped, has_events, overran, unused_checkpoint) = Default::default();
+        Self { recorder, events, bytes, frames, stepped, has_events, overran, unused_checkpoint }
+    }
+
+    /// Whether an event with `bytes` can be pushed. If not, the recording is over.
+    fn has_room(&mut self, bytes: usize) -> bool {
+        if self.recorder.is_over() {
+            return false;
+        }
+        let full = self.events.is_full()
+            || (bytes > 0 && self.bytes.slots() < bytes)
+            || self.recorder.retained.load(Relaxed) > MOST_RETAINED;
+        if full && self.stepped {
+            self.recorder.catch_up();
+        } else if full || (!self.stepped && self.recorder.has_stalled(self.frames)) {
+            self.recorder.overrun();
+            self.overran = true;
+        }
+        !self.recorder.is_over()
+    }
+
+    fn push(&mut self, event: Event) {
+        self.has_events = true;
+        // There is room, and the scene builder holds every scene that the renderer does.
+        let _ = self.events.push((self.frames, event));
+    }
+}
