@@ -18,6 +18,8 @@ pub use aloud_dsp::effect::{
     Carrier, Chorus, Compressor, Distortion, EaxReverb, Echo, Equalizer, Flanger, Reverb,
     RingModulator, Sweep,
 };
+#[doc(hidden)]
+pub use aloud_dsp::effect::{Signal, Speakers};
 pub use parameter::EffectError;
 #[doc(hidden)]
 pub use parameter::{Kind, Parameter, Value};
@@ -51,7 +53,7 @@ pub enum Effect {
 /// What a reverb says about the sends that feed it.
 #[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Room {
+pub struct RoomAcoustics {
     /// Added to each source's room rolloff factor.
     pub rolloff: f32,
     /// In seconds.
@@ -133,15 +135,21 @@ impl Effect {
         Ok(())
     }
 
+    /// Whether the effect places its output by itself, and so hears only the W plane of a field.
+    #[doc(hidden)]
+    pub fn is_omnidirectional(&self) -> bool {
+        matches!(self, Self::Reverb(_) | Self::EaxReverb(_) | Self::Echo(_))
+    }
+
     /// What the sends need to know, if this is a reverb.
     #[doc(hidden)]
-    pub fn room(&self) -> Option<Room> {
+    pub fn room(&self) -> Option<RoomAcoustics> {
         let reverb = match *self {
             Self::Reverb(reverb) => reverb.into(),
             Self::EaxReverb(reverb) => reverb,
             _ => return None,
         };
-        Some(Room {
+        Some(RoomAcoustics {
             rolloff: reverb.room_rolloff_factor,
             decay_time: reverb.decay_time,
             air_absorption_hf: reverb.air_absorption_gain_hf,

@@ -2,18 +2,17 @@
 
 use aloud_dsp::Isa;
 
-use super::mix_buffer::{MixBuffer, Plane};
+use super::mix_buffer::MixBuffer;
 use crate::{
     Result,
     model::context::Slot,
-    model::effect::{Effect, EffectRunner},
+    model::effect::{Effect, EffectRunner, Signal},
     snapshot::Setup,
 };
 
 /// The memory of one generation of a slot: its effect's filters and delay lines.
 pub(crate) struct SlotProcessor {
     runner: EffectRunner,
-    input: [Plane; 2],
     rate: u32,
 }
 
@@ -24,7 +23,7 @@ impl SlotProcessor {
     /// Allocates all that any settings of this type of effect need.
     pub fn new(effect: &Effect, setup: &Setup) -> Result<Self> {
         let rate = setup.format.rate;
-        Ok(Self { runner: EffectRunner::new(effect, rate), input: [Plane::SILENT; 2], rate })
+        Ok(Self { runner: EffectRunner::new(effect, rate, Signal::Version1)?, rate })
     }
 
     /// Whether it is what [`new`](Self::new) would make for `setup`.
@@ -47,9 +46,6 @@ impl SlotProcessor {
         has_input: bool,
     ) -> bool {
         let [a, b, c, d, ..] = buffer.front_mut(frames);
-        self.input[0].0[..frames].copy_from_slice(a);
-        self.input[1].0[..frames].copy_from_slice(b);
-        let input = has_input.then(|| self.input.each_ref().map(|plane| &plane.0[..frames]));
-        self.runner.process(isa, input, [a, b, c, d])
+        self.runner.process(isa, &mut [a, b, c, d], has_input)
     }
 }

@@ -5,42 +5,33 @@ use aloud_dsp::{BLOCK, Isa};
 
 use crate::listen::*;
 
-/// Random settings, half of them at an end of their range.
-fn scramble(mut effect: Effect, random: &mut Random) -> Effect {
-    for parameter in effect.parameters() {
-        let share = (2.0 * random.next() - 0.5).clamp(0.0, 1.0);
-        let value = match parameter.kind {
-            Kind::Float { min, max } => Value::Float((min + (max - min) * share).min(max)),
-            Kind::Int { min, max } => Value::Int(min + ((max - min) as f32 * share + 0.5) as i32),
-            Kind::Vector => Value::Vector([share * f32::MAX, random.next(), random.next() - 0.5]),
-        };
-        effect.set(parameter.id, value).unwrap();
-    }
-    effect
-}
-
 #[test]
 fn output_has_the_same_bits_at_any_block_size_and_on_every_set() {
-    for effect in every_effect() {
+    for (effect, signal) in every_effect().flat_map(|it| [(it, Signal::Field), (it, speakers(6))]) {
         let render = |isa, block| {
             let mut random = Random(1);
-            let mut runner = EffectRunner::new(&effect, 8000);
+            let mut runner = runner(effect, 8000, signal);
             let mut bits = Vec::new();
-            // The long silence lets the effect fall asleep; the short stretches interrupt fades.
-            for (sound, silence) in [(999, 45_001), (50, 3), (70, 0), (1500, 2001), (801, 9000)] {
-                let sides = [(); 2]
-                    .map(|()| [vec![0.0; 37], random.noise(sound), vec![0.0; silence]].concat());
-                let output = run(&mut runner, isa, block, [&sides[0], &sides[1]]);
-                bits.extend(output.iter().flatten().map(|sample| sample.to_bits()));
+            // The long silence lets the effect go idle; the short stretches interrupt fades.
+            let stretches = [(999, 45_001), (50, 3), (70, 0), (1500, 2001), (801, 9000)];
+            for (index, (sound, silence)) in stretches.into_iter().enumerate() {
+                let mut input: Vec<_> = (0..signal.planes())
+                    .map(|_| [vec![0.0; 37], random.noise(sound), vec![0.0; silence]].concat())
+                    .collect();
+                if index < 3 {
+                    input[2].fill(0.0);
+                }
+                let output = run(&mut runner, isa, block, signal, &input);
+                bits.extend(output.iter().flatten().map(|sample| (sample + 0.0).to_bits()));
                 runner.update(&scramble(effect, &mut random));
             }
             bits
         };
         let want = render(Isa::SCALAR, BLOCK);
-        for isa in Isa::available().into_iter().filter(|isa| isa.name() != "baseline") {
-            for block in [1, 100, 333] {
-                assert!(render(isa, block) == want, "{effect:?} on {} by {block}", isa.name());
-            }
+        let sets = Isa::available().into_iter().filter(|isa| isa.name() != "baseline");
+        for (isa, block) in sets.flat_map(|isa| [(isa, 100), (isa, 333)]).chain([(Isa::best(), 1)])
+        {
+            assert!(render(isa, block) == want, "{effect:?} on {} by {block}", isa.name());
         }
     }
 }
@@ -49,15 +40,17 @@ fn output_has_the_same_bits_at_any_block_size_and_on_every_set() {
 fn any_settings_and_input_give_finite_output_at_any_rate() {
     let mut random = Random(2);
     for effect in every_effect() {
-        for rate in [8000, 44_100, 384_000] {
-            let mut runner = EffectRunner::new(&effect, rate);
+        for (rate, signal) in [(8000, speakers(8)), (44_100, Signal::Field), (384_000, speakers(1))]
+        {
+            let mut runner = runner(effect, rate, signal);
             for _ in 0..24 {
                 let effect = scramble(effect, &mut random);
                 runner.update(&effect);
-                let mut input: Vec<f32> =
-                    random.noise(rate as usize / 25).iter().map(|sample| sample * 2e9).collect();
-                input[5] = f32::NAN;
-                let output = run(&mut runner, Isa::best(), BLOCK, [&input, &input]);
+                let mut input: Vec<Vec<f32>> = (0..signal.planes())
+                    .map(|_| random.noise(rate / 25).iter().map(|sample| sample * 2e9).collect())
+                    .collect();
+                input[0][5] = f32::NAN;
+                let output = run(&mut runner, Isa::best(), BLOCK, signal, &input);
                 assert!(output.iter().flatten().all(|sample| sample.abs() < 1e15), "{effect:?}");
             }
         }
@@ -70,8 +63,7 @@ fn no_reverb_grows() {
     for _ in 0..40 {
         let effect = scramble(EaxReverb::GENERIC.into(), &mut random);
         let input = [random.noise(2000), vec![0.0; 62_000]].concat();
-        let mut runner = EffectRunner::new(&effect, 8000);
-        let output = run(&mut runner, Isa::best(), BLOCK, [&input, &input]);
+        let output = play(&mut runner(effect, 8000, Signal::Field), AHEAD, &input);
         let stretch =
             |start: usize| output.iter().map(|side| energy(&side[start..][..16_000])).sum::<f32>();
         assert!(stretch(48_000) <= 0.5 * stretch(0), "{effect:?}");
@@ -81,20 +73,69 @@ fn no_reverb_grows() {
 #[test]
 fn tails_fade_out_without_denormals_then_cost_nothing_until_the_next_sound() {
     for effect in every_effect() {
-        let mut runner = EffectRunner::new(&effect, RATE as u32);
+        let mut runner = runner(effect, RATE, Signal::Field);
         for _ in 0..2 {
             let mut output = [[9.0; BLOCK]; 4];
-            assert!(!runner.process(
-                Isa::best(),
-                None,
-                output.each_mut().map(|side| &mut side[..])
-            ));
-            assert_eq!(output, [[9.0; BLOCK]; 4]);
+            let mut planes = output.each_mut().map(|plane| &mut plane[..]);
+            assert!(!runner.process(Isa::best(), &mut planes, false), "{effect:?}");
             let input = [Random(4).noise(1000), vec![0.0; 6 * RATE]].concat();
-            let output = run(&mut runner, Isa::best(), BLOCK, [&input, &input]);
+            let output = play(&mut runner, ASKEW, &input);
             assert!(!output.iter().flatten().any(|sample| sample.is_subnormal()), "{effect:?}");
             assert!(peak(&output[0]) > 0.001, "{effect:?}");
         }
+    }
+}
+
+#[test]
+fn every_effect_is_as_loud_wherever_its_source_is() {
+    let noise = Random(6).noise(RATE / 4);
+    for effect in every_effect() {
+        let level = |direction| decibels(energy(&field(effect, direction, &noise).concat()));
+        for direction in [RIGHT, BEHIND, ASKEW] {
+            assert_near(level(direction), level(AHEAD), 0.3);
+        }
+    }
+}
+
+#[test]
+fn an_effect_that_does_not_place_its_output_keeps_the_direction() {
+    let noise = Random(6).noise(RATE / 4);
+    for effect in every_effect().filter(|effect| !effect.is_omnidirectional()) {
+        // The two sides of a chorus sweep out of step, which widens what lies between them.
+        let in_step = Chorus { phase: 0, ..Chorus::default() }.into();
+        let steady = if matches!(effect, Effect::Chorus(_)) { in_step } else { effect };
+        for (effect, direction) in [(effect, RIGHT), (steady, BEHIND), (steady, ASKEW)] {
+            assert_direction(&field(effect, direction, &noise), direction, 0.01);
+        }
+    }
+}
+
+#[test]
+fn on_speakers_such_an_effect_keeps_each_channel_to_itself() {
+    for effect in every_effect().filter(|effect| !effect.is_omnidirectional()) {
+        for count in 1..=8 {
+            let mut input = vec![vec![0.0; 3000]; count];
+            input[count - 1] = Random(1).noise(3000);
+            let mut runner = runner(effect, RATE, speakers(count));
+            let output = run(&mut runner, Isa::best(), BLOCK, speakers(count), &input);
+            let heard: Vec<_> = (0..count).filter(|&it| peak(&output[it]) > 0.0).collect();
+            assert_eq!(heard, [count - 1], "{effect:?}");
+        }
+    }
+}
+
+#[test]
+fn a_reverb_on_speakers_fills_all_but_the_subwoofer_at_one_level() {
+    let level = |count: usize| {
+        let mut input = vec![vec![0.0; RATE / 2]; count];
+        input[0][0] = 1.0;
+        let mut runner = runner(EaxReverb::GENERIC, RATE, speakers(count));
+        let output = run(&mut runner, Isa::best(), BLOCK, speakers(count), &input);
+        assert!(output.iter().enumerate().all(|(index, it)| (peak(it) > 0.0) == (index != 3)));
+        decibels(energy(&output.concat()))
+    };
+    for count in [1, 2, 8] {
+        assert_near(level(count), level(6), 2.5);
     }
 }
 
@@ -133,10 +174,10 @@ fn changing_settings_does_not_click() {
         *sample *= (n as f32 / 4800.0 * std::f32::consts::FRAC_PI_2).sin().powi(2);
     }
     for effect in every_effect() {
-        let mut runner = EffectRunner::new(&smooth(effect), RATE as u32);
+        let mut runner = runner(smooth(effect), RATE, Signal::Field);
         let mut left = Vec::new();
         for stretch in input.chunks(9001).flat_map(|long| long.chunks(8500)) {
-            left.extend(&run(&mut runner, Isa::best(), BLOCK, [stretch, stretch])[0]);
+            left.extend(&play(&mut runner, AHEAD, stretch)[0]);
             runner.update(&smooth(scramble(effect, &mut random)));
         }
         let burst = peak(&band(&left, 8000.0, 1.0)) / peak(&left);

@@ -2,16 +2,36 @@
 
 use std::f64::consts::{PI, TAU};
 
-use aloud_core::effect::{Effect, EffectRunner};
+use aloud_core::effect::{Effect, EffectRunner, Kind, Signal, Speakers, Value};
 use aloud_dsp::{BLOCK, Isa};
 
 pub const RATE: usize = 48_000;
 
-/// The gain in each channel of a source straight ahead.
+/// The W, Y, Z and X of sources in some directions.
+pub const AHEAD: [f32; 4] = [1.0, 0.0, 0.0, 1.0];
+pub const RIGHT: [f32; 4] = [1.0, -1.0, 0.0, 0.0];
+pub const BEHIND: [f32; 4] = [1.0, 0.0, 0.0, -1.0];
+pub const ASKEW: [f32; 4] = [1.0, 0.48, 0.6, -0.64];
+
+/// The gain in each stereo channel of a source straight ahead.
 pub const CENTRE: f32 = 0.5957;
 
 pub fn every_effect() -> impl Iterator<Item = Effect> {
     (0..=0x8000).filter_map(Effect::of_type)
+}
+
+/// Random settings, half of them at an end of their range.
+pub fn scramble(mut effect: Effect, random: &mut Random) -> Effect {
+    for parameter in effect.parameters() {
+        let share = (2.0 * random.next() - 0.5).clamp(0.0, 1.0);
+        let value = match parameter.kind {
+            Kind::Float { min, max } => Value::Float((min + (max - min) * share).min(max)),
+            Kind::Int { min, max } => Value::Int(min + ((max - min) as f32 * share + 0.5) as i32),
+            Kind::Vector => Value::Vector([share * f32::MAX, random.next(), random.next() - 0.5]),
+        };
+        effect.set(parameter.id, value).unwrap();
+    }
+    effect
 }
 
 pub struct Random(pub u32);
@@ -36,34 +56,84 @@ pub fn click(frames: usize) -> Vec<f32> {
     (0..frames).map(|n| f32::from(n == 0)).collect()
 }
 
-/// The four outputs, rendered in blocks of `block` frames.
-pub fn run(runner: &mut EffectRunner, isa: Isa, block: usize, input: [&[f32]; 2]) -> [Vec<f32>; 4] {
-    let mut output = [(); 4].map(|()| vec![9.0; input[0].len()]);
-    for start in (0..input[0].len()).step_by(block) {
-        let range = start..input[0].len().min(start + block);
-        let input = input.map(|side| &side[range.clone()]);
+/// Speakers at these azimuths in degrees, and for six or more a subwoofer as the fourth.
+pub fn speakers(count: usize) -> Signal {
+    let degrees: &[f32] = match count {
+        1 => &[0.0],
+        _ => &[-30.0, 30.0, 0.0, f32::NAN, -150.0, 150.0, -90.0, 90.0][..count],
+    };
+    Signal::Speakers(Speakers::new(
+        degrees.iter().map(|at| (!at.is_nan()).then(|| at.to_radians())),
+    ))
+}
+
+pub fn runner(effect: impl Into<Effect>, rate: usize, signal: Signal) -> EffectRunner {
+    let effect = effect.into();
+    effect.check().unwrap();
+    EffectRunner::new(&effect, rate as u32, signal).unwrap()
+}
+
+/// Every plane of the output, rendered in blocks of `block` frames.
+pub fn run(
+    runner: &mut EffectRunner,
+    isa: Isa,
+    block: usize,
+    signal: Signal,
+    input: &[Vec<f32>],
+) -> Vec<Vec<f32>> {
+    let (mut output, frames) = (input.to_vec(), input[0].len());
+    output.resize(signal.planes(), vec![9.0; frames]);
+    for start in (0..frames).step_by(block) {
+        let range = start..frames.min(start + block);
+        let mut planes: Vec<_> = output.iter_mut().map(|it| &mut it[range.clone()]).collect();
         // Silence is passed both ways, depending on the block size.
-        let silent = block % 2 == 1 && input.iter().all(|side| peak(side) == 0.0);
-        let sides = output.each_mut().map(|side| &mut side[range.clone()]);
-        if !runner.process(isa, (!silent).then_some(input), sides) {
-            output.iter_mut().for_each(|side| side[range.clone()].fill(0.0));
+        let silent = block % 2 == 1 && planes[..input.len()].iter().all(|it| peak(it) == 0.0);
+        if silent {
+            planes.iter_mut().for_each(|plane| plane.fill(9.0));
+        }
+        if !runner.process(isa, &mut planes, !silent) {
+            planes.iter_mut().for_each(|plane| plane.fill(0.0));
         }
     }
     output
 }
 
-/// The four outputs for a source straight ahead.
-pub fn surround(effect: impl Into<Effect>, mono: &[f32]) -> [Vec<f32>; 4] {
-    let effect = effect.into();
-    effect.check().unwrap();
-    let side: Vec<f32> = mono.iter().map(|sample| sample * CENTRE).collect();
-    run(&mut EffectRunner::new(&effect, RATE as u32), Isa::best(), BLOCK, [&side, &side])
+/// The field that `runner` makes of a source in `direction`.
+pub fn play(runner: &mut EffectRunner, direction: [f32; 4], mono: &[f32]) -> [Vec<f32>; 4] {
+    let input = direction.map(|gain| mono.iter().map(|sample| sample * gain).collect());
+    run(runner, Isa::best(), BLOCK, Signal::Field, &input).try_into().unwrap()
+}
+
+/// The same for an effect that has just been made.
+pub fn field(effect: impl Into<Effect>, direction: [f32; 4], mono: &[f32]) -> [Vec<f32>; 4] {
+    play(&mut runner(effect, RATE, Signal::Field), direction, mono)
+}
+
+/// The W plane for a source straight ahead.
+pub fn omni(effect: impl Into<Effect>, mono: &[f32]) -> Vec<f32> {
+    let [w, ..] = field(effect, AHEAD, mono);
+    w
 }
 
 /// Left and right for a source straight ahead.
 pub fn stereo(effect: impl Into<Effect>, mono: &[f32]) -> [Vec<f32>; 2] {
-    let output = surround(effect, mono);
-    [0, 1].map(|side| output[side].iter().zip(&output[side + 2]).map(|(a, b)| a + b).collect())
+    let [w, y, _, x] = field(effect, AHEAD, mono);
+    [0.5, -0.5].map(|left| {
+        (0..w.len()).map(|n| 0.5 * w[n] + left * y[n] + (CENTRE - 0.5) * x[n]).collect()
+    })
+}
+
+/// How much of W is in each plane: for one source, its direction.
+pub fn direction_of(field: &[Vec<f32>; 4]) -> [f32; 4] {
+    let shared = |plane: &Vec<f32>| plane.iter().zip(&field[0]).map(|(a, b)| a * b).sum::<f32>();
+    field.each_ref().map(|plane| shared(plane) / energy(&field[0]))
+}
+
+#[track_caller]
+pub fn assert_direction(field: &[Vec<f32>; 4], want: [f32; 4], within: f32) {
+    let got = direction_of(field);
+    let near = got.iter().zip(want).all(|(got, want)| (got - want).abs() <= within);
+    assert!(near, "got {got:?}, want {want:?}");
 }
 
 pub fn peak(samples: &[f32]) -> f32 {

@@ -5,3 +5,4 @@ mod listen;
 mod parameters;
 mod reverb;
 mod simple;
+mod version_1;

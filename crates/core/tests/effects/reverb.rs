@@ -1,6 +1,6 @@
 //! Each setting of the reverbs, and the quality of the tail.
 
-use aloud_core::effect::{EaxReverb, Reverb};
+use aloud_core::effect::{EaxReverb, Reverb, Signal};
 
 use crate::listen::*;
 
@@ -17,20 +17,23 @@ const TAIL: EaxReverb = EaxReverb {
 };
 const EARLY: EaxReverb = EaxReverb { reflections_gain: 1.0, late_reverb_gain: 0.0, ..TAIL };
 
-fn response(reverb: EaxReverb) -> [Vec<f32>; 2] {
+fn long_click(reverb: EaxReverb) -> Vec<f32> {
     let seconds = reverb.decay_time * reverb.decay_hf_ratio.max(reverb.decay_lf_ratio) + 0.5;
-    stereo(reverb, &click((seconds * RATE as f32) as usize))
+    click((seconds * RATE as f32) as usize)
+}
+
+fn response(reverb: EaxReverb) -> [Vec<f32>; 2] {
+    stereo(reverb, &long_click(reverb))
 }
 
 /// Seconds per 60 dB, from the fall of the energy still to come between -5 and -30 dB.
 fn decay_time(reverb: EaxReverb, hz: f64) -> f32 {
-    let [left, right] =
-        response(reverb).map(|side| band(&side, hz, if hz < 2000.0 { 4.0 } else { 8.0 }));
-    let total = energy(&left) + energy(&right);
+    let planes = field(reverb, AHEAD, &long_click(reverb)).map(|plane| band(&plane, hz, 8.0));
+    let total = energy(&planes.concat());
     let frames_below = |level: f32| {
         let mut sum = 0.0;
-        let frames = left.iter().zip(&right).rev().position(|(left, right)| {
-            sum += left * left + right * right;
+        let frames = (0..planes[0].len()).rev().position(|frame| {
+            sum += planes.iter().map(|plane| plane[frame] * plane[frame]).sum::<f32>();
             sum > total * 10_f32.powf(level / 10.0)
         });
         frames.unwrap() as f32
@@ -119,36 +122,111 @@ fn reflections_and_tail_start_after_their_delays() {
 }
 
 #[test]
-fn the_pan_vectors_steer_at_constant_power() {
+fn the_pan_vectors_steer_and_leave_the_level_alone() {
     for (pan, want) in [
-        ([0.0, 0.0, 0.0], [0.25; 4]),
-        ([1.0, 0.0, 0.0], [0.0, 0.5, 0.0, 0.5]),
-        ([0.0, 0.0, 7.0], [0.5, 0.5, 0.0, 0.0]),
-        ([-0.5, 0.0, 0.0], [0.375, 0.125, 0.375, 0.125]),
+        ([0.0, 0.0, 0.0], [1.0, 0.0, 0.0, 0.0]),
+        ([1.0, 0.0, 0.0], RIGHT),
+        ([0.0, 0.0, 7.0], AHEAD),
+        ([0.0, 1.0, 0.0], [1.0, 0.0, 1.0, 0.0]),
+        ([-0.5, 0.0, 0.0], [1.0, 0.5, 0.0, 0.0]),
     ] {
-        for reverb in [
-            EaxReverb { late_reverb_pan: pan, ..TAIL },
-            EaxReverb { reflections_pan: pan, ..EARLY },
-        ] {
-            let unsteered =
-                EaxReverb { late_reverb_pan: [0.0; 3], reflections_pan: [0.0; 3], ..reverb };
-            let total = energy(&surround(unsteered, &click(RATE)).concat());
-            for (side, want) in surround(reverb, &click(RATE)).iter().zip(want) {
-                assert_near(energy(side) / total, want, 0.05);
+        let late = EaxReverb { late_reverb_pan: pan, ..TAIL };
+        for (reverb, plain) in [(late, TAIL), (EaxReverb { reflections_pan: pan, ..EARLY }, EARLY)]
+        {
+            let output = field(reverb, BEHIND, &click(RATE));
+            assert_direction(&output, want, 0.06);
+            assert!(output[0] == omni(plain, &click(RATE)));
+        }
+    }
+}
+
+#[test]
+fn the_tail_is_a_diffuse_field() {
+    let output = field(TAIL, RIGHT, &click(RATE));
+    for (index, first) in output.iter().enumerate().skip(1) {
+        assert_near(energy(first) / energy(&output[0]), 1.0 / 3.0, 0.04);
+        for second in &output[..index] {
+            let shared: f32 = first.iter().zip(second).map(|(a, b)| a * b).sum();
+            assert_near(shared / (energy(first) * energy(second)).sqrt(), 0.0, 0.1);
+        }
+    }
+}
+
+/// The level in decibels of each twentieth of a second of a tail in `first`, relative to its level
+/// beforehand, while `room` gives the settings for each sixtieth.
+fn tail_through(first: EaxReverb, room: impl Fn(usize) -> EaxReverb) -> Vec<f32> {
+    let mut runner = runner(first, RATE, Signal::Field);
+    let noise = band(&Random(8).noise(RATE / 2), 1000.0, 1.0);
+    let [before, ..] = play(&mut runner, AHEAD, &[noise, vec![0.0; RATE / 5]].concat());
+    let before = energy(&before[before.len() - RATE / 20..]);
+    let mut tail = Vec::new();
+    for frame in 0..30 {
+        runner.update(&room(frame).into());
+        tail.extend(&play(&mut runner, AHEAD, &[0.0; RATE / 60])[0]);
+    }
+    tail.chunks(RATE / 20).map(|part| decibels(energy(part) / before)).collect()
+}
+
+#[test]
+fn a_tail_rings_on_unchanged_in_any_other_room() {
+    for first in [EaxReverb::CATHEDRAL, EaxReverb::GENERIC] {
+        let undisturbed = tail_through(first, |_| first);
+        let muted = EaxReverb { gain: 0.0, ..first };
+        let louder = EaxReverb { gain: 3.0 * first.gain, ..first };
+        let delayed = EaxReverb { reflections_delay: 0.3, ..first };
+        let others = [EaxReverb::CLOSET, EaxReverb::BATHROOM, EaxReverb::CAVE];
+        for next in others.into_iter().chain([muted, louder, delayed]) {
+            // The third room comes while both networks are in use.
+            let rooms = |frame| if frame < 10 { next } else { EaxReverb::PIPE };
+            for (got, want) in tail_through(first, rooms).iter().zip(&undisturbed) {
+                assert_near(*got, *want, 0.5);
             }
         }
     }
 }
 
 #[test]
-fn the_four_outputs_are_uncorrelated() {
-    let output = surround(TAIL, &click(RATE));
-    for (index, first) in output.iter().enumerate() {
-        for second in &output[..index] {
-            let shared: f32 = first.iter().zip(second).map(|(a, b)| a * b).sum();
-            assert_near(shared / energy(first), 0.0, 0.1);
-        }
+fn blending_two_rooms_neither_swells_nor_drains_the_tail() {
+    let first = EaxReverb { decay_time: 6.0, late_reverb_gain: 0.5, ..TAIL };
+    let blend = |frame| {
+        let share = frame as f32 / 30.0;
+        let (late_reverb_gain, density) = (0.5 + 3.0 * share, 1.0 - 0.4 * share);
+        EaxReverb { decay_time: 6.0 - 2.0 * share, late_reverb_gain, density, ..first }
+    };
+    let levels = tail_through(first, blend);
+    assert!(levels.iter().all(|&level| level < 1.5) && levels[9] > -10.0, "{levels:?}");
+}
+
+#[test]
+fn the_late_gain_alone_acts_on_the_tail_at_once() {
+    let halved = tail_through(TAIL, |_| EaxReverb { late_reverb_gain: 0.5, ..TAIL });
+    assert_near(halved[2] - tail_through(TAIL, |_| TAIL)[2], -6.0, 0.1);
+}
+
+#[test]
+fn new_sound_has_the_level_of_the_new_room() {
+    let noise = Random(9).noise(RATE);
+    let level = |runner: &mut _| decibels(energy(&play(runner, AHEAD, &noise)[0][RATE / 2..]));
+    let first = EaxReverb { decay_time: 0.5, ..TAIL };
+    for next in [EaxReverb { gain: 0.4, ..first }, EaxReverb::CLOSET] {
+        let mut changed = runner(first, RATE, Signal::Field);
+        level(&mut changed);
+        changed.update(&next.into());
+        assert_near(level(&mut changed), level(&mut runner(next, RATE, Signal::Field)), 0.1);
     }
+}
+
+#[test]
+fn modulation_keeps_the_decay_time() {
+    let reverb = EaxReverb { density: 0.0, modulation_depth: 1.0, modulation_time: 4.0, ..TAIL };
+    assert_near(decay_time(reverb, 500.0), 1.0, 0.12);
+}
+
+#[test]
+fn the_lowest_treble_ratio_damps_the_middle_too() {
+    let reverb = EaxReverb { decay_time: 1.49, density: 0.36, decay_hf_ratio: 0.1, ..TAIL };
+    assert_near(decay_time(reverb, 1000.0), 0.48, 0.1);
+    assert_near(decay_time(reverb, 125.0), 1.49, 0.25);
 }
 
 #[test]

@@ -1,7 +1,6 @@
 //! The effects other than reverb.
 
 use aloud_core::effect::*;
-use aloud_dsp::{BLOCK, Isa};
 
 use crate::listen::*;
 
@@ -33,7 +32,7 @@ fn flanger_and_chorus_feed_back_through_the_delay() {
         let flanger = Flanger { delay: 0.003, depth: 0.0, feedback, ..Flanger::default() };
         for effect in [Effect::from(flanger), Chorus::from(flanger).into()] {
             let [left, _] = stereo(effect, &click(1000));
-            assert!(peak(&left[..143]) == 0.0 && left[144] > 0.5);
+            assert!(peak(&left[..143]) == 0.0 && left[144] > 0.45);
             assert_near(left[288] / left[144], feedback, 0.001);
         }
     }
@@ -126,16 +125,8 @@ fn the_compressor_narrows_the_range_only_when_enabled() {
 }
 
 #[test]
-fn insert_effects_keep_left_and_right_apart() {
-    let effects: [Effect; 4] = [
-        Equalizer { low_gain: 2.0, ..Equalizer::default() }.into(),
-        Distortion::default().into(),
-        RingModulator::default().into(),
-        Compressor::default().into(),
-    ];
-    for effect in effects {
-        let mut runner = EffectRunner::new(&effect, RATE as u32);
-        let output = run(&mut runner, Isa::best(), BLOCK, [&[0.0; 999], &Random(1).noise(999)]);
-        assert_eq!(output.map(|side| peak(&side) > 0.0), [false, true, false, false]);
-    }
+fn two_sources_that_cancel_in_w_are_still_clipped() {
+    let distortion = Distortion { edge: 1.0, gain: 1.0, ..Distortion::default() };
+    let [_, y, ..] = field(distortion, [0.0, 2.0, 0.0, 0.0], &sine(3000.0, 0.5, RATE / 10));
+    assert!((0.5..5.0).contains(&peak(&y)), "{}", peak(&y));
 }

@@ -1,17 +1,23 @@
 //! Chorus and flanger: a swept delay on each side. They differ only in how long it is.
 
-use super::delay::Delay;
-use super::fade::Fade;
-use super::oscillator::{pace, sine, triangle, turns};
-use super::{Processor, frames};
-use crate::Isa;
+use fearless_simd::{dispatch, f32x4, prelude::*};
+
+use super::crossfade::Crossfade;
+use super::delay::{Delay, cubic};
+use super::lanes::{Halves, LANES};
+use super::oscillator::{phase_of, phase_step, sine, triangle};
+use super::{OutOfMemory, Processor, Signal, frames, sanitize_lanes};
+use crate::biquad::level;
+use crate::{BLOCK, Isa};
 
 /// The longest mean delay at full depth.
 const LONGEST_SECONDS: f32 = 2.0 * 0.016;
 
-/// How much of each delayed side goes to its own side and to the other.
-const NEAR: f32 = 0.68;
-const FAR: f32 = 0.25;
+/// Brings the chorus to OpenAL Soft's level.
+const GAIN: f32 = 0.9;
+
+/// Version 1 only: how much of each delayed side goes to its own side and to the other.
+const VERSION_1_MIX: [f32; 2] = [0.68, 0.25];
 
 /// The wave that sweeps the delay of a [`Chorus`] or [`Flanger`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -77,80 +83,147 @@ impl From<Flanger> for Chorus {
     }
 }
 
+type Line = Delay<[f32; LANES]>;
+
 #[derive(Clone, Debug, Default, PartialEq)]
 struct Taps {
     waveform: Sweep,
-    right_lead: u32,
+    /// The phase by which each side leads.
+    leads: [u32; 2],
     mean_frames: f32,
-    swing_frames: f32,
+    depth_frames: f32,
     feedback: f32,
 }
 
 impl Taps {
     #[inline(always)]
-    fn read(&self, line: &Delay, phase: u32) -> f32 {
+    fn delay(&self, side: usize, phase: u32) -> f32 {
+        let phase = phase.wrapping_add(self.leads[side]);
         let wave = match self.waveform {
             Sweep::Sine => sine(phase),
             Sweep::Triangle => triangle(phase),
         };
-        line.interpolate((self.mean_frames + self.swing_frames * wave).max(2.0))
+        (self.mean_frames + self.depth_frames * wave).max(2.0)
     }
+}
+
+/// Reads between frames, at a `delay` of at least 2.
+#[inline(always)]
+fn read<S: Simd>(simd: S, line: &Line, delay: f32) -> f32x4<S> {
+    let whole = delay as i32;
+    let mut points = [f32x4::splat(simd, 0.0); 4];
+    for (index, point) in points.iter_mut().enumerate() {
+        *point = f32x4::load_array(simd, line.get(whole as usize + index - 1));
+    }
+    cubic(points, f32x4::splat(simd, delay - whole as f32))
 }
 
 /// Applies a [`Chorus`], or a [`Flanger`] converted to one.
 #[derive(Debug)]
 pub struct ChorusProcessor {
     rate: u32,
-    taps: Fade<Taps>,
-    lines: [Delay; 2],
+    version_1: bool,
+    taps: Crossfade<Taps>,
+    halves: Halves,
+    lines: [Line; 2],
     phase: u32,
-    pace: u32,
+    phase_step: u32,
 }
 
 impl Processor for ChorusProcessor {
     type Settings = Chorus;
 
-    fn new(rate: u32) -> Self {
-        let lines = [(); 2].map(|()| Delay::new(frames(LONGEST_SECONDS, rate)));
-        Self { rate, taps: Fade::new(rate, 1), lines, phase: 0, pace: 0 }
+    fn new(rate: u32, signal: Signal) -> Result<Self, OutOfMemory> {
+        let line = || Delay::new(frames(LONGEST_SECONDS, rate));
+        Ok(Self {
+            rate,
+            version_1: signal == Signal::Version1,
+            taps: Crossfade::new(rate, 1),
+            halves: Halves::new(&signal),
+            lines: [line()?, line()?],
+            phase: 0,
+            phase_step: 0,
+        })
     }
 
     fn update(&mut self, chorus: &Chorus) {
         let mean_frames = chorus.delay * self.rate as f32;
-        self.pace = pace(chorus.rate, self.rate);
+        self.phase_step = phase_step(chorus.rate, self.rate);
         self.taps.set(Taps {
             waveform: chorus.waveform,
-            right_lead: turns(f64::from(chorus.phase) / 360.0),
+            leads: [0, phase_of(f64::from(chorus.phase) / 360.0)],
             mean_frames,
-            swing_frames: mean_frames * chorus.depth,
+            depth_frames: mean_frames * chorus.depth,
             feedback: chorus.feedback,
         });
     }
 
-    fn rest(&mut self) {
-        self.taps.rest();
+    fn reset(&mut self) {
+        self.taps.finish();
         self.lines.iter_mut().for_each(Delay::clear);
     }
 
-    fn memory(&self) -> usize {
+    fn longest_silence(&self) -> usize {
         frames(LONGEST_SECONDS, self.rate)
     }
 
-    fn process(&mut self, _: Isa, [left, right]: [&mut [f32]; 2], _: [&mut [f32]; 2]) {
-        for (left, right) in left.iter_mut().zip(right) {
-            self.taps.step();
-            let [late_left, late_right, feedback] = self.taps.blend(
-                #[inline(always)]
-                |taps| {
-                    let right = taps.read(&self.lines[1], self.phase.wrapping_add(taps.right_lead));
-                    [taps.read(&self.lines[0], self.phase), right, taps.feedback]
-                },
-            );
-            self.phase = self.phase.wrapping_add(self.pace);
-            self.lines[0].push(*left + feedback * late_left);
-            self.lines[1].push(*right + feedback * late_right);
-            *left = NEAR * late_left + FAR * late_right;
-            *right = NEAR * late_right + FAR * late_left;
+    fn process(&mut self, isa: Isa, planes: &mut [&mut [f32]]) {
+        dispatch!(level(isa), simd => self.run(simd, planes));
+        if let (true, [left, right, ..]) = (self.version_1, planes) {
+            let [near, far] = VERSION_1_MIX;
+            for (left, right) in left.iter_mut().zip(right.iter_mut()) {
+                (*left, *right) = (near * *left + far * *right, near * *right + far * *left);
+            }
         }
+    }
+}
+
+impl ChorusProcessor {
+    #[inline(always)]
+    fn run<S: Simd>(&mut self, simd: S, planes: &mut [&mut [f32]]) {
+        let frames = planes[0].len();
+        self.halves.split(simd, planes);
+        let mut frame = 0;
+        while frame < frames && !self.taps.is_steady() {
+            self.taps.step();
+            let [feedback] = self.taps.blend(|taps| [taps.feedback]);
+            for side in 0..2 {
+                let line = &self.lines[side];
+                let mut delayed = read(simd, line, self.taps.to.delay(side, self.phase));
+                if let Some(weight) = self.taps.eased_weight() {
+                    let old = read(simd, line, self.taps.from.delay(side, self.phase));
+                    delayed = delayed * (1.0 - weight) + old * weight;
+                }
+                self.feed_back(side, frame, delayed, feedback);
+            }
+            self.phase = self.phase.wrapping_add(self.phase_step);
+            frame += 1;
+        }
+        // Working out the sweep first lets it be vectorised over time.
+        let mut delays = [[0.0; BLOCK]; 2];
+        for (side, delays) in delays.iter_mut().enumerate() {
+            let mut phase = self.phase;
+            for delay in &mut delays[frame..frames] {
+                *delay = self.taps.to.delay(side, phase);
+                phase = phase.wrapping_add(self.phase_step);
+            }
+        }
+        self.phase = self.phase.wrapping_add(self.phase_step.wrapping_mul((frames - frame) as u32));
+        for frame in frame..frames {
+            for (side, delays) in delays.iter().enumerate() {
+                let delayed = read(simd, &self.lines[side], delays[frame]);
+                self.feed_back(side, frame, delayed, self.taps.to.feedback);
+            }
+        }
+        self.halves.join(simd, planes);
+    }
+
+    /// Replaces a frame of input with `delayed`, and pushes their mix into the line.
+    #[inline(always)]
+    fn feed_back<S: Simd>(&mut self, side: usize, frame: usize, delayed: f32x4<S>, feedback: f32) {
+        let frame = &mut self.halves.sides[side].frames[frame];
+        let input = f32x4::load_array(delayed.simd, *frame) + delayed * feedback;
+        self.lines[side].push(sanitize_lanes(delayed.simd, input).to_array());
+        (delayed * if self.version_1 { 1.0 } else { GAIN }).store_array(frame);
     }
 }

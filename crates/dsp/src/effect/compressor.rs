@@ -1,8 +1,8 @@
-//! Compressor: an automatic gain control that both sides share.
+//! Compressor: an automatic gain control that all planes share, so that no sound moves.
 
-use super::fade::Fade;
-use super::{CENTRE_GAIN, Processor, frames};
-use crate::Isa;
+use super::crossfade::Crossfade;
+use super::{OutOfMemory, Processor, Signal, apply_gains, frames, rectify};
+use crate::{BLOCK, Isa};
 
 const ATTACK_SECONDS: f32 = 0.01;
 const RELEASE_SECONDS: f32 = 0.2;
@@ -28,7 +28,8 @@ impl Default for Compressor {
 #[derive(Debug)]
 pub struct CompressorProcessor {
     rate: u32,
-    enabled: Fade<bool>,
+    signal: Signal,
+    enabled: Crossfade<bool>,
     /// Jumps to each peak and sinks slowly.
     peak: f32,
     /// Follows `peak` smoothly.
@@ -38,35 +39,38 @@ pub struct CompressorProcessor {
 impl Processor for CompressorProcessor {
     type Settings = Compressor;
 
-    fn new(rate: u32) -> Self {
-        Self { rate, enabled: Fade::new(rate, 1), peak: QUIET, level: QUIET }
+    fn new(rate: u32, signal: Signal) -> Result<Self, OutOfMemory> {
+        Ok(Self { rate, signal, enabled: Crossfade::new(rate, 1), peak: QUIET, level: QUIET })
     }
 
     fn update(&mut self, compressor: &Compressor) {
         self.enabled.set(compressor.enabled);
     }
 
-    fn rest(&mut self) {
-        self.enabled.rest();
+    fn reset(&mut self) {
+        self.enabled.finish();
         (self.peak, self.level) = (QUIET, QUIET);
     }
 
-    fn memory(&self) -> usize {
+    fn longest_silence(&self) -> usize {
         frames(2.0 * RELEASE_SECONDS, self.rate)
     }
 
-    fn process(&mut self, _: Isa, [left, right]: [&mut [f32]; 2], _: [&mut [f32]; 2]) {
+    fn process(&mut self, isa: Isa, planes: &mut [&mut [f32]]) {
         let attack = 1.0 / (ATTACK_SECONDS * self.rate as f32);
         let release = 1.0 - 1.0 / (RELEASE_SECONDS * self.rate as f32);
-        for (left, right) in left.iter_mut().zip(right) {
-            let now = (left.abs().max(right.abs()) * (1.0 / CENTRE_GAIN)).clamp(QUIET, LOUD);
-            let sunk = self.peak * release;
-            self.peak = if now > sunk { now } else { sunk };
+        let scale = 1.0 / self.signal.gain_ahead();
+        let mut gains = [0.0; BLOCK];
+        let gains = &mut gains[..planes[0].len()];
+        rectify(isa, &planes[..self.signal.level_planes()], gains);
+        for gain in gains.iter_mut() {
+            let now = (*gain * scale).clamp(QUIET, LOUD);
+            let released = self.peak * release;
+            self.peak = if now > released { now } else { released };
             self.level += (self.peak - self.level) * attack;
             self.enabled.step();
-            let [gain] = self.enabled.blend(|&on| [if on { 1.0 / self.level } else { 1.0 }]);
-            *left *= gain;
-            *right *= gain;
+            [*gain] = self.enabled.blend(|&on| [if on { 1.0 / self.level } else { 1.0 }]);
         }
+        apply_gains(isa, &mut planes[..self.signal.channels()], gains);
     }
 }

@@ -1,42 +1,33 @@
-//! A delay line that is read and written one sample at a time.
+//! A delay line that is read and written one frame at a time.
 
-use super::tame;
+use super::memory::{OutOfMemory, try_filled};
 
 #[derive(Debug)]
-pub(super) struct Delay {
-    samples: Box<[f32]>,
+pub(super) struct Delay<T> {
+    frames: Box<[T]>,
     next: usize,
 }
 
-impl Delay {
+impl<T: Copy + Default> Delay<T> {
     /// A line for delays of up to `longest` frames, whole or not.
-    pub fn new(longest: usize) -> Self {
-        Self { samples: vec![0.0; (longest + 4).next_power_of_two()].into(), next: 0 }
+    pub fn new(longest: usize) -> Result<Self, OutOfMemory> {
+        Ok(Self { frames: try_filled((longest + 4).next_power_of_two(), T::default())?, next: 0 })
     }
 
     pub fn clear(&mut self) {
-        self.samples.fill(0.0);
+        self.frames.fill(T::default());
     }
 
-    #[inline]
-    pub fn push(&mut self, sample: f32) {
-        self.samples[self.next] = tame(sample);
-        self.next = (self.next + 1) & (self.samples.len() - 1);
+    #[inline(always)]
+    pub fn push(&mut self, frame: T) {
+        self.frames[self.next] = frame;
+        self.next = (self.next + 1) & (self.frames.len() - 1);
     }
 
-    /// The sample `delay` frames (at least 1) before the next one to be pushed.
-    #[inline]
-    pub fn get(&self, delay: usize) -> f32 {
-        self.samples[self.next.wrapping_sub(delay) & (self.samples.len() - 1)]
-    }
-
-    /// The same between samples, for a `delay` of at least 2.
-    #[inline]
-    pub fn interpolate(&self, delay: f32) -> f32 {
-        let whole = delay as i32;
-        let at = whole as usize;
-        let points = [self.get(at - 1), self.get(at), self.get(at + 1), self.get(at + 2)];
-        cubic(points, delay - whole as f32)
+    /// The frame `delay` frames (at least 1) before the next one to be pushed.
+    #[inline(always)]
+    pub fn get(&self, delay: usize) -> T {
+        self.frames[self.next.wrapping_sub(delay) & (self.frames.len() - 1)]
     }
 }
 

@@ -1,8 +1,12 @@
 //! Distortion: a low-pass, a soft clipper and a band-pass, oversampled against aliasing.
 
-use super::fade::Fade;
-use super::{Processor, WIDE_GLIDE_SECONDS, frames};
-use crate::biquad::{Biquad, Shape, warp};
+use fearless_simd::dispatch;
+
+use super::crossfade::Crossfade;
+use super::{
+    CENTRE_GAIN, FILTER_SWEEP_SECONDS, OutOfMemory, Processor, Signal, frames, try_filled,
+};
+use crate::biquad::{Biquad, Shape, level, warp};
 use crate::{BLOCK, Isa};
 
 const OVERSAMPLING: usize = 4;
@@ -12,6 +16,10 @@ const OVERSAMPLING: usize = 4;
 const CEILING: f32 = 1.19;
 const MAKE_UP: f32 = 0.93;
 const LOWPASS_DAMPING: f32 = 0.53;
+
+/// A field is clipped as hard, and comes out as loud, as a source ahead on stereo, less this much:
+/// OpenAL Soft blurs the direction, which makes a sound at the side quieter.
+const FIELD_GAIN: f32 = 0.92;
 
 /// The dampings of a fourth-order Butterworth low-pass.
 const BUTTERWORTH: [f32; 2] = [1.847_759, 0.765_367];
@@ -47,43 +55,48 @@ impl Default for Distortion {
 struct Clipper {
     /// The gain of small signals.
     drive: f32,
-    squash: f32,
+    saturation: f32,
     gain: f32,
 }
 
 impl Clipper {
+    /// `magnitude` is the sample's own, or that of the field that it is part of.
     #[inline(always)]
-    fn apply(&self, sample: f32) -> f32 {
-        self.gain * (self.drive * sample / (1.0 + self.squash * sample.abs()))
+    fn apply(&self, sample: f32, magnitude: f32) -> f32 {
+        self.gain * (self.drive * sample / (1.0 + self.saturation * magnitude))
     }
 }
 
-#[derive(Debug)]
-struct Side {
+#[derive(Clone, Debug)]
+struct Channel {
     before: Biquad,
-    clipper: Fade<Clipper>,
     after: [Biquad; 3],
+    oversampled: [[f32; OVERSAMPLING]; BLOCK],
 }
 
-/// Applies a [`Distortion`].
+/// Applies a [`Distortion`]. The planes of a field share one gain, which keeps its direction.
 #[derive(Debug)]
 pub struct DistortionProcessor {
     rate: u32,
-    sides: [Side; 2],
-    oversampled: Box<[[f32; OVERSAMPLING]]>,
+    is_field: bool,
+    clipper: Crossfade<Clipper>,
+    channels: Box<[Channel]>,
+    magnitudes: Box<[[f32; OVERSAMPLING]]>,
 }
 
 impl Processor for DistortionProcessor {
     type Settings = Distortion;
 
-    fn new(rate: u32) -> Self {
-        let side = |()| Side {
-            before: Biquad::default(),
-            clipper: Fade::new(rate, 1),
-            after: Default::default(),
-        };
-        let oversampled = vec![[0.0; OVERSAMPLING]; BLOCK].into();
-        Self { rate, sides: [(); 2].map(side), oversampled }
+    fn new(rate: u32, signal: Signal) -> Result<Self, OutOfMemory> {
+        let oversampled = [[0.0; OVERSAMPLING]; BLOCK];
+        let channel = Channel { before: Biquad::default(), after: Default::default(), oversampled };
+        Ok(Self {
+            rate,
+            is_field: signal == Signal::Field,
+            clipper: Crossfade::new(rate, 1),
+            channels: try_filled(signal.channels(), channel)?,
+            magnitudes: try_filled(BLOCK, [0.0; OVERSAMPLING])?,
+        })
     }
 
     fn update(&mut self, settings: &Distortion) {
@@ -91,8 +104,12 @@ impl Processor for DistortionProcessor {
         let bend = libm::sinf(settings.edge * std::f32::consts::FRAC_PI_2).min(0.99);
         let stage = (1.0 + bend) / (1.0 - bend);
         let drive = stage * stage * stage;
-        let clipper =
-            Clipper { drive, squash: (drive - 1.0) / CEILING, gain: settings.gain * MAKE_UP };
+        let (input, output) = if self.is_field { (CENTRE_GAIN, FIELD_GAIN) } else { (1.0, 1.0) };
+        self.clipper.set(Clipper {
+            drive,
+            saturation: (drive - 1.0) / CEILING * input,
+            gain: settings.gain * MAKE_UP * output,
+        });
         let lowpass = |hz, damping| Shape::new(warp(hz, fast), damping, [1.0, 0.0, 0.0]);
         let width =
             2.0 * libm::sinhf(0.517 * (settings.eq_bandwidth / settings.eq_center).min(10.0));
@@ -101,45 +118,92 @@ impl Processor for DistortionProcessor {
             lowpass(0.42 * self.rate as f32, BUTTERWORTH[0]),
             lowpass(0.42 * self.rate as f32, BUTTERWORTH[1]),
         ];
-        let glide = WIDE_GLIDE_SECONDS * fast as f32;
-        for side in &mut self.sides {
-            side.before.glide_within(lowpass(settings.lowpass_cutoff, LOWPASS_DAMPING), glide);
-            side.clipper.set(clipper.clone());
-            for (filter, shape) in side.after.iter_mut().zip(after) {
-                filter.glide_within(shape, glide);
+        let sweep = FILTER_SWEEP_SECONDS * fast as f32;
+        for channel in &mut self.channels {
+            channel.before.glide_within(lowpass(settings.lowpass_cutoff, LOWPASS_DAMPING), sweep);
+            for (filter, shape) in channel.after.iter_mut().zip(after) {
+                filter.glide_within(shape, sweep);
             }
         }
     }
 
-    fn rest(&mut self) {
-        for side in &mut self.sides {
-            side.before.rest();
-            side.clipper.rest();
-            side.after.iter_mut().for_each(Biquad::rest);
+    fn reset(&mut self) {
+        self.clipper.finish();
+        for channel in &mut self.channels {
+            channel.before.rest();
+            channel.after.iter_mut().for_each(Biquad::rest);
         }
     }
 
-    fn memory(&self) -> usize {
+    fn longest_silence(&self) -> usize {
         frames(0.02, self.rate)
     }
 
-    fn process(&mut self, isa: Isa, front: [&mut [f32]; 2], _: [&mut [f32]; 2]) {
-        for (side, samples) in self.sides.iter_mut().zip(front) {
-            let fast = &mut self.oversampled[..samples.len()];
-            for (group, &sample) in fast.iter_mut().zip(&*samples) {
+    fn process(&mut self, isa: Isa, planes: &mut [&mut [f32]]) {
+        let frames = planes[0].len();
+        for (channel, plane) in self.channels.iter_mut().zip(planes.iter()) {
+            let fast = &mut channel.oversampled[..frames];
+            for (group, &sample) in fast.iter_mut().zip(plane.iter()) {
                 *group = [sample; OVERSAMPLING];
             }
-            side.before.process(isa, fast.as_flattened_mut());
-            for group in fast.iter_mut() {
-                side.clipper.step();
-                *group = side.clipper.blend(|clipper| group.map(|sample| clipper.apply(sample)));
-            }
-            for filter in &mut side.after {
+            channel.before.process(isa, fast.as_flattened_mut());
+        }
+        dispatch!(level(isa), _ => self.clip(frames));
+        for (channel, plane) in self.channels.iter_mut().zip(planes) {
+            let fast = &mut channel.oversampled[..frames];
+            for filter in &mut channel.after {
                 filter.process(isa, fast.as_flattened_mut());
             }
-            for (sample, group) in samples.iter_mut().zip(fast) {
+            for (sample, group) in plane.iter_mut().zip(fast) {
                 *sample = group[OVERSAMPLING - 1];
             }
         }
+    }
+}
+
+impl DistortionProcessor {
+    #[inline(always)]
+    fn clip(&mut self, frames: usize) {
+        let magnitudes = &mut self.magnitudes[..frames];
+        if self.is_field {
+            field_magnitudes(&self.channels, magnitudes.as_flattened_mut());
+        }
+        let is_field = self.is_field;
+        let magnitude = |sample: f32, of_field: f32| if is_field { of_field } else { sample.abs() };
+        let mut frame = 0;
+        while frame < frames && !self.clipper.is_steady() {
+            self.clipper.step();
+            for channel in &mut self.channels {
+                let group = channel.oversampled[frame];
+                channel.oversampled[frame] = self.clipper.blend(|clipper| {
+                    std::array::from_fn(|at| {
+                        clipper.apply(group[at], magnitude(group[at], magnitudes[frame][at]))
+                    })
+                });
+            }
+            frame += 1;
+        }
+        let clipper = self.clipper.to.clone();
+        for channel in &mut self.channels {
+            let samples = channel.oversampled[frame..frames].as_flattened_mut();
+            for (sample, &of_field) in samples.iter_mut().zip(magnitudes[frame..].as_flattened()) {
+                *sample = clipper.apply(*sample, magnitude(*sample, of_field));
+            }
+        }
+    }
+}
+
+/// For one source this is the magnitude of W. Unlike that, it is not 0 where two sources cancel,
+/// which would let the other planes through unclipped.
+#[inline(always)]
+fn field_magnitudes(field: &[Channel], magnitudes: &mut [f32]) {
+    magnitudes.fill(0.0);
+    for channel in field {
+        for (sum, sample) in magnitudes.iter_mut().zip(channel.oversampled.as_flattened()) {
+            *sum += sample * sample;
+        }
+    }
+    for sum in magnitudes {
+        *sum = (0.5 * *sum).sqrt();
     }
 }

@@ -1,8 +1,8 @@
 //! Echo: two taps on a delay line, the second of which feeds back.
 
+use super::crossfade::Crossfade;
 use super::delay::Delay;
-use super::fade::Fade;
-use super::{CENTRE_GAIN, Processor, frames};
+use super::{CENTRE_GAIN, OutOfMemory, Processor, Signal, frames, sanitize};
 use crate::Isa;
 use crate::biquad::Svf;
 use crate::shelf_filter::treble;
@@ -33,60 +33,77 @@ impl Default for Echo {
 #[derive(Clone, Debug, Default, PartialEq)]
 struct Taps {
     delays: [usize; 2],
-    /// The first tap's gains to left and right; the second has them swapped.
-    pan: [f32; 2],
+    /// Each tap's gains to the first, second and last plane. Nothing comes from above or below.
+    pans: [[f32; 3]; 2],
     feedback: f32,
 }
 
-/// Applies an [`Echo`].
+/// Applies an [`Echo`] to the W plane of a field.
 #[derive(Debug)]
 pub struct EchoProcessor {
     rate: u32,
-    taps: Fade<Taps>,
-    line: Delay,
+    version_1: bool,
+    taps: Crossfade<Taps>,
+    line: Delay<f32>,
     damping: Svf,
 }
 
 impl Processor for EchoProcessor {
     type Settings = Echo;
 
-    fn new(rate: u32) -> Self {
-        let line = Delay::new(frames(LONGEST_SECONDS, rate));
-        Self { rate, taps: Fade::new(rate, 1), line, damping: Svf::default() }
+    fn new(rate: u32, signal: Signal) -> Result<Self, OutOfMemory> {
+        Ok(Self {
+            rate,
+            version_1: signal == Signal::Version1,
+            taps: Crossfade::new(rate, 1),
+            line: Delay::new(frames(LONGEST_SECONDS, rate))?,
+            damping: Svf::default(),
+        })
     }
 
     fn update(&mut self, echo: &Echo) {
         let first = frames(echo.delay, self.rate).max(1);
-        let centre = 0.5 + (CENTRE_GAIN - 0.5) * (1.0 - echo.spread * echo.spread).sqrt();
+        let ahead = (1.0 - echo.spread * echo.spread).sqrt();
+        let pan = |left: f32| {
+            if self.version_1 {
+                let centre = 0.5 + (CENTRE_GAIN - 0.5) * ahead;
+                return [centre + 0.5 * left, centre - 0.5 * left, 0.0];
+            }
+            [1.0, left, ahead]
+        };
         self.taps.set(Taps {
             delays: [first, first + frames(echo.lr_delay, self.rate)],
-            pan: [centre + 0.5 * echo.spread, centre - 0.5 * echo.spread],
+            pans: [pan(echo.spread), pan(-echo.spread)],
             feedback: echo.feedback,
         });
         self.damping.glide(treble(5000.0, (1.0 - echo.damping).max(0.0625), self.rate), self.rate);
     }
 
-    fn rest(&mut self) {
-        self.taps.rest();
+    fn reset(&mut self) {
+        self.taps.finish();
         self.line.clear();
         self.damping.rest();
     }
 
-    fn memory(&self) -> usize {
+    fn longest_silence(&self) -> usize {
         frames(LONGEST_SECONDS, self.rate)
     }
 
-    fn process(&mut self, _: Isa, [left, right]: [&mut [f32]; 2], _: [&mut [f32]; 2]) {
-        for (left, right) in left.iter_mut().zip(right) {
-            let input = (*left + *right) * (0.5 / CENTRE_GAIN);
+    fn process(&mut self, _: Isa, planes: &mut [&mut [f32]]) {
+        let [w, y, _, x] = planes else { return };
+        for ((w, y), x) in w.iter_mut().zip(y.iter_mut()).zip(x.iter_mut()) {
+            let input = if self.version_1 { (*w + *y) * (0.5 / CENTRE_GAIN) } else { *w };
             self.taps.step();
-            let again;
-            [*left, *right, again] = self.taps.blend(|&Taps { delays, pan, feedback }| {
-                let (first, second) = (self.line.get(delays[0]), self.line.get(delays[1]));
-                let left = first * pan[0] + second * pan[1];
-                [left, first * pan[1] + second * pan[0], second * feedback]
-            });
-            self.line.push(input + self.damping.tick(again));
+            let returned;
+            [*w, *y, *x, returned] = self.taps.blend(
+                #[inline(always)]
+                |&Taps { delays, pans, feedback }| {
+                    let (first, second) = (self.line.get(delays[0]), self.line.get(delays[1]));
+                    let mix = |plane: usize| first * pans[0][plane] + second * pans[1][plane];
+                    [mix(0), mix(1), mix(2), second * feedback]
+                },
+            );
+            self.line.push(sanitize(input + self.damping.tick(returned)));
         }
     }
 }

@@ -1,6 +1,6 @@
-//! Equalizer: two shelves and two peaks on each side.
+//! Equalizer: two shelves and two peaks on each plane.
 
-use super::{Processor, WIDE_GLIDE_SECONDS, frames};
+use super::{FILTER_SWEEP_SECONDS, OutOfMemory, Processor, Signal, frames, try_filled};
 use crate::Isa;
 use crate::biquad::{Biquad, Shape, warp};
 
@@ -53,14 +53,14 @@ impl Default for Equalizer {
 #[derive(Debug)]
 pub struct EqualizerProcessor {
     rate: u32,
-    bands: [[Biquad; 4]; 2],
+    bands: Box<[[Biquad; 4]]>,
 }
 
 impl Processor for EqualizerProcessor {
     type Settings = Equalizer;
 
-    fn new(rate: u32) -> Self {
-        Self { rate, bands: Default::default() }
+    fn new(rate: u32, signal: Signal) -> Result<Self, OutOfMemory> {
+        Ok(Self { rate, bands: try_filled(signal.channels(), Default::default())? })
     }
 
     fn update(&mut self, eq: &Equalizer) {
@@ -73,23 +73,23 @@ impl Processor for EqualizerProcessor {
             Shape::peak(at(eq.mid2_center), eq.mid2_width, eq.mid2_gain),
             Shape::high_shelf(at(eq.high_cutoff), damping(high), high),
         ];
-        for side in &mut self.bands {
-            for (band, shape) in side.iter_mut().zip(shapes) {
-                band.glide_within(shape, WIDE_GLIDE_SECONDS * self.rate as f32);
+        for bands in &mut self.bands {
+            for (band, shape) in bands.iter_mut().zip(shapes) {
+                band.glide_within(shape, FILTER_SWEEP_SECONDS * self.rate as f32);
             }
         }
     }
 
-    fn rest(&mut self) {
+    fn reset(&mut self) {
         self.bands.as_flattened_mut().iter_mut().for_each(Biquad::rest);
     }
 
-    fn memory(&self) -> usize {
+    fn longest_silence(&self) -> usize {
         frames(0.02, self.rate)
     }
 
-    fn process(&mut self, isa: Isa, front: [&mut [f32]; 2], _: [&mut [f32]; 2]) {
-        for (bands, samples) in self.bands.iter_mut().zip(front) {
+    fn process(&mut self, isa: Isa, planes: &mut [&mut [f32]]) {
+        for (bands, samples) in self.bands.iter_mut().zip(planes) {
             for band in bands {
                 band.process(isa, samples);
             }

@@ -1,13 +1,13 @@
 //! Waves of a phase that counts a whole turn as 2³², and so never drifts.
 
 /// A phase, or a step of phase, from a number of turns.
-pub(super) fn turns(turns: f64) -> u32 {
+pub(super) fn phase_of(turns: f64) -> u32 {
     (turns * 2.0_f64.powi(32)) as i64 as u32
 }
 
 /// The step of phase per frame.
-pub(super) fn pace(hz: f32, rate: u32) -> u32 {
-    turns(f64::from(hz) / f64::from(rate))
+pub(super) fn phase_step(hz: f32, rate: u32) -> u32 {
+    phase_of(f64::from(hz) / f64::from(rate))
 }
 
 /// Rises from 0 to 1, jumps to -1 at half a turn, and rises to 0.

@@ -1,10 +1,14 @@
 //! Ring modulator: a high-pass, then multiplication by a carrier wave.
 
-use super::fade::Fade;
-use super::oscillator::{pace, sawtooth, sine};
-use super::{Processor, WIDE_GLIDE_SECONDS, frames};
-use crate::Isa;
-use crate::biquad::{Biquad, Shape, warp};
+use fearless_simd::dispatch;
+
+use super::crossfade::Crossfade;
+use super::oscillator::{phase_step, sawtooth, sine};
+use super::{
+    FILTER_SWEEP_SECONDS, OutOfMemory, Processor, Signal, apply_gains, frames, try_filled,
+};
+use crate::biquad::{Biquad, Shape, level, warp};
+use crate::{BLOCK, Isa};
 
 /// The high-pass resonates by 5.5 dB, as OpenAL Soft's does.
 const HIGHPASS_DAMPING: f32 = 0.53;
@@ -43,60 +47,82 @@ impl Default for RingModulator {
 #[derive(Debug)]
 pub struct RingModulatorProcessor {
     rate: u32,
-    highpass: [Biquad; 2],
+    highpass: Box<[Biquad]>,
     /// The wave, which is `None` at 0 Hz where the sound passes, and its step of phase.
-    carrier: Fade<(Option<Carrier>, u32)>,
+    carrier: Crossfade<(Option<Carrier>, u32)>,
     phase: u32,
 }
 
 impl Processor for RingModulatorProcessor {
     type Settings = RingModulator;
 
-    fn new(rate: u32) -> Self {
-        Self { rate, highpass: Default::default(), carrier: Fade::new(rate, 1), phase: 0 }
+    fn new(rate: u32, signal: Signal) -> Result<Self, OutOfMemory> {
+        let highpass = try_filled(signal.channels(), Biquad::default())?;
+        Ok(Self { rate, highpass, carrier: Crossfade::new(rate, 1), phase: 0 })
     }
 
     fn update(&mut self, ring: &RingModulator) {
-        let pace = pace(ring.frequency.min(0.47 * self.rate as f32), self.rate);
-        self.carrier.set(((pace > 0).then_some(ring.waveform), pace));
+        let phase_step = phase_step(ring.frequency.min(0.47 * self.rate as f32), self.rate);
+        self.carrier.set(((phase_step > 0).then_some(ring.waveform), phase_step));
         let cutoff = warp(ring.highpass_cutoff.max(5.0), self.rate);
         for filter in &mut self.highpass {
             let shape = Shape::new(cutoff, HIGHPASS_DAMPING, [0.0, 0.0, 1.0]);
-            filter.glide_within(shape, WIDE_GLIDE_SECONDS * self.rate as f32);
+            filter.glide_within(shape, FILTER_SWEEP_SECONDS * self.rate as f32);
         }
     }
 
-    fn rest(&mut self) {
-        self.carrier.rest();
+    fn reset(&mut self) {
+        self.carrier.finish();
         self.highpass.iter_mut().for_each(Biquad::rest);
     }
 
-    fn memory(&self) -> usize {
+    fn longest_silence(&self) -> usize {
         frames(0.02, self.rate)
     }
 
-    fn process(&mut self, isa: Isa, [left, right]: [&mut [f32]; 2], _: [&mut [f32]; 2]) {
-        self.highpass[0].process(isa, left);
-        self.highpass[1].process(isa, right);
-        for (left, right) in left.iter_mut().zip(right) {
+    fn process(&mut self, isa: Isa, planes: &mut [&mut [f32]]) {
+        let mut gains = [0.0; BLOCK];
+        let gains = &mut gains[..planes[0].len()];
+        dispatch!(level(isa), _ => self.oscillate(gains));
+        for (filter, plane) in self.highpass.iter_mut().zip(planes.iter_mut()) {
+            filter.process(isa, plane);
+        }
+        apply_gains(isa, &mut planes[..self.highpass.len()], gains);
+    }
+}
+
+impl RingModulatorProcessor {
+    #[inline(always)]
+    fn oscillate(&mut self, gains: &mut [f32]) {
+        let mut gains = gains.iter_mut();
+        while !self.carrier.is_steady()
+            && let Some(gain) = gains.next()
+        {
             self.carrier.step();
-            let phase = self.phase;
-            let [pace] = self.carrier.blend(|&(_, pace)| [pace as f32]);
-            let width = sawtooth(pace as u32);
-            let [gain] = self.carrier.blend(
-                #[inline(always)]
-                |(carrier, _)| match carrier {
-                    None => [1.0],
-                    Some(Carrier::Sine) => [sine(phase)],
-                    Some(Carrier::Sawtooth) => [soft_sawtooth(phase, width)],
-                    Some(Carrier::Square) => {
-                        [soft_sawtooth(phase, width) - soft_sawtooth(phase ^ HALF_TURN, width)]
-                    }
-                },
-            );
-            self.phase = phase.wrapping_add(pace as u32);
-            *left *= gain;
-            *right *= gain;
+            let [step] = self.carrier.blend(|&(_, step)| [step as f32]);
+            [*gain] = self.carrier.blend(|&(carrier, _)| [wave(carrier, self.phase, step as u32)]);
+            self.phase = self.phase.wrapping_add(step as u32);
+        }
+        let (carrier, step) = self.carrier.to;
+        // Rounded as it is during a fade.
+        let (mut phase, step) = (self.phase, step as f32 as u32);
+        for gain in gains {
+            *gain = wave(carrier, phase, step);
+            phase = phase.wrapping_add(step);
+        }
+        self.phase = phase;
+    }
+}
+
+#[inline(always)]
+fn wave(carrier: Option<Carrier>, phase: u32, step: u32) -> f32 {
+    let width = sawtooth(step);
+    match carrier {
+        None => 1.0,
+        Some(Carrier::Sine) => sine(phase),
+        Some(Carrier::Sawtooth) => soft_sawtooth(phase, width),
+        Some(Carrier::Square) => {
+            soft_sawtooth(phase, width) - soft_sawtooth(phase ^ HALF_TURN, width)
         }
     }
 }

@@ -3,43 +3,54 @@
 use aloud_dsp::Isa;
 use aloud_dsp::effect::{
     ChorusProcessor, CompressorProcessor, DistortionProcessor, EchoProcessor, EqualizerProcessor,
-    Gate, Processor, ReverbProcessor, RingModulatorProcessor,
+    FieldAdapter, IdleBypass, OutOfMemory, Processor, ReverbProcessor, RingModulatorProcessor,
+    Signal, try_boxed,
 };
 
 use super::Effect;
+use crate::{Error, Result};
+
+impl From<OutOfMemory> for Error {
+    fn from(OutOfMemory { bytes }: OutOfMemory) -> Self {
+        Self::out_of_memory(bytes)
+    }
+}
 
 /// Pairs each variant of [`Effect`] with the processor that applies it.
-macro_rules! units {
+macro_rules! processors {
     ($($effect:ident => $processor:ty,)+) => {
+        /// Each is a slice of one, which is the only box whose allocation can fail gracefully.
         #[derive(Debug)]
-        enum Unit {
-            $($effect(Box<$processor>),)+
+        enum AnyProcessor {
+            $($effect(Box<[$processor]>),)+
         }
 
-        impl Unit {
-            fn new(effect: &Effect, rate: u32) -> Self {
-                match effect {
-                    $(Effect::$effect(_) => Self::$effect(Box::new(Processor::new(rate))),)+
-                }
+        impl AnyProcessor {
+            fn new(effect: &Effect, rate: u32, signal: Signal) -> Result<Self> {
+                Ok(match effect {
+                    $(Effect::$effect(_) => {
+                        Self::$effect(try_boxed(1, |_| Processor::new(rate, signal))?)
+                    })+
+                })
             }
 
             fn update(&mut self, effect: &Effect) {
                 match (self, *effect) {
-                    $((Self::$effect(unit), Effect::$effect(new)) => unit.update(&new.into()),)+
+                    $((Self::$effect(it), Effect::$effect(new)) => it[0].update(&new.into()),)+
                     _ => debug_assert!(false, "a runner cannot change its type of effect"),
                 }
             }
 
-            fn processor(&mut self) -> &mut dyn Processor {
+            fn as_dyn(&mut self) -> &mut dyn Processor {
                 match self {
-                    $(Self::$effect(unit) => &mut **unit,)+
+                    $(Self::$effect(it) => &mut it[0],)+
                 }
             }
         }
     };
 }
 
-units! {
+processors! {
     Reverb => ReverbProcessor,
     EaxReverb => ReverbProcessor,
     Echo => EchoProcessor,
@@ -56,37 +67,47 @@ units! {
 #[derive(Debug)]
 pub struct EffectRunner {
     effect: Effect,
-    unit: Unit,
-    gate: Gate,
+    processor: AnyProcessor,
+    bypass: IdleBypass,
+    /// Only for an omnidirectional effect on speakers.
+    adapter: Option<FieldAdapter>,
 }
 
 impl EffectRunner {
     /// Allocates all that any settings of this type of effect need at `rate`.
-    pub fn new(effect: &Effect, rate: u32) -> Self {
-        let mut unit = Unit::new(effect, rate);
-        unit.update(effect);
-        // Touch the memory now, so that the audio thread does not fault it in.
-        unit.processor().rest();
-        Self { effect: *effect, unit, gate: Gate::default() }
+    pub fn new(effect: &Effect, rate: u32, signal: Signal) -> Result<Self> {
+        let (signal, adapter) = match signal {
+            Signal::Speakers(speakers) if effect.is_omnidirectional() => {
+                (Signal::Field, Some(FieldAdapter::new(&speakers)?))
+            }
+            _ => (signal, None),
+        };
+        let hears_w_alone = signal == Signal::Field && effect.is_omnidirectional();
+        let bypass = IdleBypass::new(if hears_w_alone { 1 } else { signal.channels() });
+        let mut processor = AnyProcessor::new(effect, rate, signal)?;
+        processor.update(effect);
+        processor.as_dyn().reset();
+        Ok(Self { effect: *effect, processor, bypass, adapter })
     }
 
     /// Moves to new settings of the same type of effect, without allocating or clicking.
     pub fn update(&mut self, effect: &Effect) {
         if *effect != self.effect {
             self.effect = *effect;
-            self.unit.update(effect);
+            self.processor.update(effect);
         }
     }
 
-    /// Takes up to [`BLOCK`](aloud_dsp::BLOCK) frames of left and right, where `None` means
-    /// silence. Either overwrites front left, front right, rear left and rear right and returns
-    /// true, or leaves them alone and returns false, which means silence.
-    pub fn process(
-        &mut self,
-        isa: Isa,
-        input: Option<[&[f32]; 2]>,
-        output: [&mut [f32]; 4],
-    ) -> bool {
-        self.gate.process(self.unit.processor(), isa, input, output)
+    /// Replaces up to [`BLOCK`](aloud_dsp::BLOCK) frames of input, in the
+    /// [planes of its signal](Signal::planes), with the output. Without `has_input` the input is
+    /// silence, whatever the planes hold, and so is the output if this returns false.
+    pub fn process(&mut self, isa: Isa, planes: &mut [&mut [f32]], has_input: bool) -> bool {
+        let mut run = |planes: &mut [&mut [f32]]| {
+            self.bypass.process(self.processor.as_dyn(), isa, planes, has_input)
+        };
+        match &mut self.adapter {
+            Some(adapter) => adapter.process(isa, planes, has_input, run),
+            None => run(planes),
+        }
     }
 }

@@ -14,15 +14,15 @@ pub(super) fn flush<S: Simd>(chunk: Chunk<S>) -> Chunk<S> {
     chunk.abs().simd_ge(TINY).select(chunk, Chunk::splat(chunk.simd, 0.0))
 }
 
-/// Turns pairs of lines into each other, four times over, keeping their energy. `turn` is the
-/// angle's tangent: 0 changes nothing, and 1 spreads every line evenly over all.
+/// Rotates pairs of lines into each other, four times over, keeping their energy. `tangent` is the
+/// angle's: 0 changes nothing, and 1 spreads every line evenly over all.
 #[inline(always)]
-pub(super) fn mix<S: Simd>(lines: &mut [Chunk<S>; LINES], turn: Chunk<S>) {
-    turn_pairs::<S, 1>(lines, turn);
-    turn_pairs::<S, 2>(lines, turn);
-    turn_pairs::<S, 4>(lines, turn);
-    turn_pairs::<S, 8>(lines, turn);
-    let growth = turn * turn + 1.0;
+pub(super) fn mix<S: Simd>(lines: &mut [Chunk<S>; LINES], tangent: Chunk<S>) {
+    rotate_pairs::<S, 1>(lines, tangent);
+    rotate_pairs::<S, 2>(lines, tangent);
+    rotate_pairs::<S, 4>(lines, tangent);
+    rotate_pairs::<S, 8>(lines, tangent);
+    let growth = tangent * tangent + 1.0;
     let scale = (growth * growth).recip();
     for line in lines {
         *line *= scale;
@@ -30,11 +30,11 @@ pub(super) fn mix<S: Simd>(lines: &mut [Chunk<S>; LINES], turn: Chunk<S>) {
 }
 
 #[inline(always)]
-fn turn_pairs<S: Simd, const GAP: usize>(lines: &mut [Chunk<S>; LINES], turn: Chunk<S>) {
+fn rotate_pairs<S: Simd, const GAP: usize>(lines: &mut [Chunk<S>; LINES], tangent: Chunk<S>) {
     for pair in 0..LINES / 2 {
         let index = pair / GAP * 2 * GAP + pair % GAP;
         let (a, b) = (lines[index], lines[index + GAP]);
-        (lines[index], lines[index + GAP]) = (a + b * turn, b - a * turn);
+        (lines[index], lines[index + GAP]) = (a + b * tangent, b - a * tangent);
     }
 }
 
@@ -47,6 +47,13 @@ pub(super) fn outputs<S: Simd>(lines: &[Chunk<S>; LINES]) -> [Chunk<S>; 4] {
     }
     let [a, b, c, d] = groups;
     [(a + b) + (c - d), (a + b) - (c - d), (a - b) + (c + d), (b - a) + (c + d)]
+}
+
+/// Takes four signals as coming from the corners of a tetrahedron, and gives W, Y, Z and X of them,
+/// unscaled. The first and third are on the left, and the first two in front.
+#[inline(always)]
+pub(super) fn tetrahedron<S: Simd>([a, b, c, d]: [Chunk<S>; 4]) -> [Chunk<S>; 4] {
+    [(a + b) + (c + d), (a - b) + (c - d), (a - b) - (c - d), (a + b) - (c + d)]
 }
 
 /// Swaps lines for frames.

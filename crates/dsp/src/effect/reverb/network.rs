@@ -13,67 +13,67 @@ use fearless_simd::prelude::*;
 
 use super::chunk::{Chunk, flush, mix, outputs, transpose};
 use super::design::{self, Design};
+use super::interpolated::Interpolated;
 use super::line::Lines;
-use super::moment::Moment;
-use super::{CHUNK, LINES};
-use crate::effect::fade::Fade;
-use crate::effect::frames;
+use super::{CHUNK, EARLY, LATE, LINES};
+use crate::effect::crossfade::Crossfade;
 use crate::effect::oscillator::sine;
+use crate::effect::{OutOfMemory, frames, try_boxed};
+
+/// A chunk for the reflections and one for the tail, of each side.
+pub(super) type Input = [[[f32; CHUNK]; 2]; 2];
 
 #[derive(Debug)]
 pub(super) struct Network {
-    /// Early left and right, late left and right.
-    input: Lines<4>,
+    /// What the reflections and the tail are made from. Only version 1 has two, left and right.
+    inputs: Box<[Lines<2>]>,
     allpasses: [Lines<4>; 2],
     diffusers: [Lines<LINES>; 2],
     loops: Lines<LINES>,
     damping: [[[f32; LINES]; 2]; 2],
-    /// The modulation's phase for the old design and for the new. Each keeps its own pace.
+    /// The modulation's phase for the old design and for the new. Each keeps its own phase_step.
     phases: [u32; 2],
 }
 
 impl Network {
-    pub fn new(rate: u32) -> Self {
+    pub fn new(rate: u32, sides: usize) -> Result<Self, OutOfMemory> {
         let longest = |ms: &[f32]| frames(0.001 * ms.iter().copied().fold(0.0, f32::max), rate);
-        Self {
-            input: Lines::new(frames(design::LONGEST_TAP, rate)),
-            allpasses: design::EARLY_ALLPASSES.map(|stage| Lines::new(longest(&stage))),
-            diffusers: design::DIFFUSERS.map(|stage| Lines::new(longest(&stage))),
-            loops: Lines::new(frames(design::LONGEST_LOOP, rate)),
+        let allpasses = |stage: usize| Lines::new(longest(&design::EARLY_ALLPASSES[stage]));
+        let diffusers = |stage: usize| Lines::new(longest(&design::DIFFUSERS[stage]));
+        Ok(Self {
+            inputs: try_boxed(sides, |_| Lines::new(frames(design::LONGEST_TAP, rate)))?,
+            allpasses: [allpasses(0)?, allpasses(1)?],
+            diffusers: [diffusers(0)?, diffusers(1)?],
+            loops: Lines::new(frames(design::LONGEST_LOOP, rate))?,
             damping: Default::default(),
             phases: [0; 2],
-        }
+        })
     }
 
     pub fn clear(&mut self) {
-        self.input.clear();
+        self.inputs.iter_mut().for_each(Lines::clear);
         self.allpasses.iter_mut().for_each(Lines::clear);
         self.diffusers.iter_mut().for_each(Lines::clear);
         self.loops.clear();
         self.damping = Default::default();
     }
 
+    /// Gives the four planes, and the peak of the input and the tail before their output gains.
     #[inline(always)]
     pub fn run<S: Simd>(
         &mut self,
         simd: S,
-        design: &Fade<Design>,
-        input: &[[f32; CHUNK]; 4],
-        output: &mut [[f32; CHUNK]; 4],
-    ) {
-        let mut chunks = [Chunk::splat(simd, 0.0); 4];
-        for (chunk, input) in chunks.iter_mut().zip(input) {
-            *chunk = flush(Chunk::load_array_ref(simd, input));
-        }
-        self.input.write(&chunks);
+        design: &Crossfade<Design>,
+        input: &Input,
+    ) -> ([Chunk<S>; 4], f32) {
         let ramp = Chunk::load_array(simd, std::array::from_fn(|lane| lane as f32 / CHUNK as f32));
         let (old, new) = (&design.from, &design.to);
-        match design.old_share() {
-            None => self.render(&Moment::<S, false> { old, new, ramp, share: ramp }, output),
+        match design.old_weight() {
+            None => self.render(&Interpolated::<S, false> { old, new, ramp, share: ramp }, input),
             Some((share, fall)) => {
                 let share = ramp * -fall + share;
                 let share = share * share * (share * -2.0 + 3.0);
-                self.render(&Moment::<S, true> { old, new, ramp, share }, output);
+                self.render(&Interpolated::<S, true> { old, new, ramp, share }, input)
             }
         }
     }
@@ -81,10 +81,20 @@ impl Network {
     #[inline(always)]
     fn render<S: Simd, const FADING: bool>(
         &mut self,
-        now: &Moment<S, FADING>,
-        output: &mut [[f32; CHUNK]; 4],
-    ) {
-        let Moment { old, new, .. } = now;
+        now: &Interpolated<S, FADING>,
+        input: &Input,
+    ) -> ([Chunk<S>; 4], f32) {
+        let Interpolated { old, new, .. } = now;
+        let mut peak = now.zero();
+        for (lines, input) in self.inputs.iter_mut().zip(input) {
+            let mut chunks = [peak; 2];
+            for (part, chunk) in chunks.iter_mut().enumerate() {
+                let gain = now.value(old.input_gains[part], new.input_gains[part]);
+                *chunk = flush(Chunk::load_array_ref(now.ramp.simd, &input[part]) * gain);
+                peak = peak.max(chunk.abs());
+            }
+            lines.write(&chunks);
+        }
         let early = self.reflect(now);
         let mut lines = self.read_loops(now);
         self.damp(now, &mut lines);
@@ -92,30 +102,38 @@ impl Network {
             *line += fresh;
         }
         let late = outputs(&lines);
-        for channel in 0..4 {
-            let early =
-                early[channel] * now.value(old.early_levels[channel], new.early_levels[channel]);
-            let late =
-                late[channel] * now.value(old.late_levels[channel], new.late_levels[channel]);
-            flush(early + late).store_array(&mut output[channel]);
+        let peak = peak.max(late[0].abs()).reduce_max();
+        let mut planes = now.pan(early, &old.pans[EARLY], &new.pans[EARLY]);
+        for (plane, late) in planes.iter_mut().zip(now.pan(late, &old.pans[LATE], &new.pans[LATE]))
+        {
+            *plane = flush(*plane + late);
         }
-        mix(&mut lines, now.value(old.loop_turn, new.loop_turn));
+        mix(&mut lines, now.value(old.loop_rotation, new.loop_rotation));
         // The shuffle sends what a weak mix leaves in one loop on to another.
         let mut shuffled = lines;
         for (index, line) in shuffled.iter_mut().enumerate() {
             *line = flush(lines[(5 * index + 3) % LINES]);
         }
         self.loops.write(&shuffled);
+        (planes, peak)
     }
 
     #[inline(always)]
-    fn reflect<S: Simd, const FADING: bool>(&mut self, now: &Moment<S, FADING>) -> [Chunk<S>; 4] {
-        let Moment { old, new, .. } = now;
-        let mut sums = [now.zero(); 4];
+    fn sides(&self) -> [&Lines<2>; 2] {
+        [&self.inputs[0], &self.inputs[self.inputs.len() - 1]]
+    }
+
+    #[inline(always)]
+    fn reflect<S: Simd, const FADING: bool>(
+        &mut self,
+        now: &Interpolated<S, FADING>,
+    ) -> [Chunk<S>; 4] {
+        let Interpolated { old, new, .. } = now;
+        let (mut sums, sides) = ([now.zero(); 4], self.sides());
         for tap in 0..LINES {
             // Each output's second reflection comes from across the room.
             let side = (tap ^ usize::from(tap / 4 == 1)) % 2;
-            sums[tap % 4] += now.tap(&self.input, side, old.early_taps[tap], new.early_taps[tap]);
+            sums[tap % 4] += now.tap(sides[side], EARLY, old.early_taps[tap], new.early_taps[tap]);
         }
         let gain = now.value(old.early_allpass_gain, new.early_allpass_gain);
         for (stage, lines) in self.allpasses.iter_mut().enumerate() {
@@ -135,14 +153,14 @@ impl Network {
     #[inline(always)]
     fn diffuse<S: Simd, const FADING: bool>(
         &mut self,
-        now: &Moment<S, FADING>,
+        now: &Interpolated<S, FADING>,
     ) -> [Chunk<S>; LINES] {
-        let Moment { old, new, .. } = now;
-        let mut chunks = [now.zero(); LINES];
+        let Interpolated { old, new, .. } = now;
+        let (mut chunks, sides) = ([now.zero(); LINES], self.sides());
         for (tap, chunk) in chunks.iter_mut().enumerate() {
-            *chunk = now.tap(&self.input, 2 + tap % 2, old.late_taps[tap], new.late_taps[tap]);
+            *chunk = now.tap(sides[tap % 2], LATE, old.late_taps[tap], new.late_taps[tap]);
         }
-        let turn = now.value(old.diffuser_turn, new.diffuser_turn);
+        let turn = now.value(old.diffuser_rotation, new.diffuser_rotation);
         for (stage, lines) in self.diffusers.iter_mut().enumerate() {
             mix(&mut chunks, turn);
             lines.write(&chunks);
@@ -157,11 +175,11 @@ impl Network {
     #[inline(always)]
     fn read_loops<S: Simd, const FADING: bool>(
         &mut self,
-        now: &Moment<S, FADING>,
+        now: &Interpolated<S, FADING>,
     ) -> [Chunk<S>; LINES] {
-        let Moment { old, new, .. } = now;
+        let Interpolated { old, new, .. } = now;
         let mut chunks = [now.zero(); LINES];
-        if new.swing == 0.0 && (!FADING || old.swing == 0.0) {
+        if new.mod_depth == 0.0 && (!FADING || old.mod_depth == 0.0) {
             for (line, chunk) in chunks.iter_mut().enumerate() {
                 *chunk = now.read(&self.loops, line, old.loops[line], new.loops[line]);
             }
@@ -170,14 +188,14 @@ impl Network {
         if !FADING || now.share[0] == 1.0 {
             self.phases[0] = self.phases[1];
         }
-        let waves = sweep(&mut self.phases[1], new.pace);
-        let old_waves = if FADING { sweep(&mut self.phases[0], old.pace) } else { waves };
+        let waves = sweep(&mut self.phases[1], new.phase_step);
+        let old_waves = if FADING { sweep(&mut self.phases[0], old.phase_step) } else { waves };
         for (line, chunk) in chunks.iter_mut().enumerate() {
             *chunk = now.swept(
                 &self.loops,
                 line,
                 new.loops[line],
-                new.swing,
+                new.mod_depth,
                 [waves[0][line], waves[1][line]],
             );
             if FADING {
@@ -185,7 +203,7 @@ impl Network {
                     &self.loops,
                     line,
                     old.loops[line],
-                    old.swing,
+                    old.mod_depth,
                     [old_waves[0][line], old_waves[1][line]],
                 );
                 *chunk += (old - *chunk) * now.share;
@@ -198,7 +216,7 @@ impl Network {
     #[inline(always)]
     fn damp<S: Simd, const FADING: bool>(
         &mut self,
-        now: &Moment<S, FADING>,
+        now: &Interpolated<S, FADING>,
         chunks: &mut [Chunk<S>; LINES],
     ) {
         let simd = now.ramp.simd;
@@ -224,8 +242,8 @@ impl Network {
 
 /// Advances `phase` by a chunk. Gives each loop's modulation, from 0 to 2, before and after.
 #[inline(always)]
-fn sweep(phase: &mut u32, pace: u32) -> [[f32; LINES]; 2] {
-    let phases = [*phase, phase.wrapping_add(pace)];
+fn sweep(phase: &mut u32, phase_step: u32) -> [[f32; LINES]; 2] {
+    let phases = [*phase, phase.wrapping_add(phase_step)];
     *phase = phases[1];
     let mut waves = [[0.0; LINES]; 2];
     for (waves, phase) in waves.iter_mut().zip(phases) {

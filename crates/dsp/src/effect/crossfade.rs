@@ -6,7 +6,7 @@ const FADE_SECONDS: f32 = 0.025;
 
 /// Settings that change by fading. A change that arrives during a fade waits for its end.
 #[derive(Debug)]
-pub(super) struct Fade<T> {
+pub(super) struct Crossfade<T> {
     pub from: T,
     pub to: T,
     latest: T,
@@ -15,7 +15,7 @@ pub(super) struct Fade<T> {
     steps_left: usize,
 }
 
-impl<T: Clone + Default + PartialEq> Fade<T> {
+impl<T: Clone + Default + PartialEq> Crossfade<T> {
     /// A fade that advances `stride` frames a step.
     pub fn new(rate: u32, stride: usize) -> Self {
         Self {
@@ -33,10 +33,20 @@ impl<T: Clone + Default + PartialEq> Fade<T> {
         self.latest = settings;
     }
 
+    pub fn latest(&self) -> &T {
+        &self.latest
+    }
+
     /// Takes the latest settings at once.
-    pub fn rest(&mut self) {
+    pub fn finish(&mut self) {
         self.to = self.latest.clone();
         (self.waiting, self.steps_left) = (false, 0);
+    }
+
+    /// Whether `to` holds until the next [`set`](Self::set), so that steps may be skipped.
+    #[inline(always)]
+    pub fn is_steady(&self) -> bool {
+        !self.waiting && self.steps_left == 0
     }
 
     #[inline(always)]
@@ -48,21 +58,26 @@ impl<T: Clone + Default + PartialEq> Fade<T> {
         }
     }
 
-    /// The share of the old settings at the start of this step, and how far it falls in a step.
+    /// The weight of the old settings at the start of this step, and how far it falls in a step.
     #[inline(always)]
-    pub fn old_share(&self) -> Option<(f32, f32)> {
+    pub fn old_weight(&self) -> Option<(f32, f32)> {
         let steps = self.steps as f32;
         (self.steps_left > 0).then(|| (self.steps_left as f32 / steps, 1.0 / steps))
+    }
+
+    /// The weight of the old settings in this step, eased at both ends.
+    #[inline(always)]
+    pub fn eased_weight(&self) -> Option<f32> {
+        self.old_weight().map(|(weight, _)| weight * weight * (3.0 - 2.0 * weight))
     }
 
     /// What `render` makes of the settings, mixed from old and new during a fade.
     #[inline(always)]
     pub fn blend<const N: usize>(&self, render: impl Fn(&T) -> [f32; N]) -> [f32; N] {
         let mut mix = render(&self.to);
-        if let Some((share, _)) = self.old_share() {
-            let share = share * share * (3.0 - 2.0 * share);
+        if let Some(weight) = self.eased_weight() {
             for (new, old) in mix.iter_mut().zip(render(&self.from)) {
-                *new = *new * (1.0 - share) + old * share;
+                *new = *new * (1.0 - weight) + old * weight;
             }
         }
         mix
