@@ -39,9 +39,13 @@ fn main() -> ExitCode {
         Ok(Command::Replay(replay)) => replay.run(),
         Ok(Command::Inspect(inspect)) => inspect.run(),
         Ok(Command::Devices) => devices::run(),
-        Err(error) => return explain(&error),
+        Err(error) if error.use_stderr() => return explain(&error),
+        Err(help) => {
+            print::check(help.print());
+            Ok(())
+        }
     };
-    outcome.map_or_else(
+    outcome.and_then(|()| print::finish()).map_or_else(
         |error| {
             print::note(error);
             ExitCode::FAILURE
@@ -52,7 +56,7 @@ fn main() -> ExitCode {
 
 /// Shows help as it is, and a mistake in the arguments as one line.
 fn explain(error: &clap::Error) -> ExitCode {
-    if error.use_stderr() && error.kind() != ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand {
+    if error.kind() != ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand {
         let text = error.to_string();
         let wanted = |part: &&str| !part.starts_with("Usage:") && !part.starts_with("For more");
         let parts = text.trim_start_matches("error: ").split("\n\n").filter(wanted);

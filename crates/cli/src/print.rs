@@ -2,12 +2,32 @@
 
 use std::{
     fmt::Display,
-    io::{Write, stderr, stdout},
+    io::{self, ErrorKind, Write, stderr, stdout},
+    sync::OnceLock,
 };
 
-/// Prints a line of results.
+use crate::Result;
+
+static FIRST_FAILURE: OnceLock<io::Error> = OnceLock::new();
+
+/// Prints a line of results. If that fails, the work goes on and [`finish`] tells.
 pub fn say(line: impl Display) {
-    let _ = writeln!(stdout(), "{}", plain(line));
+    check(writeln!(stdout(), "{}", plain(line)));
+}
+
+/// Keeps the outcome of a write to standard output for [`finish`].
+pub fn check(outcome: io::Result<()>) {
+    if let Some(error) = outcome.err().filter(|it| it.kind() != ErrorKind::BrokenPipe) {
+        let _ = FIRST_FAILURE.set(error);
+    }
+}
+
+/// Fails if any results were lost.
+pub fn finish() -> Result {
+    check(stdout().flush());
+    FIRST_FAILURE
+        .get()
+        .map_or(Ok(()), |it| Err(format!("cannot write to standard output: {it}").into()))
 }
 
 /// Prints an error or a warning.

@@ -78,3 +78,16 @@ fn a_closed_pipe_is_no_failure() {
         succeeds(desk.aloud(arguments).env("ALOUD_BACKEND", "null").stdout(writer));
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn results_that_cannot_be_printed_are_a_failure() {
+    let desk = Desk::new();
+    for arguments in ["devices", "--help", "--version", "play tone.wav --out out.wav"] {
+        let full = std::fs::File::create("/dev/full").unwrap();
+        let output = desk.aloud(arguments).stdout(full).output().unwrap();
+        let message = String::from_utf8(output.stderr).unwrap();
+        assert_eq!(output.status.code(), Some(1), "{arguments}");
+        assert!(message.starts_with("aloud: cannot write to standard output: "), "{message}");
+    }
+}
