@@ -39,4 +39,5 @@ build-packages:
 # The tests make sound files, read a SOFA file and start a sound server of their own.
 test-packages:
 	@scripts/need libasound2-dev pkg-config ffmpeg sox libsox-fmt-mp3 libmysofa1 \
-		pulseaudio pulseaudio-utils libasound2-plugins g++
+		pulseaudio pulseaudio-utils libasound2-plugins g++ \
+		pipewire pipewire-pulse wireplumber dbus-daemon

@@ -3,12 +3,17 @@
 use std::{env, ffi::OsString, sync::Arc};
 
 #[cfg(feature = "cpal")]
-use aloud_backend_cpal::CpalBackend;
+use aloud_backend_common::{DeviceBackend, DeviceLister, Direction, HostList, Hosts};
+#[cfg(feature = "cpal")]
+use aloud_backend_cpal::CpalHost;
 use aloud_backend_null::{CaptureBackend, NullBackend};
 use aloud_core::{
     Backend, Error, Format, Hrtf, Result,
     raw::{Engine, Isa, MixSetting},
 };
+
+#[cfg(feature = "cpal")]
+use crate::system::SystemHosts;
 
 /// A variable's value. An empty one counts as unset.
 fn variable(name: &str) -> Option<OsString> {
@@ -74,11 +79,16 @@ impl Preferences {
     }
 }
 
-/// The backend that `ALOUD_BACKEND` and `ALOUD_CAPTURE_FILE` put in place of the sound card.
-pub(crate) fn stand_in() -> Result<Option<Box<dyn Backend>>> {
-    let known = |name: &str| ["cpal", "null", "capture"].into_iter().find(|&it| it == name);
-    let backend = choice("ALOUD_BACKEND", "cpal, null or capture", known)?;
-    match (backend, variable("ALOUD_CAPTURE_FILE")) {
+/// The value of `ALOUD_BACKEND`.
+fn backend_name() -> Result<Option<&'static str>> {
+    let known =
+        |name: &str| ["cpal", "cpal-only", "null", "capture"].into_iter().find(|&it| it == name);
+    choice("ALOUD_BACKEND", "cpal, null or capture, or cpal-only to bypass a sound server", known)
+}
+
+/// The backend that `ALOUD_BACKEND` and `ALOUD_CAPTURE_FILE` put in place of a real output.
+fn virtual_output() -> Result<Option<Box<dyn Backend>>> {
+    match (backend_name()?, variable("ALOUD_CAPTURE_FILE")) {
         (Some("null"), _) => Ok(Some(Box::new(NullBackend::paced(Format::default())))),
         (Some("capture") | None, Some(path)) => {
             Ok(Some(Box::new(CaptureBackend::paced_to_wav(Format::default(), path))))
@@ -94,33 +104,49 @@ pub(crate) fn stand_in() -> Result<Option<Box<dyn Backend>>> {
 
 /// The backend for the output of that name, or for the default one.
 pub fn output_backend(name: Option<&str>) -> Result<Box<dyn Backend>> {
-    match (stand_in()?, name) {
+    match (virtual_output()?, name) {
         (Some(backend), Some(name)) if backend.name() != name => Err(Error::backend(
             name,
             format!("the environment offers only the output {:?}", backend.name()),
         )),
         (Some(backend), _) => Ok(backend),
-        (None, name) => sound_card(name),
+        (None, name) => real_output(name),
     }
 }
 
 /// The names that [`output_backend`] takes, the default output's first.
 pub fn output_names() -> Result<Vec<String>> {
-    match stand_in()? {
+    match virtual_output()? {
         #[cfg(feature = "cpal")]
-        None => Ok(CpalBackend::names()),
+        None => Ok(DeviceLister::new(hosts()?, Direction::Output).names()),
         backend => Ok(backend.iter().map(|backend| backend.name()).collect()),
     }
 }
 
-/// Whether the environment puts something in place of the sound card.
-pub(crate) fn has_stand_in() -> Result<bool> {
-    Ok(stand_in()?.is_some())
+/// Whether the environment puts something in place of real devices.
+pub(crate) fn has_virtual_devices() -> Result<bool> {
+    Ok(virtual_output()?.is_some())
+}
+
+/// The sound systems that real devices are reached through.
+#[cfg(feature = "cpal")]
+pub(crate) fn hosts() -> Result<Hosts> {
+    Ok(if is_cpal_only()? { CpalHost::HOSTS } else { SystemHosts::HOSTS })
 }
 
 #[cfg(feature = "cpal")]
-fn sound_card(name: Option<&str>) -> Result<Box<dyn Backend>> {
-    let backend = name.map_or_else(CpalBackend::default_output, CpalBackend::named);
+fn is_cpal_only() -> Result<bool> {
+    Ok(backend_name()? == Some("cpal-only"))
+}
+
+#[cfg(feature = "cpal")]
+fn real_output(name: Option<&str>) -> Result<Box<dyn Backend>> {
+    if is_cpal_only()? { output_on::<CpalHost>(name) } else { output_on::<SystemHosts>(name) }
+}
+
+#[cfg(feature = "cpal")]
+fn output_on<H: HostList>(name: Option<&str>) -> Result<Box<dyn Backend>> {
+    let backend = name.map_or_else(DeviceBackend::<H>::default_output, DeviceBackend::named);
     let millis = |text: &str| text.parse().ok().filter(|millis| (2..=1000).contains(millis));
     Ok(Box::new(match choice("ALOUD_LATENCY_MS", "a whole number from 2 to 1000", millis)? {
         Some(millis) => backend.with_latency(std::time::Duration::from_millis(millis)),
@@ -132,6 +158,6 @@ fn sound_card(name: Option<&str>) -> Result<Box<dyn Backend>> {
 pub(crate) const NO_CPAL: &str = "aloud was built without its cpal feature";
 
 #[cfg(not(feature = "cpal"))]
-fn sound_card(name: Option<&str>) -> Result<Box<dyn Backend>> {
+fn real_output(name: Option<&str>) -> Result<Box<dyn Backend>> {
     Err(Error::backend(name.unwrap_or("the default output"), NO_CPAL))
 }

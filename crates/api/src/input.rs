@@ -1,9 +1,9 @@
 //! Recording from a microphone or another input.
 
-mod recorder;
+mod buffer;
+mod device;
 #[cfg(feature = "cpal")]
 mod resample;
-mod store;
 
 use std::{
     fmt,
@@ -19,11 +19,10 @@ use aloud_core::{
 };
 use parking_lot::Mutex;
 
-use self::recorder::Recorder;
+use self::{buffer::CaptureBuffer, device::InputDevice};
 
-/// How often the keeper collects sound that nobody has asked for, and tries to reopen.
-const ROUND: Duration = Duration::from_millis(100);
-const MOST_SAMPLES: u64 = 1 << 28;
+/// How often the worker collects sound that nobody has asked for, and tries to reopen.
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
 /// A microphone or another input, in the format that you ask for.
 ///
@@ -42,20 +41,24 @@ const MOST_SAMPLES: u64 = 1 << 28;
 /// ```
 pub struct Input {
     format: Format,
+    process: u32,
     shared: Arc<Shared>,
     /// Present while started.
-    keeper: Mutex<Option<(Arc<()>, JoinHandle<()>)>>,
+    worker: Mutex<Option<(Arc<()>, JoinHandle<()>)>>,
 }
 
 struct Shared {
-    hub: Arc<EventBus>,
-    /// Held while the hardware is opened, which can take long. Taken before `store`.
-    recorder: Mutex<Recorder>,
-    store: Mutex<store::Store>,
+    events: Arc<EventBus>,
+    /// Held while the hardware is opened, which can take long. Taken before `buffer`.
+    device: Mutex<InputDevice>,
+    buffer: Mutex<CaptureBuffer>,
     status: Mutex<(String, Connection)>,
 }
 
 impl Input {
+    #[doc(hidden)]
+    pub const MAX_SAMPLES: usize = 1 << 28;
+
     /// Opens one of the [`names`](Self::names), whose loss is an [`Event::Disconnected`], or with
     /// `None` the system's default, which is followed and reopened.
     ///
@@ -69,20 +72,20 @@ impl Input {
             return Err(Error::out_of_range("the input's capacity", 0, "1 frame or more"));
         }
         let samples = (capacity_frames as u64).saturating_mul(format.channels() as u64);
-        within_limit("samples of recording", samples, MOST_SAMPLES)?;
-        let (recorder, name) = Recorder::find(name)?;
+        within_limit("samples of recording", samples, Self::MAX_SAMPLES as u64)?;
+        let (device, name) = InputDevice::find(name)?;
         let shared = Arc::new(Shared {
-            hub: Arc::default(),
-            recorder: Mutex::new(recorder),
-            store: Mutex::new(store::Store::new(format, capacity_frames)),
+            events: Arc::default(),
+            device: Mutex::new(device),
+            buffer: Mutex::new(CaptureBuffer::new(format, capacity_frames)),
             status: Mutex::new((name, Connection::Connected)),
         });
-        Ok(Self { format, shared, keeper: Mutex::default() })
+        Ok(Self { format, process: process_id(), shared, worker: Mutex::default() })
     }
 
     /// The names of the inputs, the default first.
     pub fn names() -> Result<Vec<String>> {
-        recorder::names()
+        device::names()
     }
 
     /// The name of what it records from.
@@ -99,11 +102,11 @@ impl Input {
     ///
     /// A named input that is not there fails and is lost. A default one keeps trying.
     pub fn start(&self) -> Result<()> {
-        let mut keeper = self.keeper.lock();
-        if keeper.is_some() && self.connection() != Connection::Lost {
+        let mut worker = self.worker.lock();
+        if worker.is_some() && self.connection() != Connection::Lost {
             return Ok(());
         }
-        self.halt(keeper.take());
+        self.stop_worker(worker.take());
         if let Err(error) = self.shared.connect()
             && self.shared.lose(error.to_string()) == Connection::Lost
         {
@@ -112,28 +115,31 @@ impl Input {
         let (shared, started) = (self.shared.clone(), Arc::new(()));
         let wanted = Arc::downgrade(&started);
         let thread = spawn("aloud-input", move || {
-            while wanted.strong_count() > 0 && shared.tend() != Connection::Lost {
-                thread::park_timeout(ROUND);
+            while wanted.strong_count() > 0 && shared.poll() != Connection::Lost {
+                thread::park_timeout(POLL_INTERVAL);
             }
         });
-        *keeper = Some((started, thread.inspect_err(|_| self.shared.release())?));
+        *worker = Some((started, thread.inspect_err(|_| self.shared.release())?));
         Ok(())
     }
 
     /// Stops recording. What was recorded can still be read.
     pub fn stop(&self) {
-        self.halt(self.keeper.lock().take());
+        // A forked child has no threads of ours, and they may have held the locks.
+        if self.process == process_id() {
+            self.stop_worker(self.worker.lock().take());
+        }
     }
 
     /// How many frames wait to be read.
     pub fn available(&self) -> usize {
-        self.shared.store.lock().available()
+        self.shared.buffer.lock().available()
     }
 
     /// Moves the oldest frames into `out`, interleaved, and returns how many frames that was. It
     /// never waits for more.
     pub fn read(&self, out: &mut [f32]) -> usize {
-        self.shared.store.lock().read(out)
+        self.shared.buffer.lock().read(out)
     }
 
     /// Whether the input was there when it was last used.
@@ -148,52 +154,52 @@ impl Input {
 
     /// Collects the input's losses and returns from now on.
     pub fn events(&self) -> Events {
-        self.shared.hub.listen()
+        self.shared.events.listen()
     }
 
     /// Calls `handler` with each loss and return, on a thread of its own.
     pub fn on_event(&self, handler: impl FnMut(Event) + Send + 'static) -> Result<Subscription> {
-        self.shared.hub.subscribe(handler)
+        self.shared.events.subscribe(handler)
     }
 
-    fn halt(&self, keeper: Option<(Arc<()>, JoinHandle<()>)>) {
-        join(keeper.map(|(_, thread)| thread));
+    fn stop_worker(&self, worker: Option<(Arc<()>, JoinHandle<()>)>) {
+        join(worker.map(|(_, thread)| thread));
         self.shared.release();
     }
 }
 
 impl Shared {
     fn connect(&self) -> Result<()> {
-        let mut recorder = self.recorder.lock();
-        let (name, feed) = recorder.start()?;
-        self.store.lock().set_feed(Some(feed));
+        let mut device = self.device.lock();
+        let (name, source) = device.start()?;
+        self.buffer.lock().set_source(Some(source));
         let before =
             std::mem::replace(&mut *self.status.lock(), (name.clone(), Connection::Connected));
         if before.1 != Connection::Connected {
-            self.hub.announce(Connection::Connected, name);
+            self.events.announce(Connection::Connected, name);
         }
         Ok(())
     }
 
     fn release(&self) {
-        self.recorder.lock().stop();
-        self.store.lock().set_feed(None);
+        self.device.lock().stop();
+        self.buffer.lock().set_source(None);
     }
 
     fn lose(&self, cause: String) -> Connection {
         self.release();
-        let reopens = self.recorder.lock().is_default();
+        let reopens = self.device.lock().is_default();
         let now = if reopens { Connection::Reopening } else { Connection::Lost };
         if std::mem::replace(&mut self.status.lock().1, now) != now {
-            self.hub.announce(now, cause);
+            self.events.announce(now, cause);
         }
         now
     }
 
-    /// One round of the keeper.
-    fn tend(&self) -> Connection {
-        self.store.lock().collect();
-        let loss = self.recorder.lock().loss();
+    /// One step of the worker: collects sound, and deals with a loss.
+    fn poll(&self) -> Connection {
+        self.buffer.lock().collect();
+        let loss = self.device.lock().loss();
         let connection = loss.map_or_else(|| self.status.lock().1, |cause| self.lose(cause));
         if connection == Connection::Reopening {
             let _ = self.connect();
@@ -204,9 +210,16 @@ impl Shared {
 
 impl Drop for Input {
     fn drop(&mut self) {
+        if self.process != process_id() {
+            return std::mem::forget((self.shared.clone(), self.worker.get_mut().take()));
+        }
         self.stop();
-        self.shared.hub.close();
+        self.shared.events.close();
     }
+}
+
+fn process_id() -> u32 {
+    if cfg!(unix) { std::process::id() } else { 0 }
 }
 
 impl fmt::Debug for Input {

@@ -1,10 +1,10 @@
-//! News of outputs and inputs that come and go.
+//! Watching for outputs and inputs that come and go.
 
 use std::{sync::Arc, thread::JoinHandle};
 
 use aloud_core::{Result, raw::join};
 
-use crate::environment::has_stand_in;
+use crate::environment::has_virtual_devices;
 
 /// Which way sound goes through a device.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -61,7 +61,7 @@ impl Drop for DeviceWatch {
 /// ever changes where `ALOUD_BACKEND` replaces the sound card.
 pub fn watch_devices(handler: impl FnMut(DeviceEvent) + Send + 'static) -> Result<DeviceWatch> {
     let owner = Arc::new(());
-    let thread = match has_stand_in()? {
+    let thread = match has_virtual_devices()? {
         #[cfg(feature = "cpal")]
         false => Some(poll::start(Arc::downgrade(&owner), handler)?),
         _ => {
@@ -76,7 +76,7 @@ pub fn watch_devices(handler: impl FnMut(DeviceEvent) + Send + 'static) -> Resul
 mod poll {
     use std::{sync::Weak, thread};
 
-    use aloud_backend_cpal::raw::{Direction, Entry, Lister};
+    use aloud_backend_common::{DeviceInfo, DeviceLister, Direction};
     use aloud_core::raw::{contain, spawn};
 
     use super::*;
@@ -88,20 +88,24 @@ mod poll {
         wanted: Weak<()>,
         mut handler: impl FnMut(DeviceEvent) + Send + 'static,
     ) -> Result<JoinHandle<()>> {
-        let mut lister = Lister::default();
+        let hosts = crate::environment::hosts()?;
+        let mut listers = KINDS.map(|(_, direction)| DeviceLister::new(hosts, direction));
         // The first lists are made before this returns, so that no later change is missed.
-        let mut lists = KINDS.map(|(_, direction)| lister.list(direction));
+        let mut lists = listers.each_mut().map(DeviceLister::list);
         spawn("aloud-devices", move || {
             loop {
-                thread::park_timeout(lister.pause());
+                let [outputs, inputs] = listers.each_ref().map(DeviceLister::poll_interval);
+                thread::park_timeout(outputs.max(inputs));
                 if wanted.strong_count() == 0 {
                     return;
                 }
-                for ((kind, direction), old) in KINDS.into_iter().zip(&mut lists) {
-                    let new = lister.list(direction);
-                    for (change, entry) in changes(old, &new).filter(|_| wanted.strong_count() > 0)
+                for (((kind, _), lister), old) in
+                    KINDS.into_iter().zip(&mut listers).zip(&mut lists)
+                {
+                    let new = lister.list();
+                    for (change, device) in changes(old, &new).filter(|_| wanted.strong_count() > 0)
                     {
-                        let event = DeviceEvent { kind, change, name: entry.name.clone() };
+                        let event = DeviceEvent { kind, change, name: device.name.clone() };
                         let _ = contain("a device handler", || handler(event));
                     }
                     *old = new;
@@ -111,17 +115,18 @@ mod poll {
     }
 
     fn changes<'a>(
-        old: &'a [Entry],
-        new: &'a [Entry],
-    ) -> impl Iterator<Item = (DeviceChange, &'a Entry)> {
-        let only = |change, these: &'a [Entry], those: &'a [Entry]| {
-            let missing = move |entry: &&Entry| those.iter().all(|other| other.id != entry.id);
-            these.iter().filter(missing).map(move |entry| (change, entry))
+        old: &'a [DeviceInfo],
+        new: &'a [DeviceInfo],
+    ) -> impl Iterator<Item = (DeviceChange, &'a DeviceInfo)> {
+        let only = |change, these: &'a [DeviceInfo], those: &'a [DeviceInfo]| {
+            let missing =
+                move |device: &&DeviceInfo| those.iter().all(|other| other.id != device.id);
+            these.iter().filter(missing).map(move |device| (change, device))
         };
-        let default = |list: &'a [Entry]| list.iter().find(|entry| entry.is_default);
+        let default = |list: &'a [DeviceInfo]| list.iter().find(|device| device.is_default);
         let promoted = default(new).filter(|new| default(old).is_none_or(|old| old.id != new.id));
         only(DeviceChange::Removed, old, new)
             .chain(only(DeviceChange::Added, new, old))
-            .chain(promoted.map(|entry| (DeviceChange::DefaultChanged, entry)))
+            .chain(promoted.map(|device| (DeviceChange::DefaultChanged, device)))
     }
 }

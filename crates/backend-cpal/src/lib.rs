@@ -1,22 +1,35 @@
-//! Real output and input devices for [aloud](https://docs.rs/aloud), which re-exports them.
-//!
-//! On Linux a PulseAudio or PipeWire server is used where one runs. Everything else, plain ALSA
-//! too, is reached through cpal.
+//! Outputs and inputs through cpal for [aloud](https://docs.rs/aloud): ALSA on Linux, and the
+//! default host of any other system.
 
-mod backend;
-mod card;
-mod port;
-#[cfg(target_os = "linux")]
-mod pulse;
+mod channel_map;
+mod devices;
 mod stream;
 
-pub use backend::CpalBackend;
+use std::time::Duration;
 
-/// What the `aloud` crate builds its inputs and lists on. It may change in any release.
+use aloud_backend_common::{DeviceBackend, Host, HostList, Hosts, Result, Session};
+
+const ALSA: bool = cfg!(target_os = "linux");
+
+/// Plays through cpal, and through nothing else.
+pub type CpalBackend = DeviceBackend<CpalHost>;
+
+/// cpal's host for this operating system.
 #[doc(hidden)]
-pub mod raw {
-    pub use crate::{
-        port::{Direction, Entry, Lister, Port, Target},
-        stream::{Flow, Stream},
-    };
+#[derive(Debug)]
+pub struct CpalHost;
+
+impl Host for CpalHost {
+    fn connect(&self) -> Result<Box<dyn Session>> {
+        Ok(Box::new(devices::CpalSession))
+    }
+
+    /// Probing sound cards is slow.
+    fn poll_interval(&self) -> Duration {
+        Duration::from_secs(1)
+    }
+}
+
+impl HostList for CpalHost {
+    const HOSTS: Hosts = &[&Self];
 }

@@ -1,145 +1,209 @@
-//! The thread that keeps one stream going, and the rules that hold on every sound system.
+//! A cpal stream and its callbacks.
+
+mod supervisor;
 
 use std::{
     sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering::Relaxed},
-        mpsc::{self, SyncSender},
+        Arc, OnceLock,
+        atomic::{AtomicU32, AtomicU64, Ordering::Relaxed},
+        mpsc::{self, Receiver},
     },
-    thread::JoinHandle,
-    time::Duration,
+    thread,
+    time::{Duration, Instant},
 };
 
-use aloud_core::{
-    BackendError, Renderer,
-    raw::{contain, join, spawn},
+use aloud_backend_common::{
+    AudioThread, CHUNK_FRAMES, DeviceInfo, DeviceRequest, PauseTimer, StreamContext, Transfer,
+};
+use aloud_core::{BackendError, Format, Monitor};
+use cpal::{
+    BufferSize, Device, ErrorKind, FromSample, Host, I24, SampleFormat, SizedSample, StreamConfig,
+    U24, traits::DeviceTrait,
+};
+use rtrb::{Producer, RingBuffer};
+
+use self::supervisor::Supervisor;
+use crate::{
+    channel_map::ChannelMap,
+    devices::{config, device, host, silence_alsa},
 };
 
-use crate::port::{Port, System};
+/// Errors of no known meaning, with no sound between them, that amount to a loss. ALSA's pulse
+/// plugin gives some while it starts, and endless ones once its stream is dead.
+const MOST_ERRORS: u32 = 1_000;
 
-/// How often a stream that hears nothing looks up.
-pub(crate) const TICK: Duration = Duration::from_millis(50);
-
-/// Frames are handled this many at a time, so that any callback size needs no allocation.
-pub(crate) const CHUNK: usize = 1024;
-
-/// What a stream does with its frames. Both are called on the audio thread.
-pub enum Flow {
-    /// Takes them from a device's mixer.
-    Play(Renderer),
-    /// Passes them on, interleaved.
-    Record(Recorder),
+/// What the callbacks tell the supervisor.
+#[derive(Default)]
+struct Shared {
+    frames: AtomicU64,
+    errors: AtomicU32,
+    most_errors: AtomicU32,
+    latency_micros: AtomicU64,
+    thread: OnceLock<AudioThread>,
 }
 
-type Recorder = Box<dyn FnMut(&[f32]) + Send>;
-
-/// Sound on its way to or from a device. Dropping it plays out what was rendered, and lets go.
-#[derive(Debug)]
-pub struct Stream {
-    stop: Arc<AtomicBool>,
-    thread: Option<JoinHandle<()>>,
+/// What the data callback owns.
+struct Worker {
+    transfer: Transfer,
+    format: Format,
+    map: ChannelMap,
+    block: Vec<f32>,
+    shared: Arc<Shared>,
+    began: Instant,
 }
 
-impl Port {
-    /// Starts a stream. `on_loss` hears why, if that ends before it is dropped.
-    pub fn start(
-        &mut self,
-        flow: Flow,
-        on_loss: impl Fn(String) + Send + 'static,
-    ) -> Result<Stream, BackendError> {
-        let (stop, (ready, outcome)) = (Arc::<AtomicBool>::default(), mpsc::sync_channel(1));
-        let (port, ready, on_loss) = (self.clone(), Some(ready), Box::new(on_loss));
-        let mut run = Run { port, stop: stop.clone(), ready, on_loss, quiet: Duration::ZERO };
-        let thread = spawn("aloud-audio", move || {
-            let served = contain("the audio thread", || match run.port.system {
-                #[cfg(target_os = "linux")]
-                System::Pulse => crate::pulse::serve(&mut run, flow),
-                System::Card => crate::card::serve(&mut run, flow),
-            });
-            served.unwrap_or_else(|panic| run.fail(panic.into()));
-        })?;
-        let stream = Stream { stop, thread: Some(thread) };
-        *self = outcome.recv()??;
-        Ok(stream)
+struct CpalStream {
+    stream: cpal::Stream,
+    /// The worker is handed over last, so that a refused configuration does not drop it.
+    worker: Producer<Worker>,
+    losses: Receiver<cpal::Error>,
+}
+
+pub fn run(info: DeviceInfo, format: Format, context: &mut StreamContext) {
+    silence_alsa();
+    let Some(transfer) = context.opened(info.clone(), format) else { return };
+    let shared = Arc::new(Shared { most_errors: MOST_ERRORS.into(), ..Shared::default() });
+    let (host, mut built, map) = match open(context.request(), &info, format, &transfer, &shared) {
+        Ok(opened) => opened,
+        Err(cause) => return context.fail(cause),
+    };
+    let (pause, began) = (PauseTimer::new(context, &transfer), Instant::now());
+    let block = vec![0.0; CHUNK_FRAMES * format.channels()];
+    let _ =
+        built.worker.push(Worker { transfer, format, map, block, shared: shared.clone(), began });
+    let supervisor = Supervisor { host, info, format, stream: &built, shared: &shared };
+    supervisor.run(context, pause).unwrap_or_else(|cause| context.fail(cause));
+}
+
+fn open(
+    request: &DeviceRequest,
+    info: &DeviceInfo,
+    format: Format,
+    transfer: &Transfer,
+    shared: &Arc<Shared>,
+) -> Result<(Host, CpalStream, ChannelMap), BackendError> {
+    let host = host()?;
+    let device = device(&host, request, info)?;
+    let native = config(&device, request.direction())?;
+    let map = ChannelMap::native(native.channels().into());
+    if map.layout != format.layout {
+        return Err("the device changed its layout while it was being opened".into());
     }
+    let build = match native.sample_format() {
+        SampleFormat::I8 => build::<i8>,
+        SampleFormat::I16 => build::<i16>,
+        SampleFormat::I24 => build::<I24>,
+        SampleFormat::I32 => build::<i32>,
+        SampleFormat::I64 => build::<i64>,
+        SampleFormat::U8 => build::<u8>,
+        SampleFormat::U16 => build::<u16>,
+        SampleFormat::U24 => build::<U24>,
+        SampleFormat::U32 => build::<u32>,
+        SampleFormat::U64 => build::<u64>,
+        SampleFormat::F32 => build::<f32>,
+        SampleFormat::F64 => build::<f64>,
+        other => return Err(format!("the device's samples are {other}, which is not PCM").into()),
+    };
+    let sized = |buffer_size| {
+        let config =
+            StreamConfig { channels: native.channels(), sample_rate: format.rate, buffer_size };
+        build(&device, config, transfer, shared.clone())
+    };
+    // cpal keeps two periods in flight.
+    let period = BufferSize::Fixed(format.frames_in(request.latency() / 2) as u32);
+    Ok((host, sized(period).or_else(|_| sized(BufferSize::Default))?, map))
 }
 
-impl Drop for Stream {
-    fn drop(&mut self) {
-        self.stop.store(true, Relaxed);
-        join(self.thread.take());
-    }
-}
-
-/// A stream, as its own thread sees it.
-pub(crate) struct Run {
-    pub port: Port,
-    stop: Arc<AtomicBool>,
-    ready: Option<SyncSender<Result<Port, BackendError>>>,
-    on_loss: Box<dyn Fn(String) + Send>,
-    quiet: Duration,
-}
-
-/// Whether sound has begun to move.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Phase {
-    Starting,
-    Running,
-}
-
-impl Run {
-    /// Lets [`Port::start`] return.
-    pub fn announce(&mut self) {
-        if let Some(ready) = self.ready.take() {
-            let _ = ready.send(Ok(self.port.clone()));
+fn build<T: SizedSample + FromSample<f32>>(
+    device: &Device,
+    config: StreamConfig,
+    transfer: &Transfer,
+    shared: Arc<Shared>,
+) -> Result<CpalStream, cpal::Error>
+where
+    f32: FromSample<T>,
+{
+    let ((lose, losses), (worker, mut handed)) = (mpsc::sync_channel(1), RingBuffer::new(1));
+    let monitor =
+        if let Transfer::Playback(renderer) = transfer { Some(renderer.monitor()) } else { None };
+    let shared_with_data = shared.clone();
+    let on_error = move |error: cpal::Error| {
+        let errors = shared.errors.fetch_add(1, Relaxed);
+        let gone = [ErrorKind::DeviceNotAvailable, ErrorKind::StreamInvalidated];
+        if error.kind() == ErrorKind::Xrun && errors == 0 {
+            monitor.iter().for_each(Monitor::report_underrun);
+        } else if gone.contains(&error.kind()) || errors >= shared.most_errors.load(Relaxed) {
+            let _ = lose.try_send(error);
         }
-    }
-
-    /// Fails the start, or reports a loss. It must come before the flow is dropped, which would
-    /// report a loss of its own with a poorer cause.
-    pub fn fail(&mut self, cause: BackendError) {
-        match self.ready.take() {
-            Some(ready) => drop(ready.send(Err(cause))),
-            None => (self.on_loss)(cause.to_string()),
+        if errors > 0 {
+            // No sound is moving, and cpal would try again at once.
+            thread::sleep(Duration::from_millis(1));
         }
-    }
-
-    pub fn is_stopped(&self) -> bool {
-        self.stop.load(Relaxed)
-    }
-
-    pub fn note_progress(&mut self) {
-        self.quiet = Duration::ZERO;
-    }
-
-    /// Counts a [`TICK`] in which no sound moved, and gives up after too many. Ticks are counted
-    /// and not timed, so that a program which was suspended does not blame its device.
-    pub fn note_quiet(&mut self, phase: Phase) -> Result<(), BackendError> {
-        let patience = Duration::from_millis(match phase {
-            // A wireless headset takes seconds to wake.
-            Phase::Starting => 4_000,
-            Phase::Running if self.port.target.is_default() => 300,
-            // The loss of a named device is final, so it gets longer.
-            Phase::Running => 2_000,
-        });
-        self.quiet += TICK;
-        match self.quiet > patience + 2 * self.port.target.latency {
-            true => Err(format!("the stream stood still for {:?}", self.quiet).into()),
-            false => Ok(()),
+    };
+    let mut held: Option<Worker> = None;
+    let mut take_over = move || {
+        silence_alsa();
+        shared_with_data.thread.get_or_init(AudioThread::current);
+        handed.pop().ok()
+    };
+    let stream = match transfer {
+        Transfer::Playback(_) => {
+            let on_data = move |data: &mut [T], info: &cpal::OutputCallbackInfo| {
+                held = held.take().or_else(&mut take_over);
+                let Some(worker) = &mut held else { return data.fill(T::EQUILIBRIUM) };
+                let time = info.timestamp();
+                worker.play(data, time.playback.duration_since(time.callback));
+            };
+            device.build_output_stream(config, on_data, on_error, None)
         }
-    }
+        Transfer::Capture(_) => {
+            let on_data = move |data: &[T], _: &cpal::InputCallbackInfo| {
+                held = held.take().or_else(&mut take_over);
+                held.iter_mut().for_each(|worker| worker.record(data));
+            };
+            device.build_input_stream(config, on_data, on_error, None)
+        }
+    };
+    Ok(CpalStream { stream: stream?, worker, losses })
 }
 
-/// Asks for real-time priority for this thread. A refusal is usual, and changes nothing.
-pub(crate) fn ask_for_priority() {
-    #[cfg(target_os = "linux")]
+impl Worker {
+    fn play<T: SizedSample + FromSample<f32>>(&mut self, data: &mut [T], queued: Duration) {
+        let Transfer::Playback(renderer) = &mut self.transfer else { return };
+        let channels = self.map.channels();
+        for data in data.chunks_mut(CHUNK_FRAMES * channels) {
+            let block = &mut self.block[..data.len() / channels * self.format.channels()];
+            renderer.render(block);
+            self.map.write(block, data);
+        }
+        let latency = queued + self.format.duration_of((data.len() / channels) as u64);
+        renderer.monitor().report_latency(latency);
+        self.shared.latency_micros.store(latency.as_micros() as u64, Relaxed);
+        self.count(data.len() / channels);
+    }
+
+    fn record<T: SizedSample>(&mut self, data: &[T])
+    where
+        f32: FromSample<T>,
     {
-        use thread_priority::*;
-        // Below the sound servers, which this thread feeds.
-        let priority = ThreadPriority::Min;
-        let policy = ThreadSchedulePolicy::Realtime(RealtimeThreadSchedulePolicy::RoundRobin);
-        let _ = set_thread_priority_and_policy(thread_native_id(), priority, policy);
+        let Transfer::Capture(sink) = &mut self.transfer else { return };
+        let channels = self.map.channels();
+        for data in data.chunks(CHUNK_FRAMES * channels) {
+            let block = &mut self.block[..data.len() / channels * self.format.channels()];
+            self.map.read(data, block);
+            sink(block);
+        }
+        self.count(data.len() / channels);
     }
-    #[cfg(windows)]
-    let _ = thread_priority::set_current_thread_priority(thread_priority::ThreadPriority::Max);
+
+    fn count(&self, frames: usize) {
+        let done = self.shared.frames.fetch_add(frames as u64, Relaxed);
+        self.shared.errors.store(0, Relaxed);
+        // A device with no clock, such as ALSA's null, would otherwise take a whole core. One with
+        // a clock never gets this far ahead.
+        let allowed = self.began.elapsed().mul_f64(1.01) + Duration::from_secs(2);
+        if let Some(ahead) = self.format.duration_of(done).checked_sub(allowed) {
+            thread::sleep(ahead);
+        }
+    }
 }

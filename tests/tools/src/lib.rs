@@ -16,6 +16,8 @@ pub enum Tool {
     Kemar,
     /// The PulseAudio server and its utilities.
     Pulse,
+    /// PipeWire, with its session manager and its PulseAudio server.
+    PipeWire,
     /// ALSA's plugin for PulseAudio.
     AlsaPlugin,
     /// A C++ compiler.
@@ -29,6 +31,7 @@ impl Tool {
             Self::Ffmpeg => "ffmpeg",
             Self::Kemar => "libmysofa1",
             Self::Pulse => "pulseaudio pulseaudio-utils",
+            Self::PipeWire => "pipewire pipewire-pulse wireplumber dbus-daemon",
             Self::AlsaPlugin => "libasound2-plugins",
             Self::Cxx => "g++",
         }
@@ -45,6 +48,9 @@ impl Tool {
             Self::Cxx => Command::new("c++").arg("--version").output().is_ok(),
             Self::Kemar => Path::new(KEMAR).exists(),
             Self::Pulse => ["pulseaudio", "pactl"].iter().all(|&it| says(it, "--version", it)),
+            Self::PipeWire => ["pipewire-pulse", "wireplumber", "dbus-daemon"]
+                .iter()
+                .all(|it| Command::new(it).arg("--version").output().is_ok()),
             Self::AlsaPlugin => {
                 let by_machine = fs::read_dir("/usr/lib").into_iter().flatten().flatten();
                 let folders = by_machine.map(|it| it.path());

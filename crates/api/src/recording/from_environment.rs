@@ -71,7 +71,7 @@ pub fn finish_recordings() {
     let _detached = spawn("aloud-exit", move || {
         let engines: Vec<_> = FILES.lock().iter().filter_map(|it| it.engine.upgrade()).collect();
         // A captured file then ends on the same frame. A sound card's libraries may be gone by now.
-        let captured = crate::environment::stand_in().is_ok_and(|it| it.is_some());
+        let captured = crate::environment::has_virtual_devices().unwrap_or(false);
         for engine in engines {
             if captured { engine.close() } else { drop(engine.stop_recording()) }
         }

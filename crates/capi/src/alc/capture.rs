@@ -1,5 +1,7 @@
 //! `ALC_EXT_CAPTURE`: recording.
 
+use std::time::Duration;
+
 use aloud::{Encoding, Format, Input};
 use parking_lot::Mutex;
 
@@ -18,6 +20,15 @@ pub(crate) struct Recording {
     reading: Mutex<()>,
 }
 
+/// The size that a program asks for is a minimum. Many ask for just what they read at a time, and
+/// more arrives before they come to read it.
+fn with_headroom(format: Format, frames: usize) -> usize {
+    let room = (Input::MAX_SAMPLES / format.channels()).saturating_sub(frames);
+    let headroom = format.frames_in(Duration::from_millis(200)) as usize;
+    // A size that is out of range stays so, to be refused.
+    if frames == 0 { 0 } else { frames + headroom.min(room) }
+}
+
 #[unsafe(no_mangle)]
 pub extern "C" fn alcCaptureOpenDevice(name: Text, rate: u32, format: i32, frames: i32) -> Handle {
     alc("alcCaptureOpenDevice", Handle::NULL, |_| {
@@ -29,7 +40,8 @@ pub extern "C" fn alcCaptureOpenDevice(name: Text, rate: u32, format: i32, frame
             _ => return refuse!(AL_INVALID_ENUM, "sound cannot be recorded as {encoding:?}"),
         };
         let (name, format) = (chosen_name(name), Format::new(layout, rate));
-        let input = Input::open(name.as_deref(), format, pointer::count(frames)?)?;
+        let input =
+            Input::open(name.as_deref(), format, with_headroom(format, pointer::count(frames)?))?;
         Ok(Device::open(Role::Recording(Recording { input, sample_type, reading: Mutex::new(()) })))
     })
 }

@@ -146,13 +146,14 @@ fn an_input_gives_what_it_has_recorded_and_no_more() {
         let take = |frames| read(1, |out| alcCaptureSamples(device, out, frames));
         assert_eq!(alc_raises(device, ALC_INVALID_VALUE, || take(1)), [1; 5]);
         alcCaptureStart(device);
-        while device_int(device, ALC_CAPTURE_SAMPLES) < 100 {
+        // The size asked for, and a fifth of a second more.
+        while device_int(device, ALC_CAPTURE_SAMPLES) < 4_510 {
             std::thread::yield_now();
         }
         alcCaptureStop(device);
         assert_eq!(
             (take(2), device_int(device, ALC_CAPTURE_SAMPLES)),
-            ([128, 128, 128, 128, 1], 98)
+            ([128, 128, 128, 128, 1], 4_508)
         );
         alc_raises(device, ALC_INVALID_DEVICE, || alcCreateContext(device, In::NULL));
         assert!(!alcCloseDevice(device) && alcCaptureCloseDevice(device));

@@ -47,6 +47,12 @@ impl Desk {
         }
         let homes = ["HOME", "XDG_RUNTIME_DIR", "XDG_CONFIG_HOME"].map(|name| (name, folder));
         command.current_dir(folder).envs(homes).env("ALSA_CONFIG_PATH", self.path("alsa.conf"));
+        for (variable, prefix, socket) in [
+            ("PULSE_SERVER", "unix:", "no-server"),
+            ("DBUS_SYSTEM_BUS_ADDRESS", "unix:path=", "system-bus"),
+        ] {
+            command.env(variable, format!("{prefix}{}", self.path(socket).display()));
+        }
         command
     }
 

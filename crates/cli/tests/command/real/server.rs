@@ -5,43 +5,52 @@ use std::{
     fs::{self, File},
     io::Write,
     os::unix::net::UnixStream,
-    process::{Child, Command, Stdio},
+    process::Command,
     thread,
     time::{Duration, Instant},
 };
 
 use aloud::{Format, Take};
+use aloud_test_tools::{Tool, have};
 
+use super::daemon::{self, Process, SOCKET, absolute};
 use crate::desk::{Desk, succeeds};
 
 pub const PATIENCE: Duration = Duration::from_secs(30);
 const INSIDE: &str = "ALOUD_TEST_INSIDE";
 
-/// How aloud reaches the server.
-#[derive(Clone, Copy)]
-pub enum Route {
-    Direct,
-    Alsa,
+/// Which server runs, and how aloud reaches it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Setup {
+    PulseAudio,
+    PipeWire,
+    /// PulseAudio, through cpal and ALSA's plugin.
+    Cpal,
 }
 
 /// Runs the calling test again in a process of its own, where it calls `test` with a new server.
-pub fn with_server(route: Route, test: impl FnOnce(&mut Server)) {
+pub fn run(setup: Setup, variables: &[(&str, &str)], test: impl FnOnce(&mut Server)) {
     if env::var_os(INSIDE).is_some() {
-        return test(&mut Server::start());
+        return test(&mut Server::start(setup));
+    }
+    if !have(match setup {
+        Setup::PulseAudio => &[Tool::Pulse],
+        Setup::PipeWire => &[Tool::Pulse, Tool::PipeWire],
+        Setup::Cpal => &[Tool::Pulse, Tool::AlsaPlugin],
+    }) {
+        return;
     }
     let name = thread::current().name().unwrap().to_owned();
     let desk = Desk::new();
-    let address = format!("unix:{}", desk.path("socket").display());
+    let address = format!("unix:{}", desk.path(SOCKET).display());
     let mut command = desk.command(env::current_exe().unwrap());
-    match route {
-        Route::Direct => drop(command.env("PULSE_SERVER", address)),
-        Route::Alsa => {
-            desk.write("alsa.conf", format!("pcm.default {{ type pulse server {address:?} }}"));
-        }
+    if setup == Setup::Cpal {
+        desk.write("alsa.conf", format!("pcm.default {{ type pulse server {address:?} }}"));
+        command.env("ALOUD_BACKEND", "cpal-only");
     }
     // A long buffer rides out a busy machine.
-    command.env(INSIDE, "1").env("ALOUD_LATENCY_MS", "600");
-    let report = succeeds(command.args(["--exact", &name]));
+    command.env(INSIDE, "1").env("PULSE_SERVER", address).env("ALOUD_LATENCY_MS", "600");
+    let report = succeeds(command.envs(variables.iter().copied()).args(["--exact", &name]));
     assert!(report.contains(" 1 passed"), "{report}");
 }
 
@@ -54,53 +63,37 @@ pub fn wait_until(what: &str, mut done: impl FnMut() -> bool) {
     }
 }
 
-/// A process that ends with the test.
-pub struct Process(pub Child);
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
-}
-
 /// A stream and its connection, by the server's numbers for them.
-#[derive(PartialEq)]
+#[derive(Debug, PartialEq)]
 pub struct Stream {
-    number: String,
+    pub number: String,
     client: String,
 }
 
 /// It has the sink `first`, whose monitor is the default input.
-pub struct Server(Option<Process>);
+pub struct Server {
+    pub setup: Setup,
+    daemons: Vec<Process>,
+}
 
 impl Server {
-    fn start() -> Self {
-        let folder = env::current_dir().unwrap().display().to_string();
-        let daemon = Command::new("pulseaudio")
-            .args(["-n", "--daemonize=no", "--exit-idle-time=-1", "--use-pid-file=no"])
-            .args(["--realtime=no", "--high-priority=no", "--disable-shm"])
-            .args(["-L", &format!("module-cli-protocol-unix socket={folder}/cli")])
-            .args(["-L", &format!("module-null-sink {}", sink("first", ""))])
-            .args(["-L", &format!("module-native-protocol-unix socket={folder}/socket")])
-            .envs(
-                ["DBUS_SESSION_BUS_ADDRESS", "DBUS_SYSTEM_BUS_ADDRESS"].map(|it| (it, "disabled:")),
-            )
-            .stderr(Stdio::null())
-            .spawn();
-        let server = Self(Some(Process(daemon.unwrap())));
-        wait_until("the server answers", || {
-            client("pactl").arg("info").output().unwrap().status.success()
-        });
+    fn start(setup: Setup) -> Self {
+        let daemons =
+            if setup == Setup::PipeWire { daemon::pipewire() } else { daemon::pulseaudio() };
+        let server = Self { setup, daemons };
+        wait_until("the server answers", || try_pactl("info"));
+        server.add_sink("first", "");
+        server.set_default("sink", "first");
+        server.set_default("source", "first.monitor");
         server
     }
 
     pub fn kill(&mut self) {
-        self.0 = None;
+        self.daemons.clear();
     }
 
     pub fn revive(&mut self) {
-        *self = Self::start();
+        *self = Self::start(self.setup);
     }
 
     pub fn pactl(&self, arguments: &str) -> String {
@@ -109,19 +102,42 @@ impl Server {
 
     /// Adds a sink that is described by its name, and returns its module's number.
     pub fn add_sink(&self, name: &str, options: &str) -> String {
-        self.pactl(&format!("load-module module-null-sink {}", sink(name, options)))
+        let format = if options.is_empty() { "rate=48000 channels=2" } else { options };
+        let module = self.pactl(&format!(
+            "load-module module-null-sink sink_name={name} sink_properties=device.description={name} \
+            format=float32le norewinds=1 {format}"
+        ));
+        wait_until("the sink is there", || self.pactl("list short sinks").contains(name));
+        module
+    }
+
+    /// Makes a device the default `sink` or `source`.
+    pub fn set_default(&self, kind: &str, name: &str) {
+        wait_until("the default changes", || {
+            try_pactl(&format!("set-default-{kind} {name}"))
+                && self.pactl(&format!("get-default-{kind}")).trim() == name
+        });
+    }
+
+    fn table(&self, kind: &str) -> Vec<Vec<String>> {
+        let fields = |line: &str| line.split('\t').map(str::to_owned).collect();
+        self.pactl(&format!("list short {kind}s")).lines().map(fields).collect()
     }
 
     /// The streams of a `kind`: `sink-input` or `source-output`.
     pub fn streams(&self, kind: &str) -> Vec<Stream> {
-        let parse = |line: &str| {
-            let fields: Vec<_> = line.split('\t').collect();
-            Stream { number: fields[0].to_owned(), client: fields[2].to_owned() }
-        };
-        self.pactl(&format!("list short {kind}s")).lines().map(parse).collect()
+        let parse = |row: Vec<String>| Stream { number: row[0].clone(), client: row[2].clone() };
+        self.table(kind).into_iter().map(parse).collect()
     }
 
-    fn only_stream(&self, kind: &str) -> Stream {
+    /// Whether there is a stream of a kind on that device, and no other.
+    pub fn is_stream_on(&self, kind: &str, device: &str) -> bool {
+        let devices = self.table(kind.split('-').next().unwrap());
+        let number = devices.iter().find(|row| row[1] == device).map(|row| &row[0]);
+        matches!(&self.table(kind)[..], [only] if Some(&only[1]) == number)
+    }
+
+    pub fn only_stream(&self, kind: &str) -> Stream {
         let mut streams = Vec::new();
         wait_until("there is a stream", || {
             streams = self.streams(kind);
@@ -131,11 +147,30 @@ impl Server {
         streams.remove(0)
     }
 
+    /// Moves the one stream of a kind. PipeWire now and then ignores that, so it insists.
+    pub fn move_stream(&self, kind: &str, device: &str) {
+        let number = self.only_stream(kind).number;
+        wait_until("the stream has moved", || {
+            try_pactl(&format!("move-{kind} {number} {device}")) && self.is_stream_on(kind, device)
+        });
+    }
+
     /// Kills the one stream of a kind, which pactl cannot do.
     pub fn kill_stream(&self, kind: &str) -> Stream {
         let stream = self.only_stream(kind);
-        let mut console = UnixStream::connect("cli").unwrap();
-        writeln!(console, "kill-{kind} {}", stream.number).unwrap();
+        let _console = if self.setup == Setup::PipeWire {
+            let details = self.pactl(&format!("list {kind}s"));
+            let id = details.split_once("object.id = \"").unwrap().1.split('"').next().unwrap();
+            Command::new("pw-cli")
+                .args(["-r", &absolute("pipewire-0"), "destroy", id])
+                .output()
+                .unwrap();
+            None
+        } else {
+            let mut console = UnixStream::connect("cli").unwrap();
+            writeln!(console, "kill-{kind} {}", stream.number).unwrap();
+            Some(console)
+        };
         wait_until("the stream is killed", || !self.streams(kind).contains(&stream));
         stream
     }
@@ -149,36 +184,34 @@ impl Server {
     }
 
     /// Begins to record what a sink plays.
-    pub fn listen(&self, sink: &str) -> Ear {
-        let parec = client("parec")
-            .args(["-d", &format!("{sink}.monitor"), "--format=float32le", "--latency-msec=20"])
-            .args(["--rate=48000", "--channels=2"])
-            .stdout(File::create("heard").unwrap())
-            .stderr(Stdio::null())
-            .spawn();
-        let ear = Ear { _parec: Process(parec.unwrap()) };
-        wait_until("the recording begins", || ear.take().frames() > 0);
-        ear
+    pub fn listen(&self, sink: &str) -> SinkRecording {
+        let parec = Process::spawn(
+            client("parec")
+                .args(["-d", &format!("{sink}.monitor"), "--format=float32le", "--latency-msec=50"])
+                .args(["--rate=48000", "--channels=2"])
+                .stdout(File::create("heard").unwrap()),
+        );
+        let recording = SinkRecording { _parec: parec };
+        wait_until("the recording begins", || recording.take().frames() > 0);
+        recording
     }
 }
 
-fn sink(name: &str, options: &str) -> String {
-    let format = if options.is_empty() { "rate=48000 channels=2" } else { options };
-    let label = format!("sink_properties=device.description={name}");
-    format!("sink_name={name} {label} format=float32le norewinds=1 {format}")
-}
-
 fn client(program: &str) -> Command {
-    let (mut command, socket) = (Command::new(program), env::current_dir().unwrap().join("socket"));
-    command.arg(format!("--server=unix:{}", socket.display()));
+    let mut command = Command::new(program);
+    command.arg(format!("--server=unix:{}", absolute(SOCKET))).env("LC_ALL", "C");
     command
 }
 
-pub struct Ear {
+fn try_pactl(arguments: &str) -> bool {
+    client("pactl").args(arguments.split(' ')).output().unwrap().status.success()
+}
+
+pub struct SinkRecording {
     _parec: Process,
 }
 
-impl Ear {
+impl SinkRecording {
     pub fn take(&self) -> Take {
         let bytes = fs::read("heard").unwrap();
         let samples = bytes[..bytes.len() / 8 * 8].as_chunks().0.iter();

@@ -8,7 +8,7 @@ use aloud_core::Format;
 use super::resample::Converter;
 
 /// Where new frames come from.
-pub(super) enum Feed {
+pub(super) enum FrameSource {
     /// Silence, as time passes.
     Clock { since: Instant, done: u64 },
     /// The audio thread.
@@ -16,8 +16,8 @@ pub(super) enum Feed {
     Ring { format: Format, ring: rtrb::Consumer<f32>, converter: Option<Converter> },
 }
 
-impl Feed {
-    /// A feed with room for two seconds, and the end that fills it.
+impl FrameSource {
+    /// A source with room for two seconds, and the end that fills it.
     #[cfg(feature = "cpal")]
     pub fn ring(format: Format) -> (rtrb::Producer<f32>, Self) {
         let (producer, ring) = rtrb::RingBuffer::new(2 * format.rate as usize * format.channels());
@@ -25,35 +25,40 @@ impl Feed {
     }
 }
 
-pub(super) struct Store {
+pub(super) struct CaptureBuffer {
     format: Format,
     /// In samples.
     capacity: usize,
     samples: VecDeque<f32>,
-    feed: Option<Feed>,
+    source: Option<FrameSource>,
 }
 
-impl Store {
+impl CaptureBuffer {
     pub fn new(format: Format, frames: usize) -> Self {
-        Self { format, capacity: frames * format.channels(), samples: VecDeque::new(), feed: None }
+        Self {
+            format,
+            capacity: frames * format.channels(),
+            samples: VecDeque::new(),
+            source: None,
+        }
     }
 
-    pub fn set_feed(&mut self, feed: Option<Feed>) {
+    pub fn set_source(&mut self, source: Option<FrameSource>) {
         self.collect();
-        self.feed = feed;
+        self.source = source;
     }
 
-    /// Takes in what the feed has, as far as there is room.
+    /// Takes in what the source has, as far as there is room.
     pub fn collect(&mut self) {
-        match &mut self.feed {
+        match &mut self.source {
             None => {}
-            Some(Feed::Clock { since, done }) => {
+            Some(FrameSource::Clock { since, done }) => {
                 let due = self.format.frames_in(since.elapsed());
                 let new = (due - std::mem::replace(done, due)) as usize * self.format.channels();
                 self.samples.resize(self.samples.len().saturating_add(new).min(self.capacity), 0.0);
             }
             #[cfg(feature = "cpal")]
-            Some(Feed::Ring { format, ring, converter }) => {
+            Some(FrameSource::Ring { format, ring, converter }) => {
                 let converter =
                     converter.get_or_insert_with(|| Converter::new(*format, self.format));
                 if let Ok(chunk) = ring.read_chunk(ring.slots()) {
@@ -88,9 +93,10 @@ mod tests {
     #[test]
     fn the_clock_gives_as_much_silence_as_time_has_passed_and_there_is_room_for() {
         let since = Instant::now() - std::time::Duration::from_secs(1);
-        let [mut small, mut large] = [100, 1 << 20].map(|it| Store::new(Format::stereo(8_000), it));
-        small.set_feed(Some(Feed::Clock { since, done: 0 }));
-        large.set_feed(Some(Feed::Clock { since, done: 0 }));
+        let [mut small, mut large] =
+            [100, 1 << 20].map(|it| CaptureBuffer::new(Format::stereo(8_000), it));
+        small.set_source(Some(FrameSource::Clock { since, done: 0 }));
+        large.set_source(Some(FrameSource::Clock { since, done: 0 }));
         let mut out = [1.0; 300];
         assert_eq!((small.read(&mut out), &out[..200]), (100, &[0.0; 200][..]));
         let frames = large.available() as u64;
@@ -98,14 +104,14 @@ mod tests {
     }
 
     #[test]
-    fn a_full_store_keeps_its_oldest_frames_and_reads_whole_ones() {
-        let (mut store, (mut ring, feed)) =
-            (Store::new(Format::stereo(8_000), 3), Feed::ring(Format::mono(8_000)));
-        store.set_feed(Some(feed));
+    fn a_full_buffer_keeps_its_oldest_frames_and_reads_whole_ones() {
+        let (mut buffer, (mut ring, source)) =
+            (CaptureBuffer::new(Format::stereo(8_000), 3), FrameSource::ring(Format::mono(8_000)));
+        buffer.set_source(Some(source));
         ring.push_entire_slice(&[0.1, 0.2, 0.3, 0.4, 0.5]).unwrap();
         let mut out = [9.0; 5];
-        assert_eq!((store.available(), store.read(&mut out)), (3, 2));
+        assert_eq!((buffer.available(), buffer.read(&mut out)), (3, 2));
         assert_eq!(out, [0.1, 0.1, 0.2, 0.2, 9.0]);
-        assert_eq!((store.read(&mut out), out[0], store.available()), (1, 0.3, 0));
+        assert_eq!((buffer.read(&mut out), out[0], buffer.available()), (1, 0.3, 0));
     }
 }

@@ -5,38 +5,40 @@ use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 #[cfg(feature = "cpal")]
-use aloud_backend_cpal::raw::{Direction, Flow, Lister, Stream, Target};
+use aloud_backend_common::{DeviceLister, DeviceRequest, Direction, Stream, Transfer};
 use aloud_core::{Error, Result};
 
-use super::store::Feed;
-use crate::environment::has_stand_in;
+use super::buffer::FrameSource;
+use crate::environment::has_virtual_devices;
+#[cfg(feature = "cpal")]
+use crate::environment::hosts;
 
 const SILENT: &str = "No input";
 
-pub(super) enum Recorder {
+pub(super) enum InputDevice {
     Silent,
     #[cfg(feature = "cpal")]
     Real {
-        target: Target,
+        request: DeviceRequest,
         running: Option<(Stream, Arc<OnceLock<String>>)>,
     },
 }
 
 pub(super) fn names() -> Result<Vec<String>> {
-    if has_stand_in()? {
+    if has_virtual_devices()? {
         return Ok(vec![SILENT.to_owned()]);
     }
     #[cfg(feature = "cpal")]
-    return Ok(Lister::default().list(Direction::Input).into_iter().map(|it| it.name).collect());
+    return Ok(DeviceLister::new(hosts()?, Direction::Input).names());
     #[cfg(not(feature = "cpal"))]
     Ok(Vec::new())
 }
 
-impl Recorder {
-    /// The recorder for an input that is there, and that input's name.
+impl InputDevice {
+    /// An input that is there, and its name.
     pub fn find(name: Option<&str>) -> Result<(Self, String)> {
         match name {
-            _ if !has_stand_in()? => Self::real(name),
+            _ if !has_virtual_devices()? => Self::real(name),
             None | Some(SILENT) => Ok((Self::Silent, SILENT.to_owned())),
             Some(name) => Err(Error::backend(
                 name,
@@ -47,9 +49,9 @@ impl Recorder {
 
     #[cfg(feature = "cpal")]
     fn real(name: Option<&str>) -> Result<(Self, String)> {
-        let mut target = Target::new(Direction::Input, name);
-        let port = target.find().map_err(|cause| Error::backend(&target, cause))?;
-        Ok((Self::Real { target, running: None }, port.name().to_owned()))
+        let mut request = DeviceRequest::new(hosts()?, Direction::Input, name);
+        let device = request.find().map_err(|cause| Error::backend(&request, cause))?;
+        Ok((Self::Real { request, running: None }, device.name))
     }
 
     #[cfg(not(feature = "cpal"))]
@@ -58,23 +60,27 @@ impl Recorder {
     }
 
     /// Begins to record, and tells from what.
-    pub fn start(&mut self) -> Result<(String, Feed)> {
+    pub fn start(&mut self) -> Result<(String, FrameSource)> {
         match self {
-            Self::Silent => Ok((SILENT.to_owned(), Feed::Clock { since: Instant::now(), done: 0 })),
+            Self::Silent => {
+                Ok((SILENT.to_owned(), FrameSource::Clock { since: Instant::now(), done: 0 }))
+            }
             #[cfg(feature = "cpal")]
-            Self::Real { target, running } => {
-                let mut port = target.find().map_err(|cause| Error::backend(&target, cause))?;
-                let (mut ring, feed) = Feed::ring(port.format());
+            Self::Real { request, running } => {
+                let mut stream =
+                    Stream::open(request).map_err(|cause| Error::backend(&request, cause))?;
+                let (mut ring, source) = FrameSource::ring(stream.format());
                 let loss = Arc::new(OnceLock::new());
                 let noted = loss.clone();
                 // A full ring drops whole blocks, so frames stay in step.
-                let flow = Flow::Record(Box::new(move |block| {
+                let transfer = Transfer::Capture(Box::new(move |block| {
                     let _ = ring.push_entire_slice(block);
                 }));
-                let stream = port.start(flow, move |cause| drop(noted.set(cause)));
-                *running =
-                    Some((stream.map_err(|cause| Error::backend(port.name(), cause))?, loss));
-                Ok((port.name().to_owned(), feed))
+                let name = stream.device_name().to_owned();
+                let started = stream.start(transfer, move |cause| drop(noted.set(cause)));
+                started.map_err(|cause| Error::backend(&name, cause))?;
+                *running = Some((stream, loss));
+                Ok((name, source))
             }
         }
     }
@@ -99,7 +105,7 @@ impl Recorder {
         match self {
             Self::Silent => true,
             #[cfg(feature = "cpal")]
-            Self::Real { target, .. } => target.is_default(),
+            Self::Real { request, .. } => request.is_default(),
         }
     }
 }
