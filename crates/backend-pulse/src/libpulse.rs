@@ -5,6 +5,7 @@
 #![allow(unsafe_code)]
 
 mod context;
+mod mainloop;
 mod stream;
 pub mod sys;
 

@@ -4,13 +4,17 @@ use std::{
     env,
     ffi::{CStr, CString, c_char, c_int, c_void},
     ptr,
+    rc::Rc,
     time::Duration,
 };
 
 use aloud_backend_common::{Direction, Result, TICK, WaitTimer};
 use aloud_core::{BackendError, Layout};
 
-use super::sys::{self, LibPulse};
+use super::{
+    mainloop::Mainloop,
+    sys::{self, LibPulse},
+};
 use crate::channel_map::largest_layout;
 
 /// How long the server may take over an answer.
@@ -20,11 +24,11 @@ pub const SERVER_TIMEOUT: Duration = Duration::from_secs(3);
 pub struct Context {
     pub(super) library: &'static LibPulse,
     pub(super) raw: *mut sys::Context,
-    mainloop: *mut sys::Mainloop,
+    mainloop: Rc<Mainloop>,
 }
 
-// SAFETY: libpulse's objects may be used by one thread at a time. This is not `Sync`, and streams
-// and operations borrow it.
+// SAFETY: libpulse's objects may be used by one thread at a time. This is not `Sync`, streams
+// and operations borrow it, and no `Rc` of the main loop is cloned beyond a call.
 unsafe impl Send for Context {}
 
 /// A question that the server may not have answered yet. Dropping it cancels its callback.
@@ -45,14 +49,11 @@ impl Context {
     /// Connects to the server that the environment and `client.conf` name. It never starts one.
     pub fn connect() -> Result<Self> {
         let (library, name) = (LibPulse::get()?, program_name());
-        // SAFETY: each object is checked before it is used, and null asks for the defaults.
+        // SAFETY: the context is checked before it is used, its main loop outlives it,
+        // and null asks for the defaults.
         let context = unsafe {
-            let mainloop = (library.pa_mainloop_new)();
-            if mainloop.is_null() {
-                return Err("libpulse has no main loop".into());
-            }
-            let raw =
-                (library.pa_context_new)((library.pa_mainloop_get_api)(mainloop), name.as_ptr());
+            let mainloop = Mainloop::new();
+            let raw = (library.pa_context_new)(mainloop.api(), name.as_ptr());
             let context = Self { library, raw, mainloop };
             if raw.is_null() {
                 return Err("libpulse cannot be used in a forked process".into());
@@ -67,15 +68,8 @@ impl Context {
 
     /// Sends what is queued, and handles what the server says within `timeout`.
     pub fn poll(&self, timeout: Duration) -> Result {
-        let Self { library, mainloop, .. } = *self;
-        // SAFETY: the steps come in their order, and whatever a callback writes to is alive until
-        // that callback has been cancelled.
-        let failed = unsafe {
-            (library.pa_mainloop_prepare)(mainloop, timeout.as_micros() as c_int) < 0
-                || (library.pa_mainloop_poll)(mainloop) < 0
-                || (library.pa_mainloop_dispatch)(mainloop) < 0
-        };
-        if failed || self.state() > sys::CONTEXT_READY { Err(self.error()) } else { Ok(()) }
+        self.mainloop.iterate(timeout)?;
+        if self.state() > sys::CONTEXT_READY { Err(self.error()) } else { Ok(()) }
     }
 
     pub fn wait_until(&self, limit: Duration, mut done: impl FnMut() -> Result<bool>) -> Result {
@@ -178,13 +172,12 @@ impl Context {
 
 impl Drop for Context {
     fn drop(&mut self) {
-        // SAFETY: nothing borrows these any more, and the main loop goes last.
+        // SAFETY: nothing borrows the context any more, and its main loop is still there.
         unsafe {
             if !self.raw.is_null() {
                 (self.library.pa_context_disconnect)(self.raw);
                 (self.library.pa_context_unref)(self.raw);
             }
-            (self.library.pa_mainloop_free)(self.mainloop);
         }
     }
 }

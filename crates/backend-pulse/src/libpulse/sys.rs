@@ -2,7 +2,8 @@
 
 use std::ffi::{c_char, c_int, c_long, c_void};
 
-pub enum Mainloop {}
+use super::mainloop::Api;
+
 pub enum Context {}
 pub enum Stream {}
 pub enum Operation {}
@@ -101,18 +102,11 @@ aloud_backend_common::dynamic_library! {
     pub struct LibPulse = "libpulse.so.0";
     fn pa_strerror(c_int) -> *const c_char;
 
-    fn pa_mainloop_new() -> *mut Mainloop;
-    fn pa_mainloop_free(*mut Mainloop);
-    fn pa_mainloop_get_api(*mut Mainloop) -> *mut c_void;
-    fn pa_mainloop_prepare(*mut Mainloop, c_int) -> c_int;
-    fn pa_mainloop_poll(*mut Mainloop) -> c_int;
-    fn pa_mainloop_dispatch(*mut Mainloop) -> c_int;
-
     fn pa_operation_get_state(*mut Operation) -> c_int;
     fn pa_operation_cancel(*mut Operation);
     fn pa_operation_unref(*mut Operation);
 
-    fn pa_context_new(*mut c_void, *const c_char) -> *mut Context;
+    fn pa_context_new(*const Api, *const c_char) -> *mut Context;
     fn pa_context_connect(*mut Context, *const c_char, c_int, *const c_void) -> c_int;
     fn pa_context_disconnect(*mut Context);
     fn pa_context_unref(*mut Context);
