@@ -5,15 +5,12 @@ use std::{env, ffi::OsString, sync::Arc};
 #[cfg(feature = "cpal")]
 use aloud_backend_common::{DeviceBackend, DeviceLister, Direction, HostList, Hosts};
 #[cfg(feature = "cpal")]
-use aloud_backend_cpal::CpalHost;
+use aloud_backend_cpal::{CpalHost, SystemHosts};
 use aloud_backend_null::{CaptureBackend, NullBackend};
 use aloud_core::{
     Backend, Error, Format, Hrtf, Result,
     raw::{Engine, Isa, MixSetting},
 };
-
-#[cfg(feature = "cpal")]
-use crate::system::SystemHosts;
 
 /// A variable's value. An empty one counts as unset.
 fn variable(name: &str) -> Option<OsString> {

@@ -46,8 +46,6 @@ mod sound;
 mod source;
 #[cfg(feature = "rodio")]
 mod stream;
-#[cfg(feature = "cpal")]
-mod system;
 mod table_file;
 mod watch;
 
@@ -86,11 +84,10 @@ pub mod replay {
 
 /// The backends that come with aloud, and what it takes to write another.
 pub mod backend {
+    #[cfg(feature = "cpal")]
+    pub use aloud_backend_cpal::CpalBackend;
     pub use aloud_backend_null::{CaptureBackend, NullBackend, Stepper, Tape};
     pub use aloud_core::{Backend, BackendError, Monitor, Pacing, Recovery, Renderer};
-
-    #[cfg(feature = "cpal")]
-    pub use crate::system::CpalBackend;
 }
 
 /// What the C library and the command share with this crate. It may change in any release.

@@ -11,8 +11,22 @@ use aloud_backend_common::{DeviceBackend, Host, HostList, Hosts, Result, Session
 
 const ALSA: bool = cfg!(target_os = "linux");
 
-/// Plays through cpal, and through nothing else.
-pub type CpalBackend = DeviceBackend<CpalHost>;
+/// Plays on a real output: on Linux through PulseAudio or PipeWire if that works, and otherwise
+/// through cpal.
+pub type CpalBackend = DeviceBackend<SystemHosts>;
+
+/// The sound systems of this platform, in the order in which they are tried.
+#[doc(hidden)]
+#[derive(Debug)]
+pub struct SystemHosts;
+
+impl HostList for SystemHosts {
+    const HOSTS: Hosts = &[
+        #[cfg(target_os = "linux")]
+        &aloud_backend_pulse::PulseHost,
+        &CpalHost,
+    ];
+}
 
 /// cpal's host for this operating system.
 #[doc(hidden)]

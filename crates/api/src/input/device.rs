@@ -19,7 +19,7 @@ pub(super) enum InputDevice {
     Silent,
     #[cfg(feature = "cpal")]
     Real {
-        request: DeviceRequest,
+        request: Box<DeviceRequest>,
         running: Option<(Stream, Arc<OnceLock<String>>)>,
     },
 }
@@ -49,7 +49,7 @@ impl InputDevice {
 
     #[cfg(feature = "cpal")]
     fn real(name: Option<&str>) -> Result<(Self, String)> {
-        let mut request = DeviceRequest::new(hosts()?, Direction::Input, name);
+        let mut request = Box::new(DeviceRequest::new(hosts()?, Direction::Input, name));
         let device = request.find().map_err(|cause| Error::backend(&request, cause))?;
         Ok((Self::Real { request, running: None }, device.name))
     }
