@@ -115,3 +115,33 @@ fn a_loop_has_the_bits_of_its_copies_laid_end_to_end() {
     assert_eq!(takes[0], takes[1]);
     assert!(!takes[0].is_silent() && !takes[0].has_clicks());
 }
+
+#[test]
+fn a_source_that_stands_still_fades_to_silence_and_back() {
+    type Call = fn(&Rig, &Source);
+    let stops: [(Call, Call); 3] = [
+        (|_, it| it.set_pitch(0.0).unwrap(), |_, it| it.set_pitch(1.0).unwrap()),
+        (
+            |_, it| it.fade_pitch(0.0, Duration::from_millis(5)).unwrap(),
+            |_, it| it.set_pitch(1.0).unwrap(),
+        ),
+        // The listener outruns the sound.
+        (
+            |rig, _| rig.context.listener().set_velocity([0.0, 0.0, 400.0]).unwrap(),
+            |rig, _| rig.context.listener().set_velocity([0.0; 3]).unwrap(),
+        ),
+    ];
+    for (stop, go_on) in stops {
+        let mut rig = Rig::default();
+        let source = rig.drone(50.0);
+        let mut take = rig.render(200);
+        stop(&rig, &source);
+        take.append(&rig.render(1_000));
+        assert!(take.slice(800..).is_silent());
+        go_on(&rig, &source);
+        take.append(&rig.render(1_000));
+        assert!(take.slice(1_500..).peak(Channel::Left) > 0.1);
+        let left = take.channel(Channel::Left);
+        assert!(roughness(&left) < 0.01, "{}", roughness(&left));
+    }
+}

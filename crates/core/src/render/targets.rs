@@ -78,7 +78,10 @@ impl Voice {
         let step = (step * (1u64 << FRAC_BITS) as f64 + 0.5) as u64;
         self.cursor.step = step.clamp(1, MAX_STEP);
 
-        let gains = |later| (value(Faded::Gain, later, params.gain), value(Faded::Out, later, 1.0));
+        // A cursor that stands still would hold one sample as a constant level.
+        let moves = step > 0 || setup.version_1;
+        let fade = |later| if moves { value(Faded::Out, later, 1.0) } else { 0.0 };
+        let gains = |later| (value(Faded::Gain, later, params.gain), fade(later));
         let tail = dsp.as_ref().map_or(0, |dsp| dsp.tail);
         let strips = strips(&mut self.strip, dsp);
         let mut timing =
