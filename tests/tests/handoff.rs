@@ -19,10 +19,11 @@ mod position {
 mod atomic {
     use std::sync::{Mutex, atomic::Ordering::AcqRel};
 
-    pub use loom::{
-        sync::atomic::{AtomicBool, AtomicU32, AtomicU64, fence},
-        thread::yield_now,
-    };
+    pub use loom::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, fence};
+
+    pub fn snooze(_: std::time::Duration) {
+        loom::thread::yield_now();
+    }
 
     /// crossbeam's lock-free cell, whose `take`, and `store` of a value that needs dropping, are
     /// one `AcqRel` swap. Here an index is swapped, into a list that loom does not see.
@@ -98,7 +99,7 @@ fn a_callback_is_over_once_a_scene_without_it_is_put_and_the_block_waited_out() 
         },
         |(block_fence, scenes, data)| {
             scenes.put(Arc::new(()));
-            block_fence.wait_for_block();
+            block_fence.wait_for_block_without_limit();
             data.set(2);
         },
         |(.., data)| assert_eq!(data.get(), 2),
@@ -174,7 +175,7 @@ fn two_backends_never_hold_the_mixer_at_once_and_it_always_comes_back() {
         render,
         render,
         |(mixer, blocks)| {
-            assert_eq!(mixer.borrow().unwrap().get(), blocks.load(Relaxed));
+            assert_eq!(mixer.take().unwrap().get(), blocks.load(Relaxed));
         },
     );
 }
@@ -200,13 +201,13 @@ fn an_end_comes_with_its_last_position_and_is_never_taken_for_that_of_the_next_p
 }
 
 #[test]
-fn news_is_never_lost_and_never_arrives_before_what_it_is_about() {
+fn a_notification_is_never_lost_and_never_arrives_before_what_it_is_about() {
     fn hear((bank, flag, heard): &(BankProgress, NotificationFlag, Cell<u64>)) {
-        let news = if flag.take() { bank.take_notifications() } else { 0 };
-        for index in (0..id::BANK_SIZE).filter(|index| news >> index & 1 != 0) {
+        let notified = if flag.take() { bank.take_notifications() } else { 0 };
+        for index in (0..id::BANK_SIZE).filter(|index| notified >> index & 1 != 0) {
             assert!(bank.sources[index].has_ended(0));
         }
-        heard.set(heard.get() | news);
+        heard.set(heard.get() | notified);
     }
     race(
         || (BankProgress::new(), NotificationFlag::default(), Cell::new(0)),
@@ -218,7 +219,7 @@ fn news_is_never_lost_and_never_arrives_before_what_it_is_about() {
             }
         },
         hear,
-        // Raising the flag wakes the pump, which looks once more.
+        // Raising the flag wakes the control thread, which looks once more.
         |state| {
             hear(state);
             assert_eq!(state.2.get(), 0b11);

@@ -20,8 +20,6 @@ pub struct Context(Arc<Named>);
 struct Named {
     device: Device,
     id: ContextId,
-    /// The batches under way.
-    batches: parking_lot::Mutex<usize>,
 }
 
 impl Drop for Named {
@@ -33,7 +31,7 @@ impl Drop for Named {
 impl Context {
     pub(crate) fn new(device: &Device) -> Result<Self> {
         let id = device.engine().create_context()?;
-        Ok(Self(Arc::new(Named { device: device.clone(), id, batches: 0.into() })))
+        Ok(Self(Arc::new(Named { device: device.clone(), id })))
     }
 
     #[inline]
@@ -82,24 +80,18 @@ impl Context {
     }
 
     /// Lets every change to this context that is made during `changes`, on any thread, take
-    /// effect on the same frame. Getters show each change at once.
+    /// effect on the same frame. Getters show each change at once. Streams that play go on being
+    /// supplied, and in real time the changes wait up to 200 ms for a stream that they start.
     pub fn batch<T>(&self, changes: impl FnOnce() -> T) -> T {
         struct Batch<'a>(&'a Context);
         impl Drop for Batch<'_> {
             fn drop(&mut self) {
-                self.0.count_batches(-1);
+                let _ = self.0.engine().defer(self.0.id(), Deferral::Off);
             }
         }
-        self.count_batches(1);
+        let _ = self.engine().defer(self.id(), Deferral::Everything);
         let _batch = Batch(self);
         changes()
-    }
-
-    fn count_batches(&self, change: isize) {
-        let mut batches = self.0.batches.lock();
-        *batches = batches.saturating_add_signed(change);
-        let deferral = if *batches > 0 { Deferral::Everything } else { Deferral::Off };
-        let _ = self.engine().defer(self.id(), deferral);
     }
 
     /// Chooses how gain falls with distance. [`DistanceModel::Table`] needs a table first.

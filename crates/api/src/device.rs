@@ -22,14 +22,10 @@ pub struct Device(Arc<Shared>);
 
 struct Shared {
     engine: Arc<Engine>,
-    #[cfg(feature = "rodio")]
-    streams: crate::stream::Streams,
 }
 
 impl Drop for Shared {
     fn drop(&mut self) {
-        #[cfg(feature = "rodio")]
-        self.streams.close();
         self.engine.close();
     }
 }
@@ -83,11 +79,7 @@ impl Device {
 
     #[doc(hidden)]
     pub fn with_engine(engine: Arc<Engine>, backend: impl Backend) -> Result<Self> {
-        let device = Self(Arc::new(Shared {
-            #[cfg(feature = "rodio")]
-            streams: crate::stream::Streams::new(&engine),
-            engine,
-        }));
+        let device = Self(Arc::new(Shared { engine }));
         device.set_backend(backend).map(|()| device)
     }
 
@@ -95,11 +87,6 @@ impl Device {
     #[inline]
     pub fn engine(&self) -> &Arc<Engine> {
         &self.0.engine
-    }
-
-    #[cfg(feature = "rodio")]
-    pub(crate) fn streams(&self) -> &crate::stream::Streams {
-        &self.0.streams
     }
 
     pub(crate) fn is(&self, other: &Self) -> bool {

@@ -5,17 +5,12 @@ mod device;
 #[cfg(feature = "cpal")]
 mod resample;
 
-use std::{
-    fmt,
-    sync::Arc,
-    thread::{self, JoinHandle},
-    time::Duration,
-};
+use std::{fmt, sync::Arc, thread, time::Duration};
 
 use aloud_core::{
     Connection, Error, Event, Events, Format, Result, Subscription,
     limits::OUTPUT_RATES,
-    raw::{EventBus, join, spawn, within_limit},
+    raw::{EventBus, Worker, join, spawn, within_limit},
 };
 use parking_lot::Mutex;
 
@@ -44,7 +39,7 @@ pub struct Input {
     process: u32,
     shared: Arc<Shared>,
     /// Present while started.
-    worker: Mutex<Option<(Arc<()>, JoinHandle<()>)>>,
+    worker: Mutex<Option<(Arc<()>, Worker)>>,
 }
 
 struct Shared {
@@ -162,7 +157,7 @@ impl Input {
         self.shared.events.subscribe(handler)
     }
 
-    fn stop_worker(&self, worker: Option<(Arc<()>, JoinHandle<()>)>) {
+    fn stop_worker(&self, worker: Option<(Arc<()>, Worker)>) {
         join(worker.map(|(_, thread)| thread));
         self.shared.release();
     }

@@ -26,47 +26,28 @@ use crate::{Buffer, Context};
 pub struct Source {
     context: Context,
     id: SourceId,
-    held: Mutex<Held>,
-    #[cfg(feature = "rodio")]
-    stream: Option<std::sync::Arc<Mutex<crate::stream::Stream>>>,
+    buffers: Mutex<BufferHandles>,
 }
 
 /// The handles of the buffers that a source has.
 #[derive(Default)]
-struct Held {
+struct BufferHandles {
     attached: Option<Buffer>,
     #[expect(clippy::box_collection, reason = "it keeps the many sources with no queue small")]
     queue: Option<Box<VecDeque<Buffer>>>,
 }
 
-impl Held {
+impl BufferHandles {
     fn iter(&self) -> impl Iterator<Item = &Buffer> {
         self.attached.iter().chain(self.queue.iter().flat_map(|queue| queue.iter()))
     }
-}
-
-/// Returns what a streamed source makes of the call, and carries on for any other source.
-macro_rules! if_streamed {
-    ($source:expr, |$stream:pat_param| $result:expr) => {
-        #[cfg(feature = "rodio")]
-        if let Some(stream) = &$source.stream {
-            let $stream = &mut *stream.lock();
-            return $result;
-        }
-    };
 }
 
 impl Source {
     fn new(context: &Context) -> Result<Self> {
         let mut id = SourceId(0);
         context.engine().create_sources(context.id(), 1, |new| id = new)?;
-        Ok(Self {
-            context: context.clone(),
-            id,
-            held: Mutex::default(),
-            #[cfg(feature = "rodio")]
-            stream: None,
-        })
+        Ok(Self { context: context.clone(), id, buffers: Mutex::default() })
     }
 
     #[inline]
@@ -81,17 +62,11 @@ impl Source {
     }
 
     fn command(&self, command: Command) -> Result<()> {
-        if_streamed!(self, |stream| stream.command(self.context.engine(), command));
         self.context.engine().command(self.context.id(), &[self.id], command)
     }
 
     fn fade(&self, fade: (Faded, f32), duration: Duration) -> Result<()> {
         self.context.engine().fade(self.context.id(), self.id, fade, duration)
-    }
-
-    fn check_not_streamed(&self) -> Result<()> {
-        if_streamed!(self, |_| Err(aloud_core::Error::SourceIsStreamed));
-        Ok(())
     }
 
     /// The number that events know this source by.
@@ -112,6 +87,7 @@ impl Source {
 
     /// As [`play`](Self::play), on the frame at which the [device clock](crate::Device::clock)
     /// reads `time`. If that is past, the source starts as far into its sound as it would be.
+    /// A paused source resumes then, and a seek before then keeps the time.
     pub fn play_at(&self, time: Duration) -> Result<()> {
         self.command(Command::PlayAt(time))
     }
@@ -132,10 +108,8 @@ impl Source {
     }
 
     /// Fades to silence in a straight line and then stops. The source keeps its gain for the next
-    /// play. One that is not playing stops at once.
+    /// play. One that is not playing, or whose start time has not come, stops at once.
     pub fn fade_out(&self, duration: Duration) -> Result<()> {
-        #[cfg(feature = "rodio")]
-        self.stream.iter().for_each(|stream| stream.lock().stopping = true);
         self.fade((Faded::Out, 0.0), duration)
     }
 
@@ -156,38 +130,32 @@ impl Source {
 
     /// Repeats the sound, or the whole queue, until this is turned off.
     pub fn set_looping(&self, looping: bool) -> Result<()> {
-        if_streamed!(self, |stream| stream.set_looping(self.context.engine(), looping));
         self.set(SourceSetting::Looping(looping))
     }
 
     /// Whether it repeats.
     pub fn is_looping(&self) -> bool {
-        if_streamed!(self, |stream| stream.is_looping());
         self.read(|it| it.params.looping)
     }
 
     /// The layout and rate of what it plays.
     pub fn format(&self) -> Option<Format> {
-        if_streamed!(self, |stream| Some(stream.format()));
         self.read(|it| it.spec().map(|spec| spec.format))
     }
 
     /// Jumps to a frame of the sound or queue. A source that is neither playing nor paused starts
     /// there on its next play.
     pub fn seek_frame(&self, frame: u64) -> Result<()> {
-        if_streamed!(self, |stream| stream.seek(self.context.engine(), frame));
         self.context.engine().seek(self.context.id(), self.id, Offset::Frames(frame as f64))
     }
 
     /// As [`seek_frame`](Self::seek_frame), by time.
     pub fn seek(&self, time: Duration) -> Result<()> {
-        if_streamed!(self, |it| it.seek(self.context.engine(), it.format().frames_in(time)));
         self.context.engine().seek(self.context.id(), self.id, Offset::Seconds(time.as_secs_f64()))
     }
 
     /// The frame of the sound or queue that is rendered next. It is 0 unless playing or paused.
     pub fn offset_frames(&self) -> u64 {
-        if_streamed!(self, |stream| stream.offset(self.context.engine()));
         self.read(|it| it.offset().frame.max(0) as u64)
     }
 
@@ -198,8 +166,7 @@ impl Source {
 
     /// The frames in the sound or queue. A streamed rodio source may not know.
     pub fn length_frames(&self) -> Option<u64> {
-        if_streamed!(self, |stream| stream.length());
-        Some(self.read(|it| it.length()))
+        self.read(|it| it.total_length())
     }
 
     /// As [`length_frames`](Self::length_frames), in time at pitch 1.
@@ -210,76 +177,67 @@ impl Source {
 
     /// Whether a buffer was attached, buffers were queued, or neither.
     pub fn source_type(&self) -> SourceType {
-        if_streamed!(self, |_| SourceType::Streaming);
         self.read(|it| it.kind())
     }
 
     /// Replaces the whole queue by one buffer, or empties it. The source must not be playing or
     /// paused.
     pub fn set_buffer(&self, buffer: Option<&Buffer>) -> Result<()> {
-        self.check_not_streamed()?;
         let id = buffer.map(|buffer| buffer.id_on(self.context.device())).transpose()?;
-        let mut held = self.held.lock();
+        let mut buffers = self.buffers.lock();
         self.context.engine().attach(self.context.id(), self.id, id)?;
-        *held = Held { attached: buffer.cloned(), queue: None };
+        *buffers = BufferHandles { attached: buffer.cloned(), queue: None };
         Ok(())
     }
 
     /// The attached buffer, or the queued one that is playing or would play first.
     pub fn buffer(&self) -> Option<Buffer> {
-        let held = self.held.lock();
+        let buffers = self.buffers.lock();
         let id = self.read(|it| it.buffer())?;
-        held.iter().find(|buffer| buffer.id() == id).cloned()
+        buffers.iter().find(|buffer| buffer.id() == id).cloned()
     }
 
     /// Appends a buffer to the queue, to play without a seam. All that hold sound must have the
     /// same format and sample type.
     pub fn queue(&self, buffer: &Buffer) -> Result<()> {
-        self.check_not_streamed()?;
-        let (id, mut held) = (buffer.id_on(self.context.device())?, self.held.lock());
+        let (id, mut buffers) = (buffer.id_on(self.context.device())?, self.buffers.lock());
         self.context.engine().queue(self.context.id(), self.id, &[id])?;
-        held.queue.get_or_insert_default().push_back(buffer.clone());
+        buffers.queue.get_or_insert_default().push_back(buffer.clone());
         Ok(())
     }
 
     /// Takes back the `count` oldest buffers, which must all be [processed](Self::processed).
     pub fn unqueue(&self, count: usize) -> Result<Vec<Buffer>> {
-        self.check_not_streamed()?;
-        let mut held = self.held.lock();
+        let mut buffers = self.buffers.lock();
         self.context.engine().unqueue(self.context.id(), self.id, count)?;
-        Ok(held.queue.iter_mut().flat_map(|queue| queue.drain(..count)).collect())
+        Ok(buffers.queue.iter_mut().flat_map(|queue| queue.drain(..count)).collect())
     }
 
     /// The buffers in the queue.
     pub fn queued(&self) -> usize {
-        if_streamed!(self, |_| 0);
         self.read(|it| it.queued())
     }
 
     /// The buffers at the head of the queue that are done with. None are while the source loops,
     /// has a buffer attached, or has never played.
     pub fn processed(&self) -> usize {
-        if_streamed!(self, |_| 0);
         self.read(|it| it.processed())
     }
 
     /// Chooses whether a queue that runs dry stops the source, or waits to be fed. To let a
     /// waiting source end, choose [`Underrun::Stop`] after its last buffer is queued.
     pub fn set_underrun(&self, underrun: Underrun) -> Result<()> {
-        self.check_not_streamed()?;
         self.set(SourceSetting::Underrun(underrun))
     }
 
     /// What happens when the queue runs dry.
     pub fn underrun(&self) -> Underrun {
-        if_streamed!(self, |_| Underrun::Wait);
-        self.read(|it| it.params.underrun)
+        self.read(|it| it.underrun())
     }
 }
 
 impl Drop for Source {
     fn drop(&mut self) {
-        if_streamed!(self, |stream| stream.release(self.context.engine()));
         let _ = self.context.engine().release_source(self.context.id(), self.id);
     }
 }

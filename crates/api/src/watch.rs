@@ -1,8 +1,11 @@
 //! Watching for outputs and inputs that come and go.
 
-use std::{sync::Arc, thread::JoinHandle};
+use std::sync::Arc;
 
-use aloud_core::{Result, raw::join};
+use aloud_core::{
+    Result,
+    raw::{Worker, join},
+};
 
 use crate::environment::has_virtual_devices;
 
@@ -44,7 +47,7 @@ pub struct DeviceEvent {
 #[must_use = "the watch ends when this is dropped"]
 pub struct DeviceWatch {
     owner: Option<Arc<()>>,
-    thread: Option<JoinHandle<()>>,
+    thread: Option<Worker>,
 }
 
 impl Drop for DeviceWatch {
@@ -77,7 +80,7 @@ mod poll {
     use std::{sync::Weak, thread};
 
     use aloud_backend_common::{DeviceInfo, DeviceLister, Direction};
-    use aloud_core::raw::{contain, spawn};
+    use aloud_core::raw::{Worker, contain, spawn};
 
     use super::*;
 
@@ -87,7 +90,7 @@ mod poll {
     pub fn start(
         wanted: Weak<()>,
         mut handler: impl FnMut(DeviceEvent) + Send + 'static,
-    ) -> Result<JoinHandle<()>> {
+    ) -> Result<Worker> {
         let hosts = crate::environment::hosts()?;
         let mut listers = KINDS.map(|(_, direction)| DeviceLister::new(hosts, direction));
         // The first lists are made before this returns, so that no later change is missed.

@@ -6,13 +6,12 @@ use std::{
         atomic::{AtomicBool, Ordering::Relaxed},
         mpsc::{self, Receiver, SyncSender},
     },
-    thread::JoinHandle,
     time::Duration,
 };
 
 use aloud_core::{
     BackendError, Format, Renderer,
-    raw::{join, spawn},
+    raw::{Worker, join, spawn},
 };
 
 use crate::{DeviceInfo, DeviceRequest, Result};
@@ -52,7 +51,7 @@ pub struct Stream {
 struct StreamThread {
     start: Option<SyncSender<StartMessage>>,
     stop: Arc<AtomicBool>,
-    handle: Option<JoinHandle<()>>,
+    handle: Option<Worker>,
 }
 
 impl Stream {

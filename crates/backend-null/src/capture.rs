@@ -5,37 +5,40 @@ use std::{path::PathBuf, sync::Arc, time::Duration};
 use aloud_core::{Backend, BackendError, Format, Pacing, Renderer};
 use parking_lot::Mutex;
 
-use crate::{Stepper, Take, drive::Drive, sink::Destination};
+use crate::{Stepper, Take, sink::Destination, transport::Transport};
 
 /// Keeps what it plays.
 ///
 /// A file is a 32-bit float WAV of at most 4 GiB. It is created when the backend starts, and is
 /// valid at all times, so a program that crashes or never closes its device still leaves one.
 #[derive(Debug)]
-pub struct CaptureBackend(Drive);
+pub struct CaptureBackend(Transport);
 
 impl CaptureBackend {
     /// Renders to memory when the [`Capture`] asks.
     pub fn stepped(format: Format) -> (Self, Capture) {
-        let (drive, stepper) = Drive::stepped(format, Destination::Nowhere);
-        (Self(drive), Capture(stepper))
+        let (transport, stepper) = Transport::stepped(format, Destination::Nowhere);
+        (Self(transport), Capture(stepper))
     }
 
     /// Renders to a file as the [`Stepper`] says.
     pub fn stepped_to_wav(format: Format, path: impl Into<PathBuf>) -> (Self, Stepper) {
-        let (drive, stepper) = Drive::stepped(format, Destination::Wav(path.into()));
-        (Self(drive), stepper)
+        let (transport, stepper) = Transport::stepped(format, Destination::Wav(path.into()));
+        (Self(transport), stepper)
     }
 
     /// Renders to memory in real time. The [`Tape`] grows until it is taken.
     pub fn paced(format: Format) -> (Self, Tape) {
         let samples = Arc::<Mutex<Vec<f32>>>::default();
-        (Self(Drive::paced(format, Destination::Memory(samples.clone()))), Tape { format, samples })
+        (
+            Self(Transport::paced(format, Destination::Memory(samples.clone()))),
+            Tape { format, samples },
+        )
     }
 
     /// Renders to a file in real time.
     pub fn paced_to_wav(format: Format, path: impl Into<PathBuf>) -> Self {
-        Self(Drive::paced(format, Destination::Wav(path.into())))
+        Self(Transport::paced(format, Destination::Wav(path.into())))
     }
 }
 

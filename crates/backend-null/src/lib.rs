@@ -4,14 +4,14 @@
 //! time as a sound card would be.
 
 mod capture;
-mod drive;
 mod null;
 mod sink;
 mod take;
+mod transport;
 #[doc(hidden)]
 pub mod wav;
 
 pub use capture::{Capture, CaptureBackend, Tape};
-pub use drive::Stepper;
 pub use null::NullBackend;
 pub use take::{Mismatch, Take, TakeFileError};
+pub use transport::Stepper;

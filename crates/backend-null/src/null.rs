@@ -2,22 +2,22 @@
 
 use aloud_core::{Backend, BackendError, Format, Pacing, Renderer};
 
-use crate::{Stepper, drive::Drive, sink::Destination};
+use crate::{Stepper, sink::Destination, transport::Transport};
 
 /// Plays to nowhere. Sources still advance and end.
 #[derive(Debug)]
-pub struct NullBackend(Drive);
+pub struct NullBackend(Transport);
 
 impl NullBackend {
     /// Runs in real time.
     pub fn paced(format: Format) -> Self {
-        Self(Drive::paced(format, Destination::Nowhere))
+        Self(Transport::paced(format, Destination::Nowhere))
     }
 
     /// Runs as the [`Stepper`] says.
     pub fn stepped(format: Format) -> (Self, Stepper) {
-        let (drive, stepper) = Drive::stepped(format, Destination::Nowhere);
-        (Self(drive), stepper)
+        let (transport, stepper) = Transport::stepped(format, Destination::Nowhere);
+        (Self(transport), stepper)
     }
 }
 

@@ -2,10 +2,13 @@
 
 mod pacer;
 mod renderer;
+mod shared;
 
+pub(crate) use pacer::PacedRenderer;
 pub use pacer::Pacer;
+pub(crate) use renderer::ControlSteps;
 pub use renderer::{Monitor, Renderer};
-pub(crate) use renderer::{OutputSession, RenderShared};
+pub(crate) use shared::{OutputSession, RenderShared};
 
 use crate::Format;
 
@@ -56,13 +59,13 @@ pub enum Pacing {
     Stepped,
 }
 
-/// What a device does when it loses a real-time output.
+/// What a device does when it loses its output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Recovery {
     /// It stops all sources and reports the loss.
     Disconnect,
-    /// It keeps time silently, and tries to open and start the backend until that works.
+    /// It tries to open and start the backend until that works. In real time, time runs on silently.
     Reopen,
 }
 

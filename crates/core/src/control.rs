@@ -1,4 +1,7 @@
 //! The calls and the actors: everything that runs off the audio thread.
 
 pub(crate) mod actor;
+pub(crate) mod call_state;
+mod driver;
 pub(crate) mod engine;
+pub(crate) mod stream;

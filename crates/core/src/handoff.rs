@@ -6,7 +6,7 @@ use std::{
 };
 
 use crate::{
-    atomic::{AtomicBool, AtomicCell, AtomicU32, AtomicU64, fence, yield_now},
+    atomic::{AtomicBool, AtomicCell, AtomicU32, AtomicU64, fence, snooze},
     id::BANK_SIZE,
     position::Position,
 };
@@ -37,6 +37,11 @@ impl<T> RenderCell<T> {
     pub fn new(state: T) -> Self {
         const { assert!(AtomicCell::<Option<Box<T>>>::is_lock_free()) };
         Self(AtomicCell::new(Some(Box::new(state))))
+    }
+
+    /// Empties the cell for good, unless someone has the state.
+    pub(crate) fn take(&self) -> Option<Box<T>> {
+        self.0.take()
     }
 
     /// The state, unless someone else has it. This never waits.
@@ -129,25 +134,28 @@ impl Progress {
 pub struct BankProgress {
     pub sources: [Progress; BANK_SIZE],
     /// The sources whose actor should look at their progress.
-    news: AtomicU64,
+    notifications: AtomicU64,
 }
 
 impl BankProgress {
     #[allow(clippy::new_without_default)]
     pub fn new() -> Self {
-        Self { sources: std::array::from_fn(|_| Progress::default()), news: AtomicU64::new(0) }
+        Self {
+            sources: std::array::from_fn(|_| Progress::default()),
+            notifications: AtomicU64::new(0),
+        }
     }
 
     pub fn announce(&self, sources: u64) {
-        self.news.fetch_or(sources, Release);
+        self.notifications.fetch_or(sources, Release);
     }
 
     pub fn take_notifications(&self) -> u64 {
-        if self.news.load(Relaxed) == 0 { 0 } else { self.news.swap(0, Acquire) }
+        if self.notifications.load(Relaxed) == 0 { 0 } else { self.notifications.swap(0, Acquire) }
     }
 }
 
-/// Tells that some bank has news, so that nobody need look through them all to find none.
+/// Tells that some bank has notifications, so that nobody need look through them all to find none.
 #[derive(Default)]
 pub(crate) struct NotificationFlag(AtomicBool);
 
@@ -169,7 +177,7 @@ pub(crate) struct BlockFence(AtomicU64);
 
 impl BlockFence {
     /// A caller from within the block, or one whose renderer is stuck, must not wait for ever.
-    const PATIENCE: Duration = Duration::from_secs(2);
+    const TIMEOUT: Duration = Duration::from_secs(2);
 
     /// Marks a block as under way until the result is dropped.
     pub fn enter(&self) -> BlockGuard<'_> {
@@ -180,14 +188,24 @@ impl BlockFence {
         BlockGuard(self)
     }
 
-    /// Returns once every block that could have missed the caller's earlier writes is over.
+    /// Returns once every block that could have missed the caller's earlier writes is over, or
+    /// has taken too long.
     pub fn wait_for_block(&self) -> u64 {
+        self.wait(Self::TIMEOUT)
+    }
+
+    /// As [`wait_for_block`](Self::wait_for_block), for a caller that is not within the block.
+    pub fn wait_for_block_without_limit(&self) {
+        self.wait(Duration::MAX);
+    }
+
+    fn wait(&self, timeout: Duration) -> u64 {
         fence(SeqCst);
         let seen = self.0.load(Acquire);
         if seen % 2 == 1 {
             let start = Instant::now();
-            while self.0.load(Acquire) == seen && start.elapsed() < Self::PATIENCE {
-                yield_now();
+            while self.0.load(Acquire) == seen && start.elapsed() < timeout {
+                snooze(start.elapsed());
             }
             return seen + 1;
         }

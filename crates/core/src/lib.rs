@@ -18,10 +18,11 @@ mod position;
 mod render;
 #[doc(hidden)]
 mod snapshot;
+mod worker;
 
 pub use aloud_dsp::Resampler;
 pub use backend::{Backend, BackendError, Monitor, Pacing, Recovery, Renderer};
-pub use control::engine::{Connection, Output, Stats};
+pub use control::engine::{Output, Stats};
 pub use error::{Error, ErrorKind, Result};
 pub use format::{Channel, Format, Layout};
 pub use hrtf::{Hrtf, HrtfError};
@@ -29,7 +30,7 @@ pub use id::{BufferId, ContextId, SlotId, SourceId};
 pub use model::buffer::{BufferInfo, BufferState, Encoding};
 pub use model::distance::{AttenuationTable, DistanceModel};
 pub use model::effect;
-pub use model::event::{Event, Events, Subscription};
+pub use model::event::{Connection, Event, Events, Subscription};
 pub use model::filter::Filter;
 pub use model::source::{Routing, SourceState, SourceType, Spatialize, Underrun};
 
@@ -40,8 +41,11 @@ pub mod raw {
 
     pub use crate::{
         backend::Pacer,
+        control::actor::context::Deferral,
         control::actor::mixer::{MixInfo, MixSetting},
-        control::engine::{Capacity, ContextView, Deferral, Engine, join, spawn},
+        control::call_state::Capacity,
+        control::engine::{ContextView, Engine},
+        control::stream::Decoder,
         error::{contain, within_limit},
         handoff::RenderCell,
         model::buffer::{BufferSetting, Callback, Content, Samples, Spec},
@@ -50,6 +54,7 @@ pub mod raw {
         model::source::{
             AuxSend, Command, Extras, Faded, Offset, Params, Position, SourceSetting, SourceView,
         },
+        worker::{Worker, join, spawn},
     };
 
     /// What `aloud-record` needs to watch a device's renderer, and to drive one of its own.

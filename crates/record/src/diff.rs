@@ -196,6 +196,7 @@ impl SceneDiffer {
         let kept_from = oldest.map_or(queue.frames.end, |entry| entry.frames.start);
         // Within one play a queue is never replaced.
         let known = old
+            .filter(|old| old.queue.truncations == queue.truncations)
             .filter(|old| old.epoch == new.epoch || old.queue.shares_cells(queue))
             .filter(|old| old.queue.spec == queue.spec && old.queue.frames.end >= kept_from)
             .map(|old| old.queue.frames.end);

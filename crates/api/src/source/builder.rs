@@ -62,9 +62,8 @@ impl SourceBuilder {
             Content::Buffer(buffer) => source.set_buffer(Some(&buffer)).map(|()| source)?,
             #[cfg(feature = "rodio")]
             Content::Stream(sound) => {
-                let (mut source, device) = (source, self.context.device());
-                let stream = crate::stream::Stream::new(sound, self.context.id(), source.id);
-                source.stream = Some(device.streams().add(device.engine(), stream)?);
+                let decoder = Box::new(crate::stream::SoundDecoder(sound.0));
+                self.context.engine().attach_stream(self.context.id(), source.id, decoder)?;
                 source
             }
         };
@@ -91,6 +90,9 @@ impl SourceBuilder {
     /// Plays a sound as it is decoded, off the audio thread and under a second ahead. If decoding
     /// fails on the way, the source ends there and the device has a
     /// [fault](crate::Device::take_fault).
+    ///
+    /// In real time no call waits for the decoder. So if the sound cannot seek, a seek or a second
+    /// play is a fault there and an error on a stepped device. Either way the source stays as it was.
     #[cfg(feature = "rodio")]
     pub fn stream(self, sound: crate::Sound) -> Self {
         Self { content: Content::Stream(sound), ..self }

@@ -1,55 +1,112 @@
-//! A thread that pulls sound in real time where there is no sound card to do it.
+//! Pulling sound by a clock, where there is no sound card to do it.
 
 use std::{
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
-    thread::{self, JoinHandle},
+    thread,
     time::{Duration, Instant},
 };
 
-use super::Renderer;
-use crate::{Result, error::contain};
+use super::{Monitor, Renderer};
+use crate::{
+    Result,
+    error::contain,
+    worker::{Worker, join, spawn},
+};
 
-/// Renders by the system clock until it is dropped.
-#[derive(Debug)]
-pub struct Pacer {
-    stop: Arc<AtomicBool>,
-    thread: Option<JoinHandle<()>>,
+/// A renderer that gives a block whenever the time that it is told calls for one.
+pub(crate) struct PacedRenderer {
+    renderer: Renderer,
+    pub monitor: Monitor,
+    block: Vec<f32>,
+    /// When it began, and the frames since.
+    start: Duration,
+    frames: u64,
 }
 
-impl Pacer {
+impl PacedRenderer {
     const PERIOD: Duration = Duration::from_millis(15);
     /// Time lost beyond this, as when the machine sleeps, is not made up for.
     const MOST_BEHIND: Duration = Duration::from_millis(250);
 
+    pub fn new(renderer: Renderer, now: Duration) -> Self {
+        let (format, monitor) = (renderer.format(), renderer.monitor());
+        let block = vec![0.0; format.frames_in(Self::PERIOD) as usize * format.channels()];
+        Self { renderer, monitor, block, start: now, frames: 0 }
+    }
+
+    /// Passes a block to `sink` if one is due, and returns when the next is.
+    pub fn step(&mut self, now: Duration, sink: impl FnOnce(&[f32])) -> Duration {
+        let format = self.renderer.format();
+        if let Some(behind) = now.checked_sub(self.start + format.duration_of(self.frames)) {
+            if behind > Self::MOST_BEHIND {
+                self.monitor.report_underrun();
+                self.restart(now);
+            }
+            self.renderer.render(&mut self.block);
+            sink(&self.block);
+            self.frames += (self.block.len() / format.channels()) as u64;
+        }
+        self.start + format.duration_of(self.frames)
+    }
+
+    /// As [`step`](Self::step) for sound that nobody hears. Nothing is due while the device is
+    /// paused, and the first step after that goes on from its own time.
+    pub fn step_unheard(&mut self, now: Duration) -> Option<Duration> {
+        if self.monitor.is_paused() {
+            self.frames = 0;
+            return None;
+        }
+        if self.frames == 0 {
+            self.restart(now);
+        }
+        Some(self.step(now, |_| {}))
+    }
+
+    fn restart(&mut self, now: Duration) {
+        (self.start, self.frames) = (now, 0);
+    }
+}
+
+/// A thread that renders by the system clock until this is dropped.
+#[derive(Debug)]
+pub struct Pacer {
+    stop: Arc<AtomicBool>,
+    thread: Option<Worker>,
+}
+
+impl Pacer {
     /// Starts to pass interleaved blocks to `sink`.
     pub fn start(
-        mut renderer: Renderer,
+        renderer: Renderer,
         mut sink: impl FnMut(&[f32]) + Send + 'static,
     ) -> Result<Self> {
-        let (format, monitor) = (renderer.format(), renderer.monitor());
-        let frames = format.frames_in(Self::PERIOD);
-        let mut block = vec![0.0; frames as usize * format.channels()];
-        let stop = Arc::new(AtomicBool::new(false));
+        Self::spawn(renderer, move |paced, now| Some(paced.step(now, &mut sink)))
+    }
+
+    /// Starts to render to nowhere. It sleeps while the device is paused.
+    pub fn start_unheard(renderer: Renderer) -> Result<Self> {
+        Self::spawn(renderer, PacedRenderer::step_unheard)
+    }
+
+    fn spawn(
+        renderer: Renderer,
+        mut step: impl FnMut(&mut PacedRenderer, Duration) -> Option<Duration> + Send + 'static,
+    ) -> Result<Self> {
+        let (mut paced, stop) =
+            (PacedRenderer::new(renderer, Duration::ZERO), Arc::new(AtomicBool::new(false)));
         let stopped = stop.clone();
-        let thread = crate::control::engine::spawn("aloud-pacer", move || {
-            let (mut start, mut done) = (Instant::now(), 0);
+        let thread = spawn("aloud-pacer", move || {
+            let (began, monitor) = (Instant::now(), paced.monitor.clone());
+            monitor.wake_on_resume(thread::current());
             let pace = || {
                 while !stopped.load(Relaxed) {
-                    let (due, now) = (start + format.duration_of(done), Instant::now());
-                    if now < due {
-                        thread::park_timeout(due - now);
-                        continue;
+                    match step(&mut paced, began.elapsed()) {
+                        Some(due) => thread::park_timeout(due.saturating_sub(began.elapsed())),
+                        None => thread::park(),
                     }
-                    if now - due > Self::MOST_BEHIND {
-                        monitor.report_underrun();
-                        (start, done) = (now, 0);
-                    }
-                    renderer.render(&mut block);
-                    sink(&block);
-                    done += frames;
                 }
             };
             if let Err(fault) = contain("the audio thread", pace) {
@@ -63,6 +120,6 @@ impl Pacer {
 impl Drop for Pacer {
     fn drop(&mut self) {
         self.stop.store(true, Relaxed);
-        crate::control::engine::join(self.thread.take());
+        join(self.thread.take());
     }
 }

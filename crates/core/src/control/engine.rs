@@ -1,107 +1,122 @@
 //! One device, addressed by names: the layer that both the Rust API and the C library call.
 //!
-//! There are two locks, always taken in this order. `actors` lets the caller run the actors.
-//! `front` is held briefly, and is all that setters and getters need.
+//! Each actor has a lock, and whoever holds it runs the actor. The fields of [`Engine`] are in the
+//! order in which locks are taken. Whatever can be large is allocated before and freed after.
 
-mod brief_lock;
 mod buffers;
+mod callbacks;
 mod contexts;
-mod front;
+mod flush;
 mod output;
-mod pump;
+mod properties;
 mod recording;
+mod recovery;
 mod sources;
+mod steps;
+mod streams;
 
-use std::{
-    sync::{
-        Arc, OnceLock, Weak,
-        atomic::{AtomicBool, Ordering::*},
-    },
-    thread::{self, JoinHandle},
+use std::sync::{
+    Arc, Weak,
+    atomic::{AtomicBool, Ordering::*},
 };
 
 use aloud_dsp::Isa;
+use kameo::actor::ActorRef;
 use parking_lot::Mutex;
-use rustc_hash::FxHashMap;
 
-use self::{brief_lock::BriefLock, buffers::Buffers, front::Front, output::Switch};
+use self::{buffers::Buffers, recording::RecordingState, steps::Schedule};
 pub use self::{
-    contexts::{ContextView, Deferral},
-    front::Capacity,
-    output::{Connection, Output, Stats},
+    contexts::ContextView,
+    output::{Output, Stats},
     recording::{Recording, RecordingHost},
 };
+use super::{
+    actor::{InlineActor, mixer::MixerActor},
+    call_state::CallState,
+    driver::Driver,
+    stream::Stream,
+};
 use crate::{
-    ContextId, Error, Event, Events, Result, Subscription,
-    backend::RenderShared,
-    control::actor::{
-        InlineActor,
-        context::{self, ContextActor},
-        mixer::{Commit, MixerActor},
-        source::{self, Action, Bank},
-    },
-    id::set_bits,
+    Error, Event, Events, Result, Subscription,
+    backend::{PacedRenderer, RenderShared},
+    worker::Process,
 };
 
 /// A device. It makes no sound until it has a backend, and must be [closed](Self::close).
 pub struct Engine {
-    front: BriefLock<Front>,
-    actors: Mutex<Actors>,
+    /// Keeps time while there is no backend.
+    standby: Mutex<Option<PacedRenderer>>,
+    /// Held while a backend's methods run, which only other such methods wait for.
+    backend_calls: Mutex<()>,
+    recording: RecordingState,
+    /// The locks of a context actor, and then of a source actor, come after this one.
+    mixer: Mutex<InlineActor<MixerActor>>,
+    // No lock is taken while one of the next four is held.
+    buffers: Mutex<Buffers>,
+    calls: Mutex<CallState>,
+    streams: Mutex<Vec<Arc<Stream>>>,
+    schedule: Mutex<Schedule>,
+
+    mixer_address: ActorRef<MixerActor>,
     shared: Arc<RenderShared>,
-    /// BufferedFrames while backends are started and stopped, before any other lock.
-    switch: Mutex<Switch>,
-    threads: Mutex<Vec<JoinHandle<()>>>,
-    step_hook: OnceLock<StepHook>,
-    recording: recording::RecordingState,
+    driver: Driver,
+    process: Process,
     closed: AtomicBool,
     me: Weak<Engine>,
-}
-
-type StepHook = Box<dyn Fn(&Engine) + Send + Sync>;
-
-struct Actors {
-    buffers: Buffers,
-    mixer: InlineActor<MixerActor>,
-    contexts: FxHashMap<ContextId, InlineActor<ContextActor>>,
-    /// By their number in the front.
-    banks: FxHashMap<usize, InlineActor<Bank>>,
 }
 
 impl Engine {
     /// A device whose kernels use `isa`.
     pub fn new(isa: Isa) -> Arc<Self> {
+        Self::with_driver(isa, Driver::threads())
+    }
+
+    /// A device that starts no thread. Unless its backend is stepped and is never lost, the host
+    /// must call [`step`](Self::step).
+    pub fn without_threads(isa: Isa) -> Arc<Self> {
+        Self::with_driver(isa, Driver::host())
+    }
+
+    fn with_driver(isa: Isa, driver: Driver) -> Arc<Self> {
         let shared = Arc::new(RenderShared::new(isa));
-        let actors = Actors {
-            buffers: Buffers::new(&shared.event_bus),
-            mixer: InlineActor::new(MixerActor::new(shared.clone()), &shared.event_bus),
-            contexts: FxHashMap::default(),
-            banks: FxHashMap::default(),
-        };
+        let mixer = InlineActor::new(MixerActor::new(shared.clone()), &shared.event_bus);
         Arc::new_cyclic(|me| Self {
-            front: BriefLock::new(Front::new(shared.clone())),
-            actors: Mutex::new(actors),
+            backend_calls: Mutex::default(),
+            standby: Mutex::default(),
+            mixer_address: mixer.address(),
+            mixer: Mutex::new(mixer),
+            buffers: Mutex::new(Buffers::new(&shared.event_bus)),
+            calls: Mutex::new(CallState::new(shared.clone())),
+            streams: Mutex::default(),
+            schedule: Mutex::default(),
+            recording: RecordingState::default(),
             shared,
-            switch: Mutex::default(),
-            threads: Mutex::default(),
-            step_hook: OnceLock::new(),
-            recording: Default::default(),
+            driver,
+            process: Process::current(),
             closed: AtomicBool::new(false),
             me: me.clone(),
         })
     }
 
-    /// Stops the backend and all threads, and destroys all contexts.
+    /// Stops the backend and all threads, destroys all contexts, and frees all samples, also while
+    /// something still holds the engine.
     pub fn close(&self) {
-        if self.closed.swap(true, SeqCst) {
+        if self.closed.swap(true, SeqCst) || self.is_inherited() {
             return;
         }
-        let line = self.line();
+        let session = self.session();
         self.disconnect();
-        self.close_recording(line.as_deref());
-        let threads = std::mem::take(&mut *self.threads.lock());
-        threads.into_iter().for_each(|thread| join(Some(thread)));
-        let contexts: Vec<_> = self.actors.lock().contexts.keys().copied().collect();
+        self.close_recording(session.as_deref());
+        self.driver.join_all();
+        self.close_streams();
+        drop(self.standby.try_lock().and_then(|mut standby| standby.take()));
+        let contexts: Vec<_> = self.calls.lock().contexts.keys().copied().collect();
         contexts.into_iter().for_each(|context| self.destroy_context(context));
+        drop((self.shared.mixer.take(), self.shared.scenes.take()));
+        self.flush();
+        let no_buffers = Buffers::new(&self.shared.event_bus);
+        let buffers = std::mem::replace(&mut *self.buffers.lock(), no_buffers);
+        drop(buffers);
         self.shared.event_bus.close();
     }
 
@@ -110,14 +125,23 @@ impl Engine {
         self.closed.load(SeqCst)
     }
 
+    /// Whether this is a forked child's copy of a device that had threads. They may have held any
+    /// lock, and the output is still the parent's, so closing it touches nothing.
+    fn is_inherited(&self) -> bool {
+        self.shared.control_thread.get().is_some() && !self.process.is_current()
+    }
+
     /// Starts to collect events.
     pub fn events(&self) -> Events {
         self.shared.event_bus.listen()
     }
 
-    /// Calls `handler` with each event, on a thread of its own.
+    /// Calls `handler` with each event: on a thread of its own, or else within a step.
     pub fn subscribe(&self, handler: impl FnMut(Event) + Send + 'static) -> Result<Subscription> {
-        self.shared.event_bus.subscribe(handler)
+        match self.driver.has_threads() {
+            true => self.shared.event_bus.subscribe(handler),
+            false => Ok(self.shared.event_bus.subscribe_polled(handler)),
+        }
     }
 
     /// Notes a failure that has no caller to go to.
@@ -130,87 +154,8 @@ impl Engine {
         self.shared.event_bus.take_fault()
     }
 
-    /// Has `hook` called before each block of a stepped backend. Only the first hook is kept.
-    pub fn set_step_hook(&self, hook: impl Fn(&Engine) + Send + Sync + 'static) {
-        self.step_hook.get_or_init(|| Box::new(hook));
-    }
-
-    /// Delivers all unsent changes and publishes them as one scene. Returns whether old scenes
-    /// are still to be freed.
-    pub fn flush(&self) -> bool {
-        self.flush_with(&mut self.actors.lock())
-    }
-
-    /// Flushes the end of something, and has the pump free it once the renderer has let go.
-    fn flush_ending(&self, actors: &mut Actors) {
-        if self.flush_with(actors) {
-            self.front.lock().post();
-        }
-    }
-
-    fn flush_with(&self, actors: &mut Actors) -> bool {
-        // The mail is taken under one lock, so a scene reflects a prefix of the calls.
-        let mail = self.front.lock().take_mail();
-        for (id, listener) in mail.listeners {
-            if let Some(context) = actors.contexts.get_mut(&id) {
-                context.tell(context::Publish { listener });
-                context.run();
-            }
-        }
-        for (number, changes) in mail.banks {
-            if let Some(bank) = actors.banks.get_mut(&number) {
-                if !changes.is_empty() {
-                    bank.tell(source::Deliver { changes });
-                }
-                bank.tell(source::Publish);
-                bank.run();
-            }
-        }
-        actors.mixer.ask(Commit).unwrap_or_else(|fault| {
-            self.report_fault(fault);
-            false
-        })
-    }
-
-    pub(crate) fn before_step(&self) {
-        if let Some(hook) = self.step_hook.get() {
-            hook(self);
-        }
-        if self.front.lock().has_mail() {
-            self.flush();
-        }
-    }
-
-    /// Has the actors catch up with the sources that the renderer has news of.
-    pub(crate) fn hear_news(&self) {
-        if !self.shared.news.take() {
-            return;
-        }
-        let mut actors = self.actors.lock();
-        let news = self.front.lock().take_notifications();
-        for (bank, news) in news {
-            let mut front = self.front.lock();
-            for index in set_bits(news) {
-                if let Some(id) = front.tenant(bank, index) {
-                    let _ = self.act(&mut actors, &mut front, id, Action::Settle);
-                }
-            }
-        }
-    }
-}
-
-/// Starts a named thread.
-pub fn spawn(name: &str, body: impl FnOnce() + Send + 'static) -> Result<JoinHandle<()>> {
-    thread::Builder::new().name(name.to_owned()).spawn(body).map_err(|error| Error::Backend {
-        backend: name.to_owned(),
-        cause: format!("cannot start a thread: {error}"),
-    })
-}
-
-/// Wakes a thread that was told to end, and waits for it unless it is the caller.
-pub fn join(thread: Option<JoinHandle<()>>) {
-    if let Some(handle) = thread.filter(|it| it.thread().id() != thread::current().id()) {
-        handle.thread().unpark();
-        let _ = handle.join();
+    /// The answer of an actor that can only fail by a panic, which is then a fault.
+    fn or_fault<T>(&self, answer: Result<T>) -> Option<T> {
+        answer.map_err(|fault| self.report_fault(fault)).ok()
     }
 }

@@ -153,7 +153,7 @@ impl BufferRef {
 /// One buffer, as the registry keeps it.
 #[derive(Default)]
 pub(crate) struct Buffer {
-    content: Content,
+    pub content: Content,
     info: BufferInfo,
     lease: Lease,
 }
@@ -171,10 +171,11 @@ impl Buffer {
         if self.in_use() { Err(Error::BufferInUse { buffer }) } else { Ok(()) }
     }
 
-    pub fn fill(&mut self, id: BufferId, content: Content) -> Result<()> {
+    /// Swaps its content with `content`, unless nothing is to change.
+    pub fn fill(&mut self, id: BufferId, content: &mut Content) -> Result<()> {
         self.check_unused(id)?;
         let unqueued = self.lease.0.as_ref().is_some_and(|it| it.swap(false, Ordering::Relaxed));
-        let (spec, frames) = match &content {
+        let (spec, frames) = match &*content {
             // Streaming programs refill with nothing at the end of a file, and must not hear the
             // old data again. For everyone else an empty fill changes nothing.
             Content::Empty if !unqueued => return Ok(()),
@@ -184,7 +185,7 @@ impl Buffer {
         };
         let has_callback = matches!(content, Content::Callback(..));
         self.info = BufferInfo { spec, frames, loop_points: 0..frames, has_callback, ..self.info };
-        self.content = content;
+        std::mem::swap(&mut self.content, content);
         Ok(())
     }
 

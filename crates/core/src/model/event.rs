@@ -5,17 +5,32 @@ use std::{
         Arc, Weak,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
-    thread::{self, JoinHandle},
     time::Duration,
 };
 
 use crossbeam::channel::{self, Receiver, Sender};
 use parking_lot::Mutex;
 
-use crate::{Connection, ContextId, Error, Result, SourceId, SourceState, error::contain};
+use crate::{
+    ContextId, Error, Result, SourceId, SourceState,
+    error::contain,
+    worker::{Worker, join, spawn},
+};
 
 /// Events that a listener may leave unread. Further ones are not delivered to it.
 const BACKLOG: usize = 1 << 18;
+
+/// Whether a device's sound is going anywhere.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Connection {
+    /// The backend is running.
+    Connected,
+    /// The output was lost and is being reopened. Time runs on silently.
+    Reopening,
+    /// The output was lost, and only a new backend brings it back. Sources stop at once.
+    Lost,
+}
 
 /// Something that happened on a device.
 #[derive(Clone, Debug)]
@@ -70,6 +85,29 @@ pub struct EventBus {
     listeners: Mutex<Vec<(Weak<()>, Sender<Event>)>>,
     watched: AtomicBool,
     fault: Mutex<Option<Error>>,
+    /// The handlers of a device that has no threads.
+    polled: Mutex<Vec<Weak<Mutex<Handler>>>>,
+}
+
+/// A subscriber, with the events that it has yet to be called with.
+struct Handler {
+    receiver: Receiver<Event>,
+    wanted: Weak<()>,
+    call: Box<dyn FnMut(Event) + Send>,
+}
+
+impl Handler {
+    /// Delivers events for as long as `next` gives one.
+    fn deliver(&mut self, bus: &EventBus, next: fn(&Receiver<Event>) -> Option<Event>) {
+        while let Some(event) = next(&self.receiver).filter(|_| self.wanted.strong_count() > 0) {
+            let about_a_fault = matches!(event, Event::Fault(_));
+            match contain("an event handler", || (self.call)(event)) {
+                // Telling a handler of its own panic must not go round for ever.
+                Err(fault) if !about_a_fault => bus.report_fault(fault),
+                _ => {}
+            }
+        }
+    }
 }
 
 impl EventBus {
@@ -122,21 +160,52 @@ impl EventBus {
     /// Calls `handler` with each event, on a thread of its own.
     pub fn subscribe(
         self: &Arc<Self>,
-        mut handler: impl FnMut(Event) + Send + 'static,
+        handler: impl FnMut(Event) + Send + 'static,
     ) -> Result<Subscription> {
-        let (Events { receiver, _owner: owner }, event_bus) = (self.listen(), self.clone());
-        let wanted = Arc::downgrade(&owner);
-        let thread = crate::control::engine::spawn("aloud-events", move || {
-            for event in receiver.iter().take_while(|_| wanted.strong_count() > 0) {
-                let about_a_fault = matches!(event, Event::Fault(_));
-                match contain("an event handler", || handler(event)) {
-                    // Telling a handler of its own panic must not go round for ever.
-                    Err(fault) if !about_a_fault => event_bus.report_fault(fault),
-                    _ => {}
-                }
+        let ((mut handler, mut subscription), bus) = (self.add_handler(handler), self.clone());
+        let deliver = move || handler.deliver(&bus, |events| events.recv().ok());
+        subscription.thread = Some(spawn("aloud-events", deliver)?);
+        Ok(subscription)
+    }
+
+    /// Has [`deliver`](Self::deliver) call `handler` with each event.
+    pub(crate) fn subscribe_polled(
+        self: &Arc<Self>,
+        handler: impl FnMut(Event) + Send + 'static,
+    ) -> Subscription {
+        let (handler, mut subscription) = self.add_handler(handler);
+        let handler = subscription._polled.insert(Arc::new(Mutex::new(handler)));
+        let mut polled = self.polled.lock();
+        polled.retain(|it| it.strong_count() > 0);
+        polled.push(Arc::downgrade(handler));
+        subscription
+    }
+
+    fn add_handler(
+        self: &Arc<Self>,
+        call: impl FnMut(Event) + Send + 'static,
+    ) -> (Handler, Subscription) {
+        let Events { receiver, _owner: owner } = self.listen();
+        let handler = Handler { receiver, wanted: Arc::downgrade(&owner), call: Box::new(call) };
+        (
+            handler,
+            Subscription {
+                event_bus: self.clone(),
+                owner: Some(owner),
+                thread: None,
+                _polled: None,
+            },
+        )
+    }
+
+    /// The step that calls the polled handlers. One that is running already is left out.
+    pub(crate) fn deliver(&self) {
+        if self.is_watched() {
+            let handlers: Vec<_> = self.polled.lock().iter().filter_map(Weak::upgrade).collect();
+            for mut handler in handlers.iter().filter_map(|it| it.try_lock()) {
+                handler.deliver(self, |events| events.try_recv().ok());
             }
-        })?;
-        Ok(Subscription { event_bus: self.clone(), owner: Some(owner), thread: Some(thread) })
+        }
     }
 
     /// Lets all listeners go.
@@ -156,9 +225,9 @@ pub struct Events {
 }
 
 impl Events {
-    /// Waits for the next event. Gives `None` after `patience`, or once the device is closed.
-    pub fn wait(&self, patience: Duration) -> Option<Event> {
-        self.receiver.recv_timeout(patience).ok()
+    /// Waits for the next event. Gives `None` after `timeout`, or once the device is closed.
+    pub fn wait(&self, timeout: Duration) -> Option<Event> {
+        self.receiver.recv_timeout(timeout).ok()
     }
 }
 
@@ -175,18 +244,15 @@ impl Iterator for Events {
 pub struct Subscription {
     event_bus: Arc<EventBus>,
     owner: Option<Arc<()>>,
-    thread: Option<JoinHandle<()>>,
+    thread: Option<Worker>,
+    _polled: Option<Arc<Mutex<Handler>>>,
 }
 
 impl Drop for Subscription {
     fn drop(&mut self) {
         self.owner = None;
         self.event_bus.keep(|_| true);
-        if let Some(handler) = self.thread.take()
-            && handler.thread().id() != thread::current().id()
-        {
-            let _ = handler.join();
-        }
+        join(self.thread.take());
     }
 }
 

@@ -1,53 +1,34 @@
 //! A source's state machine, as plain code that its actor calls.
 
+mod action;
+mod buffers;
 mod fade;
 mod params;
 mod playback;
 mod queue;
+mod stream;
+mod view;
 
 use std::{collections::VecDeque, sync::Arc, time::Duration};
 
-pub use crate::position::Position;
+pub(crate) use action::{Action, DeviceState};
+pub use action::{Command, Offset};
 pub use fade::Faded;
 pub use fade::{Fade, Fades};
 pub use params::{AuxSend, Extras, Params, Routing, SourceSetting, Spatialize, Underrun};
 pub use playback::Playback;
-pub use playback::{SourceState, SourceType, SourceView};
+pub use playback::{SourceState, SourceType};
 pub use queue::Queue;
+pub(crate) use stream::{Chunk, Demand, StreamLink, Supply};
+pub use view::SourceView;
 
+pub use crate::position::Position;
 use crate::{
     BufferId, Error, Result,
-    error::within_limit,
     handoff::Progress,
-    limits::{MAX_QUEUE, MAX_QUEUE_FRAMES},
-    model::buffer::{BufferRef, Callback, CallbackStream, Content, Lease},
+    limits::MAX_QUEUE_FRAMES,
+    model::buffer::{Callback, CallbackStream, Lease},
 };
-
-/// A step in the state machine.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Command {
-    /// Resumes a paused source, and starts any other afresh.
-    Play,
-    /// As `Play`, when the device clock has this reading.
-    PlayAt(Duration),
-    /// Holds a playing source.
-    Pause,
-    /// Stops a source that was started.
-    Stop,
-    /// Returns to the initial state.
-    Rewind,
-}
-
-/// A place to play from, measured from the start of the queue. A negative one is a delay.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Offset {
-    /// In seconds.
-    Seconds(f64),
-    /// In frames.
-    Frames(f64),
-    /// In bytes of the data as it was given.
-    Bytes(f64),
-}
 
 pub(crate) struct Source {
     pub params: Params,
@@ -55,7 +36,7 @@ pub(crate) struct Source {
     pub fades: Option<Arc<Fades>>,
     /// Counts the changes that call for new gains.
     pub revision: u32,
-    /// The latest epoch of any source in this index.
+    /// The latest epoch of any source at this index of the bank.
     epochs: u32,
     /// That of the attached buffer.
     lease: Lease,
@@ -69,7 +50,8 @@ struct Rare {
     leases: VecDeque<Lease>,
     callback: Option<Callback>,
     /// Where the next play starts.
-    cue: Option<Offset>,
+    next_start: Option<Offset>,
+    fallback: Option<stream::Fallback>,
 }
 
 impl Source {
@@ -77,6 +59,81 @@ impl Source {
         let (params, fades, lease, rare) = Default::default();
         let playback = Playback::unused();
         Self { params, playback, fades, revision: 0, epochs: 0, lease, rare }
+    }
+
+    /// Makes way for the next source at this index. The counters go on, as the renderer knows them.
+    pub fn clear(&mut self) {
+        *self =
+            Self { epochs: self.epochs, revision: self.revision.wrapping_add(1), ..Self::new() };
+    }
+
+    pub fn view<'a>(&'a self, progress: &'a Progress) -> SourceView<'a> {
+        SourceView { params: &self.params, playback: &self.playback, progress }
+    }
+
+    /// What the renderer is to play. It lags behind while a stream waits for its first data.
+    #[inline]
+    pub fn heard_playback(&self) -> &Arc<Playback> {
+        let fallback = self.rare.as_ref().and_then(|rare| rare.fallback.as_ref());
+        fallback.map_or(&self.playback, |it| &it.playback)
+    }
+
+    pub fn has_callback(&self) -> bool {
+        self.callback().is_some()
+    }
+
+    pub fn ends_by_itself(&self) -> bool {
+        let waits = self.params.underrun == Underrun::Wait && self.playback.has_queue();
+        let is_endless = self.params.looping || waits;
+        self.playback.state == SourceState::Playing && (self.playback.is_fading_out || !is_endless)
+    }
+
+    pub fn revise(&mut self) {
+        self.revision = self.revision.wrapping_add(1);
+    }
+
+    #[inline]
+    pub fn set_params(&mut self, params: Params, progress: &Progress, device: &DeviceState) {
+        for (index, overridden) in params.overridden.into_iter().enumerate() {
+            if let Some(fades) = self.fades.as_mut().filter(|it| overridden && it[index].is_some())
+            {
+                Arc::make_mut(fades)[index] = None;
+            }
+        }
+        let changes_looping = params.looping != self.params.looping;
+        self.params = params;
+        self.revise();
+        if changes_looping {
+            self.change_stream_looping(progress, device);
+        }
+    }
+
+    /// Returns the buffers that it unqueued. A refused action changes nothing.
+    pub fn act(
+        &mut self,
+        action: Action,
+        progress: &Progress,
+        device: &DeviceState,
+    ) -> Result<Vec<BufferId>> {
+        match action {
+            Action::Attach(_) | Action::Queue(_) | Action::Unqueue(_)
+                if self.playback.stream.is_some() =>
+            {
+                Err(Error::SourceIsStreamed)
+            }
+            Action::Command(command) => self.command(command, progress, device),
+            Action::Seek(offset) => self.seek(offset, progress, device),
+            Action::Fade { faded, to, duration } => self.fade(faded, to, duration, device),
+            Action::Attach(buffer) => self.attach(buffer),
+            Action::Queue(buffers) => self.enqueue(buffers),
+            Action::Unqueue(count) => return self.unqueue(count, progress),
+            Action::AttachStream { link, format, length } => {
+                self.attach_stream(link, format, length)
+            }
+            Action::Supply(supply) => self.supply(*supply, progress, device),
+            Action::Delete | Action::Release | Action::CatchUp => Ok(()),
+        }
+        .map(|()| Vec::new())
     }
 
     fn edit(&mut self) -> &mut Playback {
@@ -87,54 +144,48 @@ impl Source {
         self.rare.as_ref()?.callback.as_ref()
     }
 
-    fn take_cue(&mut self) -> Option<Offset> {
-        self.rare.as_mut()?.cue.take()
+    fn take_next_start(&mut self) -> Option<Offset> {
+        self.rare.as_mut()?.next_start.take()
     }
 
-    /// Has the renderer start afresh from `start`.
-    fn begin_epoch(&mut self, start: Position, start_at: Option<Duration>) -> &mut Playback {
+    fn next_epoch(&mut self) -> u32 {
         self.epochs = self.epochs.wrapping_add(1);
-        let playback = Arc::make_mut(&mut self.playback);
-        (playback.epoch, playback.start, playback.start_at) = (self.epochs, start, start_at);
+        self.epochs
+    }
+
+    /// Has the renderer start afresh from `start`, a frame of the queue.
+    fn begin_epoch(&mut self, start: Position, start_at: Option<Duration>) -> &mut Playback {
+        let (epoch, playback) = (self.next_epoch(), self.edit());
+        (playback.epoch, playback.start, playback.start_at) = (epoch, start, start_at);
         playback
     }
 
-    pub fn reading<'a>(&'a self, progress: &'a Progress) -> SourceView<'a> {
-        SourceView { params: &self.params, playback: &self.playback, progress }
-    }
-
-    /// Makes way for the index's next source. The counters go on, as the renderer knows them.
-    pub fn clear(&mut self) {
-        *self =
-            Self { epochs: self.epochs, revision: self.revision.wrapping_add(1), ..Self::new() };
-    }
-
-    pub fn ends_by_itself(&self) -> bool {
-        let waits =
-            self.params.underrun == Underrun::Wait && self.playback.kind != SourceType::Static;
-        let endless = self.params.looping || waits;
-        let stopping = self.fades.as_ref().is_some_and(|it| it[Faded::Out as usize].is_some());
-        self.playback.state == SourceState::Playing && (stopping || !endless)
-    }
-
-    pub fn set_params(&mut self, params: Params) {
-        for (index, overridden) in params.overridden.into_iter().enumerate() {
-            if let Some(fades) = self.fades.as_mut().filter(|it| overridden && it[index].is_some())
-            {
-                Arc::make_mut(fades)[index] = None;
-            }
+    /// As [`begin_epoch`](Self::begin_epoch), from an offset into the queue or stream.
+    fn play_from(&mut self, offset: Position, start_at: Option<Duration>, device: &DeviceState) {
+        if self.playback.stream.is_some() {
+            return self.jump(offset, start_at, device);
         }
-        self.params = params;
-        self.revision = self.revision.wrapping_add(1);
+        let start = Position { frame: self.playback.queue.frames.start + offset.frame, ..offset };
+        let playback = self.begin_epoch(start, start_at);
+        playback.attack &= start.frame <= playback.floor;
     }
 
-    pub fn command(&mut self, command: Command) -> Result<()> {
+    fn command(
+        &mut self,
+        command: Command,
+        progress: &Progress,
+        device: &DeviceState,
+    ) -> Result<()> {
         use SourceState::*;
         match (command, self.playback.state) {
-            (Command::Play | Command::PlayAt(_), Paused) => self.edit().state = Playing,
-            (Command::Play, _) => self.start(None)?,
-            (Command::PlayAt(time), _) => self.start(Some(time))?,
-            (Command::Pause, Playing) => self.edit().state = Paused,
+            (Command::Play, Paused) => self.switch_state(Paused, Playing),
+            (Command::PlayAt(time), Paused) if !self.has_callback() => {
+                self.move_to(self.view(progress).offset(), Some(time), progress, device);
+                self.edit().state = Playing;
+            }
+            (Command::Play, _) => self.start(None, device)?,
+            (Command::PlayAt(time), _) => self.start(Some(time), device)?,
+            (Command::Pause, Playing) => self.switch_state(Playing, Paused),
             (Command::Pause, _) => {}
             (Command::Stop, Initial) | (Command::Rewind, _) => self.halt(Initial),
             (Command::Stop, _) => self.halt(Stopped),
@@ -142,59 +193,96 @@ impl Source {
         Ok(())
     }
 
-    fn start(&mut self, start_at: Option<Duration>) -> Result<()> {
-        let feed = match (self.callback(), self.playback.queue.spec) {
+    fn switch_state(&mut self, from: SourceState, to: SourceState) {
+        self.edit().state = to;
+        let fallback = self.rare.as_mut().and_then(|rare| rare.fallback.as_mut());
+        if let Some(fallback) = fallback.filter(|it| it.playback.state == from) {
+            Arc::make_mut(&mut fallback.playback).state = to;
+        }
+    }
+
+    fn start(&mut self, start_at: Option<Duration>, device: &DeviceState) -> Result<()> {
+        let callback_stream = match (self.callback(), self.playback.queue.spec) {
             (Some(callback), Some(spec)) => {
                 Some(Arc::new(CallbackStream::new(spec, callback.clone())?))
             }
             _ => None,
         };
-        let frames = self.playback.queue.frames.clone();
-        if frames.is_empty() && feed.is_none() && self.params.underrun == Underrun::Stop {
+        let Playback { queue, stream, .. } = &*self.playback;
+        let is_supplied = callback_stream.is_some() || stream.is_some();
+        if queue.frames.is_empty() && !is_supplied && self.params.underrun == Underrun::Stop {
             self.halt(SourceState::Stopped);
             return Ok(());
         }
-        let head = Position { frame: frames.start, fraction: 0 };
-        let start = self.take_cue().and_then(|cue| self.locate(cue).ok()).unwrap_or(head);
+        self.keep_fallback();
+        let offset = self.take_next_start().and_then(|it| self.locate(it).ok()).unwrap_or_default();
         if let Some(fades) = &mut self.fades {
             Arc::make_mut(fades)[Faded::Out as usize] = None;
         }
-        let playback = self.begin_epoch(start, start_at);
-        playback.state = SourceState::Playing;
-        (playback.floor, playback.attack) = (head.frame, start.frame <= head.frame);
-        playback.callback_stream = feed;
+        let playback = self.edit();
+        (playback.state, playback.is_fading_out) = (SourceState::Playing, false);
+        (playback.floor, playback.attack) = (playback.queue.frames.start, true);
+        playback.callback_stream = callback_stream;
+        self.play_from(offset, start_at, device);
         Ok(())
     }
 
     pub fn halt(&mut self, state: SourceState) {
         self.fades = None;
-        self.take_cue();
+        self.take_next_start();
         let playback = self.edit();
-        (playback.state, playback.callback_stream) = (state, None);
+        (playback.state, playback.callback_stream, playback.is_fading_out) = (state, None, false);
+        self.halt_stream();
     }
 
-    pub fn seek(&mut self, offset: Offset, progress: &Progress) -> Result<()> {
+    /// Follows the renderer's report of an end. Buffers that were accepted before that report, but
+    /// too late for the renderer to see, still play.
+    pub fn reach_end(&mut self, progress: &Progress) {
+        match self.view(progress).ended_early() {
+            Some(position) => self.begin_epoch(position, None).attack = true,
+            None => self.halt(SourceState::Stopped),
+        }
+    }
+
+    fn seek(&mut self, offset: Offset, progress: &Progress, device: &DeviceState) -> Result<()> {
         let (Offset::Seconds(value) | Offset::Frames(value) | Offset::Bytes(value)) = offset;
         if !value.is_finite() {
             return Err(Error::out_of_range("the offset", value, "finite"));
         }
-        if !self.playback.is_active() {
-            // More may be queued before play, so only an attached buffer's length is final.
-            if self.playback.kind == SourceType::Static && value != 0.0 {
-                self.locate(offset)?;
-            }
-            self.rare.get_or_insert_default().cue = Some(offset);
+        if self.playback.is_active() {
+            let start_at = self.playback.start_after(device.clock);
+            self.move_to(self.locate(offset)?, start_at, progress, device);
             return Ok(());
         }
-        let start = self.locate(offset)?;
-        let unheard = progress.position(self.playback.epoch, 0).is_none();
-        let playback = self.begin_epoch(start, None);
-        playback.attack &= unheard && start.frame <= playback.floor;
+        // More may be queued before play, so a queue's length is not final.
+        if self.playback.kind != SourceType::Undetermined
+            && !self.playback.has_queue()
+            && value != 0.0
+        {
+            self.locate(offset)?;
+        }
+        self.rare.get_or_insert_default().next_start = Some(offset);
         Ok(())
     }
 
+    /// Moves a playing or paused source. It fades in there, unless its attack is yet to be heard.
+    fn move_to(
+        &mut self,
+        offset: Position,
+        start_at: Option<Duration>,
+        progress: &Progress,
+        device: &DeviceState,
+    ) {
+        self.keep_fallback();
+        let reached = progress.position(self.playback.epoch, self.playback.start.frame);
+        let is_unheard = reached.is_none() || self.playback.start_after(device.clock).is_some();
+        self.edit().attack &= is_unheard;
+        self.play_from(offset, start_at, device);
+    }
+
+    /// An offset in frames, if it lies within the queue or stream.
     fn locate(&self, offset: Offset) -> Result<Position> {
-        let queue = &self.playback.queue;
+        let Playback { queue, stream, .. } = &*self.playback;
         let frames = match (offset, queue.spec) {
             (Offset::Seconds(seconds), Some(spec)) => {
                 // A whole frame given in seconds is rarely exact, and should still be that frame.
@@ -204,112 +292,41 @@ impl Source {
             (Offset::Bytes(bytes), Some(spec)) => spec.frames_in(bytes as i64) as f64,
             (Offset::Frames(value) | Offset::Seconds(value) | Offset::Bytes(value), _) => value,
         };
-        let (frame, length) = (frames.floor() as i64, queue.length());
-        if self.callback().is_some()
-            || !(-(MAX_QUEUE_FRAMES as i64)..length as i64).contains(&frame)
-        {
+        let length = stream.as_ref().map_or(queue.length(), |it| it.length.unwrap_or(1 << 62));
+        let frame = frames.floor() as i64;
+        if self.has_callback() || !(-(MAX_QUEUE_FRAMES as i64)..length as i64).contains(&frame) {
             return Err(Error::OffsetPastEnd { frame, length });
         }
-        let fraction = ((frames - frames.floor()) * 2f64.powi(32)) as u32;
-        Ok(Position { frame: queue.frames.start + frame, fraction })
+        Ok(Position { frame, fraction: ((frames - frames.floor()) * 2f64.powi(32)) as u32 })
     }
 
-    /// Begins a fade. `params` already hold the value that it ends on.
-    pub fn fade(&mut self, faded: Faded, params: Params, duration: Duration) {
+    fn fade(
+        &mut self,
+        faded: Faded,
+        to: f32,
+        duration: Duration,
+        device: &DeviceState,
+    ) -> Result<()> {
         let (from, to) = match faded {
-            Faded::Gain => (self.params.gain, params.gain),
-            Faded::Pitch => (self.params.pitch, params.pitch),
-            Faded::Out => (1.0, 0.0),
+            Faded::Gain => (std::mem::replace(&mut self.params.gain, to), to),
+            Faded::Pitch => (std::mem::replace(&mut self.params.pitch, to), to),
+            Faded::Out => {
+                let heard = self.heard_playback();
+                let has_begun = heard.start_after(device.clock).is_none();
+                if heard.state != SourceState::Playing || !has_begun || duration.is_zero() {
+                    let is_initial = self.playback.state == SourceState::Initial;
+                    self.halt(if is_initial { SourceState::Initial } else { SourceState::Stopped });
+                    return Ok(());
+                }
+                self.edit().is_fading_out = true;
+                (1.0, 0.0)
+            }
         };
-        self.set_params(params);
+        self.revise();
         let id = self.revision;
         let fade = &mut Arc::make_mut(self.fades.get_or_insert_default())[faded as usize];
         let (run, from) = fade.map_or((id, from), |earlier| (earlier.run, earlier.from));
         *fade = Some(Fade { id, run, from, to, duration });
-    }
-
-    /// Replaces the whole queue by one buffer, or by none.
-    pub fn attach(&mut self, loan: Option<BufferRef>) -> Result<()> {
-        if self.playback.is_active() {
-            return Err(Error::SourceBusy);
-        }
-        let playback = self.edit();
-        (playback.queue, playback.kind) = Default::default();
-        let cue = self.take_cue();
-        self.rare = cue.map(|_| Box::new(Rare { cue, ..Rare::default() }));
-        self.lease = Lease::default();
-        if let Some(loan) = loan {
-            if let Content::Callback(spec, callback) = &loan.content {
-                self.edit().queue.spec = Some(*spec);
-                self.rare.get_or_insert_default().callback = Some(callback.clone());
-            }
-            self.edit().kind = SourceType::Static;
-            self.edit().loop_points = loan.loop_points.clone();
-            self.lease = self.append(loan);
-        }
         Ok(())
-    }
-
-    pub fn enqueue(&mut self, loans: Vec<BufferRef>) -> Result<()> {
-        if self.playback.kind == SourceType::Static {
-            return Err(Error::SourceIsStatic);
-        }
-        let queue = &self.playback.queue;
-        let (mut queued, mut length) = (queue.spec.filter(|_| queue.length() > 0), queue.length());
-        for BufferRef { id: buffer, content, .. } in &loans {
-            let samples = match content {
-                Content::Empty => continue,
-                Content::Samples(samples) => samples,
-                Content::Callback(..) => {
-                    return Err(Error::CallbackBuffer { buffer: *buffer, refused: "be queued" });
-                }
-            };
-            let (found, queued) = (samples.spec(), *queued.get_or_insert(samples.spec()));
-            if found != queued {
-                let (found, queued) = (found.to_string(), queued.to_string());
-                return Err(Error::FormatMismatch { buffer: *buffer, found, queued });
-            }
-            length += u64::from(samples.frames());
-        }
-        within_limit("queued buffers", (queue.len() + loans.len()) as u64, MAX_QUEUE as u64)?;
-        within_limit("queued frames", length, MAX_QUEUE_FRAMES)?;
-        if queued != queue.spec {
-            self.revision = self.revision.wrapping_add(1);
-        }
-        for loan in loans {
-            self.edit().kind = SourceType::Streaming;
-            let lease = self.append(loan);
-            self.rare.get_or_insert_default().leases.push_back(lease);
-        }
-        Ok(())
-    }
-
-    fn append(&mut self, loan: BufferRef) -> Lease {
-        let samples = match loan.content {
-            Content::Samples(samples) => Some(samples),
-            _ => None,
-        };
-        self.edit().queue.push(loan.id, samples);
-        loan.lease
-    }
-
-    pub fn unqueue(&mut self, wanted: usize, progress: &Progress) -> Result<Vec<BufferId>> {
-        let processed = self.reading(progress).processed();
-        if wanted > processed {
-            return Err(Error::NotProcessed { wanted, processed });
-        }
-        let active = self.playback.is_active();
-        let queue = &mut Arc::make_mut(&mut self.playback).queue;
-        let buffers = queue.entries().take(wanted).map(|entry| entry.buffer).collect();
-        self.rare
-            .iter_mut()
-            .flat_map(|it| it.leases.drain(..wanted))
-            .for_each(Lease::end_by_unqueueing);
-        match wanted {
-            0 => {}
-            _ if wanted == queue.len() && !active => *queue = Queue::default(),
-            _ => queue.pop(wanted),
-        }
-        Ok(buffers)
     }
 }

@@ -1,39 +1,140 @@
-//! The context actor, which owns a listener, a distance model, a table and effect slots.
+//! The context actor. It owns a listener, a distance model, a table and effect slots, and decides
+//! whether those are in use and whether the context's changes are held back.
 
 use std::sync::Arc;
 
 use kameo::actor::ActorRef;
+use rustc_hash::FxHashMap;
 
 use super::{
     mixer::{MixerActor, PutContext},
     resilient_actor, tell,
 };
 use crate::{
-    Result,
-    model::context::{Acoustics, ContextSetting, Listener},
-    model::event::EventBus,
+    ContextId, DistanceModel, Error, Result, SlotId,
+    model::{
+        context::{Acoustics, ContextSetting, Listener},
+        event::EventBus,
+    },
     snapshot::ContextSnapshot,
 };
 
+/// Which of a context's changes are held back, to take effect together later.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Deferral {
+    /// None.
+    #[default]
+    Off,
+    /// Those to properties. Sources still start, stop and stream, as OpenAL programs expect.
+    Properties,
+    /// All of them. This nests: each needs an `Off` of its own.
+    Everything,
+}
+
+/// A part of a context that a source can depend on.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Resource {
+    Table,
+    Slot(SlotId),
+}
+
+/// A source's hold on a [`Resource`], which cannot be deleted while one exists. Only the actor
+/// gives them out, so none can appear while it decides.
+#[derive(Clone, Default)]
+pub(crate) struct ResourceLease(Arc<()>);
+
 pub(crate) struct ContextActor {
-    pub event_bus: Arc<EventBus>,
-    pub mixer: ActorRef<MixerActor>,
-    pub state: ContextSnapshot,
+    event_bus: Arc<EventBus>,
+    mixer: ActorRef<MixerActor>,
+    state: ContextSnapshot,
+    /// Whether the mixer actor's snapshot is out of date.
+    changed: bool,
+    leases: FxHashMap<Resource, ResourceLease>,
+    defers_properties: bool,
+    batches: usize,
 }
 resilient_actor!(ContextActor, "a context actor");
 
 #[kameo::messages]
 impl ContextActor {
+    pub fn new(id: ContextId, mixer: ActorRef<MixerActor>, event_bus: Arc<EventBus>) -> Self {
+        let (listener, acoustics, leases, defers_properties, batches) = Default::default();
+        let state = ContextSnapshot { id, listener, acoustics };
+        Self { event_bus, mixer, state, changed: true, leases, defers_properties, batches }
+    }
+
+    fn is_in_use(&self, resource: Resource) -> bool {
+        self.leases.get(&resource).is_some_and(|lease| Arc::strong_count(&lease.0) > 1)
+    }
+
+    fn deferral(&self) -> Deferral {
+        match (self.batches, self.defers_properties) {
+            (0, false) => Deferral::Off,
+            (0, true) => Deferral::Properties,
+            _ => Deferral::Everything,
+        }
+    }
+
+    /// Refuses to take away a table or a slot that a source uses, unless `forced`.
     #[message]
-    pub fn change(&mut self, setting: ContextSetting) -> Result<Arc<Acoustics>> {
-        Arc::make_mut(&mut self.state.acoustics).apply(setting)?;
+    pub fn change(&mut self, setting: ContextSetting, forced: bool) -> Result<Arc<Acoustics>> {
+        match &setting {
+            _ if forced => {}
+            ContextSetting::Table(None) if self.is_in_use(Resource::Table) => {
+                return Err(Error::TableInUse);
+            }
+            ContextSetting::RemoveSlots(slots) => {
+                if let Some(&slot) = slots.iter().find(|&&it| self.is_in_use(Resource::Slot(it))) {
+                    return Err(Error::SlotInUse { slot });
+                }
+            }
+            _ => {}
+        }
+        let (removes, acoustics) = (
+            matches!(setting, ContextSetting::RemoveSlots(_)),
+            Arc::make_mut(&mut self.state.acoustics),
+        );
+        acoustics.apply(setting)?;
+        if removes {
+            self.leases.retain(|resource, _| check_exists(acoustics, *resource).is_ok());
+        }
+        self.changed = true;
         Ok(self.state.acoustics.clone())
     }
 
-    /// Takes the listener's latest changes, and sends the mixer a snapshot.
     #[message]
-    pub fn publish(&mut self, listener: Listener) {
-        self.state.listener = listener;
-        tell(&self.mixer, PutContext { snapshot: self.state.clone() });
+    pub fn lease(&mut self, resource: Resource) -> Result<ResourceLease> {
+        check_exists(&self.state.acoustics, resource)?;
+        Ok(self.leases.entry(resource).or_default().clone())
+    }
+
+    /// Answers with the deferral that is in force afterwards.
+    #[message]
+    pub fn defer(&mut self, deferral: Deferral) -> Result<Deferral> {
+        match deferral {
+            Deferral::Everything => self.batches += 1,
+            Deferral::Properties => self.defers_properties = true,
+            Deferral::Off if self.batches > 0 => self.batches -= 1,
+            Deferral::Off => self.defers_properties = false,
+        }
+        Ok(self.deferral())
+    }
+
+    /// Takes the listener's pending update, and sends the mixer actor a snapshot if one is due.
+    #[message]
+    pub fn publish(&mut self, listener: Option<Listener>) {
+        if let Some(listener) = listener {
+            (self.state.listener, self.changed) = (listener, true);
+        }
+        if self.deferral() == Deferral::Off && std::mem::take(&mut self.changed) {
+            tell(&self.mixer, PutContext { snapshot: self.state.clone() });
+        }
+    }
+}
+
+fn check_exists(acoustics: &Acoustics, resource: Resource) -> Result<()> {
+    match resource {
+        Resource::Table => acoustics.check_model(DistanceModel::Table).map(drop),
+        Resource::Slot(slot) => acoustics.slot(slot).map(drop),
     }
 }

@@ -1,14 +1,20 @@
-//! The mixer actor, which joins snapshots into scenes and keeps the backend.
+//! The mixer actor, which joins snapshots into scenes and drives the backend's life cycle.
 
-use std::sync::Arc;
+mod output;
 
+use std::{
+    sync::{Arc, atomic::Ordering::Release},
+    time::Duration,
+};
+
+use self::output::BackendControl;
+pub(crate) use self::output::{BackendTask, Loss, OutputState, Started};
 use super::resilient_actor;
 use crate::{
-    Backend, ContextId, Hrtf, Layout, Pacing, Result,
-    backend::{OutputSession, RenderShared},
+    Backend, ContextId, Hrtf, Layout, Pacing, Result, SlotId,
+    backend::RenderShared,
     model::event::EventBus,
-    render::SceneBuilder,
-    render::scene::Scene,
+    render::{SceneBuilder, SlotProcessor, scene::Scene},
     snapshot::{BankSnapshot, ContextSnapshot, Setup},
 };
 
@@ -36,14 +42,20 @@ pub struct MixInfo {
     pub voice_budget: Option<usize>,
 }
 
+/// The scenes that the renderer is done with. Freeing them can take long, so the caller does it.
+pub(crate) struct Garbage {
+    pub _scenes: Vec<Arc<Scene>>,
+    /// Whether the renderer still holds an old one.
+    pub more_to_come: bool,
+}
+
 pub(crate) struct MixerActor {
     event_bus: Arc<EventBus>,
     shared: Arc<RenderShared>,
-    stage: SceneBuilder,
-    /// Whether the stage has changed since the last scene.
-    stale: bool,
-    backend: Option<Box<dyn Backend>>,
-    line: Option<Arc<OutputSession>>,
+    builder: SceneBuilder,
+    /// Whether the builder has changed since the last scene.
+    changed: bool,
+    backend: BackendControl,
     hrtf: Option<Hrtf>,
     limiter: Option<bool>,
     voice_budget: Option<usize>,
@@ -53,14 +65,14 @@ resilient_actor!(MixerActor, "the mixer actor");
 #[kameo::messages]
 impl MixerActor {
     pub fn new(shared: Arc<RenderShared>) -> Self {
-        let (event_bus, stage) = (shared.event_bus.clone(), SceneBuilder::default());
-        let (backend, line, hrtf, limiter, voice_budget) = Default::default();
-        Self { event_bus, shared, stage, stale: false, backend, line, hrtf, limiter, voice_budget }
+        let event_bus = shared.event_bus.clone();
+        let (builder, changed, backend, hrtf, limiter, voice_budget) = Default::default();
+        Self { event_bus, shared, builder, changed, backend, hrtf, limiter, voice_budget }
     }
 
     fn edit(&mut self) -> &mut SceneBuilder {
-        self.stale = true;
-        &mut self.stage
+        self.changed = true;
+        &mut self.builder
     }
 
     #[message]
@@ -78,24 +90,32 @@ impl MixerActor {
         self.edit().remove_context(id);
     }
 
-    /// Publishes all snapshots so far as one scene, and frees old scenes. Answers whether the
-    /// renderer still holds some.
+    /// Takes the memory that a slot's next effect will need.
     #[message]
-    pub fn commit(&mut self) -> Result<bool> {
-        if std::mem::take(&mut self.stale) {
-            self.shared.scenes.put(self.stage.compose());
+    pub fn put_processor(&mut self, slot: (ContextId, SlotId, u32), processor: SlotProcessor) {
+        self.builder.supply(slot.0, slot.1, slot.2, processor);
+    }
+
+    /// Publishes all snapshots so far as one scene.
+    #[message]
+    pub fn commit(&mut self) -> Result<Garbage> {
+        self.publish();
+        Ok(Garbage { _scenes: self.builder.sweep(), more_to_come: self.builder.has_old_scenes() })
+    }
+
+    fn publish(&mut self) {
+        if std::mem::take(&mut self.changed) {
+            self.shared.scenes.put(self.builder.compose());
         }
-        self.stage.sweep();
-        Ok(self.stage.has_old_scenes())
     }
 
     /// Gives every voice and effect new memory, and answers with the scene before and after that.
     /// The caller must hand them to the renderer before another scene is published.
     #[message]
     pub fn renew(&mut self) -> Result<[Arc<Scene>; 2]> {
-        let before = self.stage.compose();
-        self.stage.renew();
-        Ok([before, self.stage.compose()])
+        let before = self.builder.compose();
+        self.builder.renew();
+        Ok([before, self.builder.compose()])
     }
 
     #[message]
@@ -105,43 +125,73 @@ impl MixerActor {
             MixSetting::Limiter(limiter) => self.limiter = limiter,
             MixSetting::VoiceBudget(voices) => self.voice_budget = voices,
         }
-        self.set_up();
+        self.update_setup();
     }
 
     #[message]
     pub fn describe(&mut self) -> Result<MixInfo> {
-        let Setup { hrtf, limiter, voice_budget, .. } = self.stage.setup().clone();
+        let Setup { hrtf, limiter, voice_budget, .. } = self.builder.setup().clone();
         Ok(MixInfo { wanted_hrtf: self.hrtf.clone(), hrtf, limiter, voice_budget })
     }
 
-    /// Makes the next scenes for another line.
     #[message]
-    pub fn route(&mut self, line: Arc<OutputSession>) {
-        self.line = Some(line);
-        self.set_up();
+    pub fn get_setup(&mut self) -> Result<Setup> {
+        Ok(self.builder.setup().clone())
     }
 
-    /// A backend's methods can take long, so it is lent out for them.
+    /// Answers with the new output, and with what is to become of the old backend.
     #[message]
-    pub fn swap_backend(
+    pub fn connect(
         &mut self,
-        new: Option<Box<dyn Backend>>,
-    ) -> Result<Option<Box<dyn Backend>>> {
-        Ok(std::mem::replace(&mut self.backend, new))
+        started: Started,
+        now: Duration,
+    ) -> Result<(Option<OutputState>, Option<BackendTask>)> {
+        let old = self.backend.connect(started, now);
+        self.switch_session();
+        Ok((self.backend.output.clone(), old))
     }
 
-    fn set_up(&mut self) {
-        let old = self.stage.setup();
-        let line = self.line.as_deref();
-        let format = line.map_or(old.format, |line| line.format);
+    #[message]
+    pub fn disconnect(&mut self) -> Result<Option<BackendTask>> {
+        Ok(self.backend.disconnect())
+    }
+
+    #[message]
+    pub fn check_output(&mut self, now: Duration) -> Result<Option<Loss>> {
+        Ok(self.backend.check(now).inspect(|_| self.switch_session()))
+    }
+
+    #[message]
+    pub fn next_backend_task(&mut self, now: Duration) -> Result<Option<BackendTask>> {
+        Ok(self.backend.next_task(now))
+    }
+
+    #[message]
+    pub fn give_back(&mut self, backend: Box<dyn Backend>, now: Duration) {
+        self.backend.give_back(backend, now);
+    }
+
+    /// Publishes a scene for the latest session, and lets only that session render.
+    fn switch_session(&mut self) {
+        self.update_setup();
+        self.publish();
+        self.shared.output.store(self.builder.setup().output, Release);
+    }
+
+    fn update_setup(&mut self) {
+        let old = self.builder.setup();
+        let session = self.backend.output.as_ref().map(|output| &output.session);
+        let format = session.map_or(old.format, |it| it.format);
         let hrtf = self.hrtf.clone().filter(|_| format.layout == Layout::Stereo);
         let setup = Setup {
-            output: line.map_or(0, |line| line.token),
+            output: session.map_or(0, |it| it.token),
             format,
             format_generation: old.format_generation + u32::from(format != old.format),
             hrtf_generation: old.hrtf_generation + u32::from(hrtf != old.hrtf),
             hrtf,
-            limiter: self.limiter.unwrap_or(line.is_some_and(|it| it.pacing == Pacing::RealTime)),
+            limiter: self
+                .limiter
+                .unwrap_or(session.is_some_and(|it| it.pacing == Pacing::RealTime)),
             voice_budget: self.voice_budget,
             version_1: false,
         };

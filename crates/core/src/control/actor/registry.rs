@@ -52,18 +52,17 @@ impl Registry {
     }
 
     #[message]
-    pub fn delete(&mut self, ids: Vec<BufferId>) -> Result<()> {
+    pub fn delete(&mut self, ids: Vec<BufferId>) -> Result<Vec<Content>> {
         for &id in ids.iter().filter(|id| id.0 != 0) {
             self.get(id)?.check_unused(id)?;
         }
-        ids.into_iter().for_each(|id| self.release(id));
-        Ok(())
+        ids.into_iter().map(|id| self.release(id)).collect()
     }
 
     /// Gives up the name, whoever holds the buffer. They keep its samples.
     #[message]
-    pub fn release(&mut self, id: BufferId) {
-        self.buffers.remove(&id);
+    pub fn release(&mut self, id: BufferId) -> Result<Content> {
+        Ok(self.buffers.remove(&id).map(|buffer| buffer.content).unwrap_or_default())
     }
 
     #[message]
@@ -74,12 +73,14 @@ impl Registry {
         Ok(self.get(id)?.info())
     }
 
-    /// Answers with a loan, for the source that is likely to want the buffer next.
+    /// Answers with a reference, for the source that is likely to want the buffer next, and with
+    /// whichever content it does not keep.
     #[message]
-    pub fn fill(&mut self, id: BufferId, content: Content) -> Result<BufferRef> {
-        let buffer = self.get(id)?;
-        buffer.fill(id, content)?;
-        buffer.lend(id)
+    pub fn fill(&mut self, id: BufferId, content: Content) -> Result<(Result<BufferRef>, Content)> {
+        let mut content = content;
+        let filled =
+            self.get(id).and_then(|it| it.fill(id, &mut content).and_then(|()| it.lend(id)));
+        Ok((filled, content))
     }
 
     #[message]
@@ -89,9 +90,9 @@ impl Registry {
 
     #[message]
     pub fn lend(&mut self, ids: Vec<BufferId>) -> Result<Vec<BufferRef>> {
-        let loan = |id: BufferId| {
+        let lend = |id: BufferId| {
             if id.0 == 0 { Ok(BufferRef::nothing()) } else { self.get(id)?.lend(id) }
         };
-        ids.into_iter().map(loan).collect()
+        ids.into_iter().map(lend).collect()
     }
 }

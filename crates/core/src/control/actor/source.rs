@@ -1,10 +1,12 @@
 //! The source actor, which owns a bank of up to 64 sources.
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 use kameo::actor::ActorRef;
+use rustc_hash::FxHashMap;
 
 use super::{
+    context::Deferral,
     mixer::{MixerActor, PutBank},
     resilient_actor, tell,
 };
@@ -12,202 +14,263 @@ use crate::{
     BufferId, ContextId, Event, Result, SourceId, SourceState,
     handoff::{BankProgress, Progress},
     id::{BANK_SIZE, set_bits},
-    model::buffer::BufferRef,
-    model::event::EventBus,
-    model::source::{Command, Faded, Offset, Params, Playback, Source, SourceType},
+    model::{
+        event::EventBus,
+        source::{Action, Command, DeviceState, Params, Playback, Source},
+    },
     snapshot::{BankSnapshot, VoiceSnapshot},
 };
 
-pub(crate) struct Bank {
+pub(crate) struct SourceActor {
     event_bus: Arc<EventBus>,
     mixer: ActorRef<MixerActor>,
-    serial: u64,
-    context: ContextId,
-    progress: Arc<BankProgress>,
-    seats: Vec<Seat>,
-    /// The seats that are playing or paused.
+    /// The latest snapshot, which also has the bank's identity and progress.
+    published: Arc<BankSnapshot>,
+    members: Vec<Member>,
+    /// A bit for each source that has a voice.
     active: u64,
-    /// The seats whose source has no handle left, and is deleted when it ends.
-    orphans: u64,
-    /// Whether the mixer's snapshot is out of date.
-    stale: bool,
+    /// A bit for each source that has no handle left, and is deleted when it ends.
+    released: u64,
+    /// The properties that sources are still heard with, while newer ones are deferred.
+    heard_params: FxHashMap<usize, Params>,
+    /// Whether anything differs from the latest snapshot, and whether more than properties do.
+    changed: bool,
+    playback_changed: bool,
 }
-resilient_actor!(Bank, "a source actor");
+resilient_actor!(SourceActor, "a source actor");
 
-struct Seat {
+struct Member {
     id: SourceId,
     source: Source,
     /// The entries of the queue that were announced as processed.
     announced: usize,
 }
 
-/// Something done to a source that can fail on its state.
-pub(crate) enum Action {
-    Command(Command),
-    Seek(Offset),
-    Fade(Faded, Params, Duration),
-    Attach(Option<BufferRef>),
-    Queue(Vec<BufferRef>),
-    Unqueue(usize),
-    Delete,
-    /// Deletes the source, but lets a sound that will end by itself play out first.
-    Release,
-    /// Only takes note of the renderer's progress.
-    Settle,
+/// One call on one source.
+pub(crate) struct Call {
+    pub id: SourceId,
+    /// Its pending update, which is applied first.
+    pub params: Option<Params>,
+    pub action: Action,
+    pub deferral: Deferral,
+    pub device: DeviceState,
 }
 
 pub(crate) struct Outcome {
+    /// The buffers that were unqueued, or why the call was refused.
+    pub result: Result<Vec<BufferId>>,
     /// Absent once the source is deleted.
     pub playback: Option<Arc<Playback>>,
-    pub unqueued: Vec<BufferId>,
+    /// Whether a buffer's callback must not be called any more.
+    pub ends_callback: bool,
 }
 
 #[kameo::messages]
-impl Bank {
+impl SourceActor {
     pub fn new(
         (serial, context): (u64, ContextId),
         progress: Arc<BankProgress>,
         mixer: ActorRef<MixerActor>,
         event_bus: Arc<EventBus>,
     ) -> Self {
-        let index = |_| Seat { id: SourceId(0), source: Source::new(), announced: 0 };
-        let seats = (0..BANK_SIZE).map(index).collect();
+        let member = |_| Member { id: SourceId(0), source: Source::new(), announced: 0 };
         Self {
             event_bus,
             mixer,
-            serial,
-            context,
-            progress,
-            seats,
+            published: Arc::new(BankSnapshot { serial, context, voices: Vec::new(), progress }),
+            members: (0..BANK_SIZE).map(member).collect(),
             active: 0,
-            orphans: 0,
-            stale: false,
+            released: 0,
+            heard_params: FxHashMap::default(),
+            changed: false,
+            playback_changed: false,
         }
     }
 
-    #[message]
-    pub fn deliver(&mut self, changes: Vec<(usize, Params)>) {
-        for (index, params) in changes {
-            self.seats[index].source.set_params(params);
-            self.stale |= self.active & (1 << index) != 0;
+    /// A source always decides by its latest properties, as its getters do.
+    #[inline]
+    fn update(&mut self, index: usize, params: Params, deferral: Deferral, device: &DeviceState) {
+        let (source, is_active) = (&mut self.members[index].source, self.active & 1 << index != 0);
+        if deferral == Deferral::Properties && is_active {
+            self.heard_params.entry(index).or_insert_with(|| source.params.clone());
         }
+        source.set_params(params, &self.published.progress.sources[index], device);
+        self.changed |= is_active;
     }
 
-    /// Applies `params`, if the source has unsent changes, and then `action`.
     #[message]
-    pub fn act(&mut self, id: SourceId, params: Option<Params>, action: Action) -> Result<Outcome> {
-        let (bit, context) = (1 << id.index(), self.context);
-        let (index, progress) = (&mut self.seats[id.index()], &self.progress.sources[id.index()]);
-        let events = Events { event_bus: &self.event_bus, context, source: id };
-        index.id = id;
+    pub fn act(&mut self, call: Call) -> Result<Outcome> {
+        let Call { id, params, action, deferral, device } = call;
+        let (index, bit) = (id.index(), 1 << id.index());
         if let Some(params) = params {
-            index.source.set_params(params);
+            self.update(index, params, deferral, &device);
         }
-        index.settle(progress, events);
-        let (state, epoch) = (index.source.playback.state, index.source.playback.epoch);
-        let (source, mut unqueued) = (&mut index.source, Vec::new());
-        let deleted = matches!(action, Action::Delete);
-        let result = match action {
-            Action::Command(command) => source.command(command),
-            Action::Seek(offset) => source.seek(offset, progress),
-            Action::Fade(faded, params, duration) => {
-                source.fade(faded, params, duration);
-                Ok(())
-            }
-            Action::Attach(loan) => source.attach(loan),
-            Action::Queue(loans) => source.enqueue(loans),
-            Action::Unqueue(count) => source.unqueue(count, progress).map(|ids| unqueued = ids),
-            Action::Release => {
-                self.orphans |= bit;
-                Ok(())
-            }
-            Action::Delete | Action::Settle => Ok(()),
-        };
-        index.announced = match source.playback.epoch == epoch {
-            true => index.announced.saturating_sub(unqueued.len()),
-            false => source.playback.queue.count_before(source.playback.start.frame - 1),
-        };
-        if source.playback.state != state {
-            events.state(source.playback.state);
-            // A sound can end while its pause is on the way, and that news does not come twice.
-            index.settle(progress, events);
-        }
-        let source = &mut index.source;
-        let gone = deleted || (self.orphans & bit != 0 && !source.ends_by_itself());
-        if gone {
+        let (member, progress) =
+            (&mut self.members[index], &self.published.progress.sources[index]);
+        let events = Events { bus: &self.event_bus, context: self.published.context, source: id };
+        member.id = id;
+        let was_calling_back = member.source.playback.callback_stream.is_some();
+        member.catch_up(progress, events);
+
+        let starts = matches!(action, Action::Command(Command::Play | Command::PlayAt(_)));
+        let deletes = matches!(action, Action::Delete);
+        let is_call = !matches!(action, Action::CatchUp);
+        let had_callback = was_calling_back || member.source.has_callback();
+        self.released |= if matches!(action, Action::Release) { bit } else { 0 };
+        let result = member.act(action, progress, &device, events);
+
+        let source = &mut member.source;
+        let is_gone = deletes || (self.released & bit != 0 && !source.ends_by_itself());
+        if is_gone {
             source.clear();
-            self.orphans &= !bit;
+            self.released &= !bit;
         }
-        let active = if source.playback.is_active() { bit } else { 0 };
-        self.stale |= (self.active & bit) | active != 0;
+        let active = if source.heard_playback().is_active() { bit } else { 0 };
+        if (starts || active == 0) && self.heard_params.remove(&index).is_some() {
+            source.revise();
+        }
+        if (self.active & bit) | active != 0 {
+            (self.changed, self.playback_changed) = (true, true);
+        }
         self.active = (self.active & !bit) | active;
-        result.map(|()| Outcome { playback: (!gone).then(|| source.playback.clone()), unqueued })
+        Ok(Outcome {
+            result,
+            playback: (!is_gone).then(|| source.playback.clone()),
+            ends_callback: is_call && had_callback && source.playback.callback_stream.is_none(),
+        })
     }
 
-    /// Sends the mixer a snapshot of the sources that are playing or paused, if any changed.
+    /// Takes the pending updates, and sends the mixer actor a snapshot if one is due.
     #[message]
-    pub fn publish(&mut self) {
-        if !std::mem::take(&mut self.stale) {
-            return;
+    pub fn publish(
+        &mut self,
+        updates: Vec<(usize, Params)>,
+        deferral: Deferral,
+        device: DeviceState,
+    ) {
+        for (index, params) in updates {
+            self.update(index, params, deferral, &device);
         }
+        let playback_changed = std::mem::take(&mut self.playback_changed);
+        let voices = match deferral {
+            Deferral::Off if std::mem::take(&mut self.changed) => {
+                self.heard_params
+                    .drain()
+                    .for_each(|(index, _)| self.members[index].source.revise());
+                self.voices()
+            }
+            Deferral::Properties if playback_changed => self.voices(),
+            Deferral::Everything if playback_changed => match self.with_streams_refilled() {
+                Some(voices) => voices,
+                None => return,
+            },
+            _ => return,
+        };
+        let BankSnapshot { serial, context, ref progress, .. } = *self.published;
+        let progress = progress.clone();
+        self.published = Arc::new(BankSnapshot { serial, context, voices, progress });
+        tell(&self.mixer, PutBank { snapshot: self.published.clone() });
+    }
+
+    fn voices(&self) -> Vec<VoiceSnapshot> {
         let mut voices = Vec::with_capacity(self.active.count_ones() as usize);
         voices.extend(set_bits(self.active).map(|index| {
-            let Seat { id, source, .. } = &self.seats[index];
-            VoiceSnapshot {
-                id: *id,
-                revision: source.revision,
-                params: source.params.clone(),
-                playback: source.playback.clone(),
-                fades: source.fades.clone(),
-            }
+            let Member { id, source, .. } = &self.members[index];
+            let (revision, playback) = (source.revision, source.heard_playback().clone());
+            let params = self.heard_params.get(&index).unwrap_or(&source.params).clone();
+            let params = source.params_for_renderer(params);
+            VoiceSnapshot { id: *id, revision, params, playback, fades: source.fades.clone() }
         }));
-        let (serial, context, progress) = (self.serial, self.context, self.progress.clone());
-        let snapshot = Arc::new(BankSnapshot { serial, context, voices, progress });
-        tell(&self.mixer, PutBank { snapshot });
+        voices
+    }
+
+    /// The latest snapshot with what its streams have decoded since, so that they outlast a batch.
+    fn with_streams_refilled(&mut self) -> Option<Vec<VoiceSnapshot>> {
+        self.published.voices.iter().find(|voice| voice.playback.stream.is_some())?;
+        let mut voices = self.published.voices.clone();
+        for voice in voices.iter_mut().filter(|voice| voice.playback.stream.is_some()) {
+            let source = &mut self.members[voice.id.index()].source;
+            let latest = source.heard_playback();
+            if latest.epoch == voice.playback.epoch && latest.is_active() {
+                voice.playback =
+                    Arc::new(Playback { state: voice.playback.state, ..(**latest).clone() });
+                voice.params = source.params_for_renderer(voice.params.clone());
+                // The changes that are held back then come with a revision of their own.
+                source.revise();
+                voice.revision = source.revision;
+                source.revise();
+            }
+        }
+        Some(voices)
     }
 }
 
-impl Seat {
-    /// Catches up with the renderer: what it has finished, and whether it has reached the end.
-    fn settle(&mut self, progress: &Progress, events: Events) {
+impl Member {
+    fn act(
+        &mut self,
+        action: Action,
+        progress: &Progress,
+        device: &DeviceState,
+        events: Events,
+    ) -> Result<Vec<BufferId>> {
+        let (state, epoch) = (self.source.heard_playback().state, self.source.playback.epoch);
+        let result = self.source.act(action, progress, device);
+        let Playback { queue, start, .. } = &*self.source.playback;
+        self.announced = match self.source.playback.epoch == epoch {
+            true => self.announced.saturating_sub(result.as_ref().map_or(0, Vec::len)),
+            false => queue.count_before(start.frame - 1),
+        };
+        if self.source.heard_playback().state != state {
+            events.state(self.source.heard_playback().state);
+        }
+        // A sound can end while its pause is on the way, and the renderer says so only once.
+        self.catch_up(progress, events);
+        if device.is_lost && self.source.playback.is_active() {
+            self.source.halt(SourceState::Stopped);
+            events.state(SourceState::Stopped);
+        }
+        result
+    }
+
+    /// Takes in the renderer's progress: what it has finished, and whether it has reached the end.
+    fn catch_up(&mut self, progress: &Progress, events: Events) {
         if !self.source.playback.is_active() {
             return;
         }
-        let reading = self.source.reading(progress);
-        let ended = reading.state() == SourceState::Stopped;
-        if events.event_bus.is_watched() && reading.kind() == SourceType::Streaming {
-            let passed = reading.passed();
-            let looped = if passed < self.announced { reading.queued() } else { 0 };
+        // Read once, as the renderer may get to the end meanwhile.
+        let has_ended = progress.has_ended(self.source.playback.epoch);
+        let view = self.source.view(progress);
+        if events.bus.is_watched() && view.playback.has_queue() {
+            let passed = view.passed();
+            let looped = if passed < self.announced { view.queued() } else { 0 };
             events.processed((passed + looped).saturating_sub(self.announced));
             self.announced = passed;
         }
-        if ended {
-            self.source.halt(SourceState::Stopped);
-            events.state(SourceState::Stopped);
+        if has_ended && self.source.playback.state == SourceState::Playing {
+            self.source.reach_end(progress);
+            if !self.source.playback.is_active() {
+                events.state(SourceState::Stopped);
+            }
         }
     }
 }
 
 #[derive(Clone, Copy)]
 struct Events<'a> {
-    event_bus: &'a EventBus,
+    bus: &'a EventBus,
     context: ContextId,
     source: SourceId,
 }
 
 impl Events<'_> {
     fn state(self, state: SourceState) {
-        self.event_bus.send(|| Event::SourceState {
-            context: self.context,
-            source: self.source,
-            state,
-        });
+        self.bus.send(|| Event::SourceState { context: self.context, source: self.source, state });
     }
 
     fn processed(self, count: usize) {
-        let Self { context, source, event_bus } = self;
+        let Self { context, source, bus } = self;
         if count > 0 {
-            event_bus.send(|| Event::BuffersProcessed { context, source, count });
+            bus.send(|| Event::BuffersProcessed { context, source, count });
         }
     }
 }

@@ -1,19 +1,25 @@
 //! The calls on contexts, their listeners and their effect slots.
 
-use std::sync::Arc;
+use std::{mem::discriminant, sync::Arc};
 
-use super::{Actors, Engine, front::ContextState, front::Front};
+use parking_lot::Mutex;
+
+use super::Engine;
 use crate::{
-    ContextId, DistanceModel, Error, Result, SlotId,
-    control::actor::{
-        InlineActor,
-        context::{Change, ContextActor},
-        mixer::RemoveContext,
+    ContextId, Result, SlotId,
+    control::{
+        actor::{
+            InlineActor,
+            context::{Change, ContextActor, Defer, Deferral},
+            mixer::{GetSetup, PutProcessor, RemoveContext},
+            tell,
+        },
+        call_state::{ContextCache, SharedActor},
     },
     error::within_limit,
     limits::MAX_CONTEXTS,
-    model::context::{Acoustics, ContextSetting, Listener, ListenerSetting},
-    snapshot::ContextSnapshot,
+    model::context::{Acoustics, ContextSetting, Listener, ListenerSetting, SlotSetting},
+    render::SlotProcessor,
 };
 
 /// A context as a caller sees it, with the effect of every call so far.
@@ -27,48 +33,33 @@ pub struct ContextView<'a> {
     pub deferred: bool,
 }
 
-/// Which of a context's changes are held back, to take effect together later.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Deferral {
-    /// None.
-    #[default]
-    Off,
-    /// Those to properties. Sources still start, stop and stream, as OpenAL programs expect.
-    Properties,
-    /// All of them.
-    Everything,
-}
-
 impl Engine {
     /// Makes a context.
     pub fn create_context(&self) -> Result<ContextId> {
-        let (mut actors, event_bus) = (self.actors.lock(), &self.shared.event_bus);
-        within_limit("contexts", actors.contexts.len() as u64 + 1, MAX_CONTEXTS as u64)?;
-        let (mut front, view) = (self.front.lock(), ContextState::default());
-        front.serial += 1;
-        let id = ContextId(front.serial as u32);
-        let state =
-            ContextSnapshot { id, listener: view.listener, acoustics: view.acoustics.clone() };
-        let actor =
-            ContextActor { event_bus: event_bus.clone(), mixer: actors.mixer.address(), state };
-        actors.contexts.insert(id, InlineActor::new(actor, event_bus));
-        front.contexts.insert(id, view);
-        front.touch_context(id);
+        let (id, event_bus) = (ContextId(self.next_serial() as u32), &self.shared.event_bus);
+        let actor = ContextActor::new(id, self.mixer_address.clone(), event_bus.clone());
+        let cache = ContextCache::new(Arc::new(Mutex::new(InlineActor::new(actor, event_bus))));
+        let mut calls = self.calls.lock();
+        within_limit("contexts", calls.contexts.len() as u64 + 1, MAX_CONTEXTS as u64)?;
+        calls.contexts.insert(id, cache);
+        calls.mark_context(id, |pending| pending.context = true);
         Ok(id)
     }
 
     /// Destroys a context with its sources and slots. No callback of theirs is called afterwards.
     pub fn destroy_context(&self, id: ContextId) {
-        let mut actors = self.actors.lock();
-        let banks = self.front.lock().remove_context(id);
-        let sources: Vec<_> = banks.iter().map(|bank| actors.banks.remove(bank)).collect();
-        actors.contexts.remove(&id);
-        actors.mixer.tell(RemoveContext { id });
-        drop(sources);
-        self.flush_ending(&mut actors);
-        drop(actors);
-        self.front.lock().wake_waiters();
-        self.shared.block_fence.wait_for_block();
+        if self.is_inherited() {
+            return;
+        }
+        let removed = self.flush_now_after(|mixer| {
+            let context = self.calls.lock().contexts.remove(&id)?;
+            let banks = context.banks.iter().map(|&number| self.calls.lock().remove_bank(number));
+            mixer.tell(RemoveContext { id });
+            Some((banks.collect::<Vec<_>>(), context))
+        });
+        self.calls.lock().wake_waiters();
+        self.wait_for_callbacks();
+        drop(removed);
     }
 
     /// Reads a context.
@@ -77,16 +68,16 @@ impl Engine {
         context: ContextId,
         read: impl FnOnce(ContextView) -> T,
     ) -> Result<T> {
-        let mut front = self.front.lock();
-        let ContextState { listener, acoustics, deferral, .. } = front.context(context)?;
+        let mut calls = self.calls.lock();
+        let ContextCache { listener, acoustics, deferral, .. } = calls.context(context)?;
         Ok(read(ContextView { listener, acoustics, deferred: *deferral != Deferral::Off }))
     }
 
     /// Sets one property of a listener.
     pub fn set_listener(&self, context: ContextId, setting: ListenerSetting) -> Result<()> {
-        let mut front = self.front.lock();
-        front.context(context)?.listener.apply(setting)?;
-        front.touch_context(context);
+        let mut calls = self.calls.lock();
+        calls.context(context)?.listener.apply(setting)?;
+        calls.mark_context(context, |pending| (pending.listener, pending.context) = (true, true));
         Ok(())
     }
 
@@ -97,55 +88,92 @@ impl Engine {
         context: ContextId,
         setting: ContextSetting,
     ) -> Result<Arc<Acoustics>> {
-        let (mut actors, mut front) = (self.actors.lock(), self.front.lock());
-        let mut sources = front.readings().filter(|it| it.0 == context).map(|it| it.2.params);
-        match &setting {
-            ContextSetting::Table(None)
-                if sources.any(|source| source.distance_model == DistanceModel::Table) =>
-            {
-                return Err(Error::TableInUse);
-            }
-            ContextSetting::RemoveSlots(slots) => {
-                let mut sends = sources.by_ref().flat_map(|source| source.extras().sends).flatten();
-                let alive = |slot| front.contexts[&context].acoustics.slot(slot).is_ok();
-                if let Some(send) = sends.find(|it| slots.contains(&it.slot) && alive(it.slot)) {
-                    return Err(Error::SlotInUse { slot: send.slot });
-                }
-            }
-            _ => {}
-        }
-        drop(sources);
-        change(&mut actors, &mut front, context, setting)
+        self.change_context(context, Change { setting, forced: false })
     }
 
     /// Removes a slot whoever sends to it. Their sends then lead nowhere.
     pub fn release_slot(&self, context: ContextId, slot: SlotId) -> Result<()> {
-        let (mut actors, mut front) = (self.actors.lock(), self.front.lock());
-        change(&mut actors, &mut front, context, ContextSetting::RemoveSlots(vec![slot])).map(drop)
+        let setting = ContextSetting::RemoveSlots(vec![slot]);
+        self.change_context(context, Change { setting, forced: true }).map(drop)
+    }
+
+    fn change_context(&self, context: ContextId, change: Change) -> Result<Arc<Acoustics>> {
+        let processor = self.allocate_effect(context, &change.setting)?;
+        let actor = self.context_actor(context)?;
+        let mut actor = actor.lock();
+        let acoustics = actor.ask(change)?;
+        if let Some((slot, processor)) = processor {
+            let slot = (context, slot, acoustics.slot(slot)?.generation);
+            tell(&self.mixer_address, PutProcessor { slot, processor });
+        }
+        let mut calls = self.calls.lock();
+        let previous = std::mem::replace(&mut calls.context(context)?.acoustics, acoustics.clone());
+        calls.mark_context(context, |pending| pending.context = true);
+        drop((calls, actor, previous));
+        Ok(acoustics)
+    }
+
+    /// The memory for a slot's new type of effect. It is had first, so that the call can fail.
+    fn allocate_effect(
+        &self,
+        context: ContextId,
+        setting: &ContextSetting,
+    ) -> Result<Option<(SlotId, SlotProcessor)>> {
+        let &ContextSetting::Slot(slot, SlotSetting::Effect(Some(ref effect))) = setting else {
+            return Ok(None);
+        };
+        let old =
+            self.read_context(context, |it| it.acoustics.slot(slot).map(|it| it.effect))??;
+        if old.as_ref().map(discriminant) == Some(discriminant(effect)) {
+            return Ok(None);
+        }
+        effect.check()?;
+        let setup = self.mixer.lock().ask(GetSetup)?;
+        Ok(Some((slot, SlotProcessor::new(effect, &setup)?)))
     }
 
     /// Holds back a context's changes from now on, or lets them all take effect on one frame.
     pub fn defer(&self, context: ContextId, deferral: Deferral) -> Result<()> {
-        let mut actors = self.actors.lock();
-        // What came before must not be held back, nor a release be undone by the next deferral.
-        if deferral == Deferral::Off {
-            self.front.lock().end_deferral(context)?;
+        if deferral == Deferral::Off && self.hold_batch_for_streams(context) {
+            return Ok(());
         }
-        self.flush_with(&mut actors);
-        self.front.lock().context(context)?.deferral = deferral;
+        self.set_deferral(context, deferral)
+    }
+
+    pub(super) fn set_deferral(&self, id: ContextId, deferral: Deferral) -> Result<()> {
+        let actor = self.context_actor(id)?;
+        let ends_callback = self.flush_now_after(|_| -> Result<bool> {
+            let mut actor = actor.lock();
+            // What came before must not be held back.
+            self.publish_context(id, &mut actor);
+            let deferral = actor.ask(Defer { deferral })?;
+            let mut calls = self.calls.lock();
+            let context = calls.context(id)?;
+            if std::mem::replace(&mut context.deferral, deferral) == deferral
+                || deferral != Deferral::Off
+            {
+                return Ok(false);
+            }
+            let (banks, ends_callback) =
+                (context.banks.clone(), std::mem::take(&mut context.defers_callback_end));
+            calls.mark_context(id, |pending| pending.context = true);
+            drop(calls);
+            banks.into_iter().for_each(|number| self.calls.lock().mark_bank(number));
+            Ok(ends_callback)
+        })?;
+        if ends_callback {
+            self.wait_for_callbacks();
+        }
         Ok(())
     }
-}
 
-fn change(
-    actors: &mut Actors,
-    front: &mut Front,
-    context: ContextId,
-    setting: ContextSetting,
-) -> Result<Arc<Acoustics>> {
-    let actor = actors.contexts.get_mut(&context).ok_or(Error::NoSuchContext { context })?;
-    let acoustics = actor.ask(Change { setting })?;
-    front.context(context)?.acoustics = acoustics.clone();
-    front.touch_context(context);
-    Ok(acoustics)
+    pub(super) fn context_actor(&self, context: ContextId) -> Result<SharedActor<ContextActor>> {
+        Ok(self.calls.lock().context(context)?.actor.clone())
+    }
+
+    pub(super) fn next_serial(&self) -> u64 {
+        let mut calls = self.calls.lock();
+        calls.serial += 1;
+        calls.serial
+    }
 }

@@ -70,13 +70,13 @@ impl Engine {
         &self,
         open: impl FnOnce(RecordingHost) -> Result<(Arc<dyn Recording>, Box<dyn RenderObserver>)>,
     ) -> Result<()> {
-        let (mut starts, line) = (self.recording.starts.lock(), self.line());
+        let (mut starts, session) = (self.recording.starts.lock(), self.session());
         let (recording, observer) = open(RecordingHost {
             shared: Arc::downgrade(&self.shared),
-            format: line.as_ref().map_or_else(Format::default, |line| line.format),
+            format: session.as_ref().map_or_else(Format::default, |session| session.format),
             recording_to: self.running_recording().map(|it| it.path().to_owned()),
         })?;
-        line.inspect(|line| line.silence.store(0, Relaxed));
+        session.inspect(|session| session.silence.store(0, Relaxed));
         *self.recording.current.lock() = Some(recording);
         // If no block has come since the last start, that serves for this recording too.
         let observer = match starts.last() {
@@ -85,11 +85,12 @@ impl Engine {
         };
         let Some(observer) = observer else { return Ok(()) };
         starts.retain(is_lent);
-        let mut actors = self.actors.lock();
-        self.flush_with(&mut actors);
-        let start = Arc::new(ObserverStart::new(observer, actors.mixer.ask(Renew)?));
+        let mut mixer = self.mixer.lock();
+        let garbage = self.flush_with(&mut mixer);
+        let start = Arc::new(ObserverStart::new(observer, mixer.ask(Renew)?));
         starts.push(start.clone());
         self.shared.observer_start.put(start);
+        drop((mixer, garbage));
         Ok(())
     }
 
@@ -109,10 +110,10 @@ impl Engine {
         self.running_recording().inspect(|it| it.note_error(code, &message.to_string()));
     }
 
-    /// Completes the recording after the backend of `line` has stopped.
-    pub(super) fn close_recording(&self, line: Option<&OutputSession>) {
-        if let (Some(line), Some(mut mixer)) = (line, self.shared.mixer.borrow()) {
-            line.update_observer(&mut mixer);
+    /// Completes the recording after the backend of `session` has stopped.
+    pub(super) fn close_recording(&self, session: Option<&OutputSession>) {
+        if let (Some(session), Some(mut mixer)) = (session, self.shared.mixer.borrow()) {
+            session.update_observer(&mut mixer);
         }
         // A failure has been reported as a fault.
         let _ = self.stop_recording();
@@ -125,10 +126,6 @@ impl Engine {
         let recording = self.recording.current.lock().clone();
         recording.inspect(|recording| recording.poll());
         self.free_observer_starts();
-    }
-
-    pub(super) fn line(&self) -> Option<Arc<OutputSession>> {
-        self.front.lock().route.as_ref().map(|route| route.line.clone())
     }
 
     fn running_recording(&self) -> Option<Arc<dyn Recording>> {

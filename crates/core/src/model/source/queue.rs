@@ -23,6 +23,8 @@ pub struct Entry {
     pub buffer: BufferId,
     pub samples: Option<Arc<Samples>>,
     pub frames: Range<i64>,
+    /// In a stream, the frame of the sound that it begins with.
+    pub(crate) stream_frame: u64,
 }
 
 #[derive(Clone, Default)]
@@ -37,6 +39,8 @@ pub struct Queue {
     pub frames: Range<i64>,
     /// The format of the last entry that had one.
     pub spec: Option<Spec>,
+    /// Counts the times that entries were taken off its end. Otherwise it only grows there.
+    pub truncations: u32,
 }
 
 impl Queue {
@@ -104,6 +108,14 @@ impl Queue {
     }
 
     pub fn push(&mut self, buffer: BufferId, samples: Option<Arc<Samples>>) {
+        self.push_entry(buffer, samples, 0);
+    }
+
+    pub(crate) fn push_streamed(&mut self, samples: Arc<Samples>, stream_frame: u64) {
+        self.push_entry(BufferId(0), Some(samples), stream_frame);
+    }
+
+    fn push_entry(&mut self, buffer: BufferId, samples: Option<Arc<Samples>>, stream_frame: u64) {
         if let Some(spec) = samples.as_ref().map(|samples| samples.spec())
             && self.spec.replace(spec) != Some(spec)
         {
@@ -114,7 +126,7 @@ impl Queue {
         }
         let start = self.frames.end;
         self.frames.end += samples.as_ref().map_or(0, |samples| i64::from(samples.frames()));
-        let entry = Entry { buffer, samples, frames: start..self.frames.end };
+        let entry = Entry { buffer, samples, frames: start..self.frames.end, stream_frame };
         self.cells(self.end..self.end + 1)[0].get_or_init(|| entry);
         self.end += 1;
     }
@@ -128,6 +140,19 @@ impl Queue {
         if self.kept > 2 * (self.end - self.kept) + 4 {
             self.move_to_new_cells();
         }
+    }
+
+    /// Keeps only the first `count` entries.
+    pub(crate) fn truncate(&mut self, count: usize) {
+        self.frames.end = self.get(count).map_or(self.frames.end, |entry| entry.frames.start);
+        self.end = self.end.min(self.first + count as u32);
+        self.truncations = self.truncations.wrapping_add(1);
+        self.move_to_new_cells();
+    }
+
+    /// A copy that lacks the first `count` entries.
+    pub(crate) fn without_first(&self, count: usize) -> Self {
+        Self { first: self.first + count as u32, ..self.clone() }
     }
 
     fn move_to_new_cells(&mut self) {

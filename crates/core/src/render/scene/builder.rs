@@ -59,7 +59,6 @@ impl SceneBuilder {
 
     /// Gives a slot the processor that its `generation` starts with, made from that generation's
     /// first effect. Without one that fits the setup, the builder makes its own.
-    #[allow(dead_code)]
     pub(crate) fn supply(
         &mut self,
         context: ContextId,

@@ -1,10 +1,10 @@
-//! What both backends are made of: a destination, and a hand or a clock that fills it.
+//! What both backends are made of: a destination, and a [`Stepper`] or a clock that fills it.
 
-use std::{fmt, sync::Arc, thread::JoinHandle, time::Duration};
+use std::{fmt, sync::Arc, time::Duration};
 
 use aloud_core::{
     BackendError, Error, Format, Pacing, Renderer, Result,
-    raw::{Pacer, join, spawn},
+    raw::{Pacer, Worker, join, spawn},
 };
 use parking_lot::Mutex;
 use rtrb::RingBuffer;
@@ -15,36 +15,36 @@ use crate::sink::{Destination, Sink};
 const BACKLOG: Duration = Duration::from_secs(4);
 const WRITE_EVERY: Duration = Duration::from_millis(10);
 
-type Crank = Arc<Mutex<Option<(Renderer, Sink)>>>;
+type SharedRenderer = Arc<Mutex<Option<(Renderer, Sink)>>>;
 
-pub(crate) struct Drive {
+pub(crate) struct Transport {
     pub format: Format,
     pub destination: Destination,
     /// Present when stepped.
-    crank: Option<Crank>,
+    stepped: Option<SharedRenderer>,
     pacer: Option<Pacer>,
-    writer: Option<JoinHandle<()>>,
+    writer: Option<Worker>,
 }
 
-impl Drive {
+impl Transport {
     pub fn paced(format: Format, destination: Destination) -> Self {
-        Self { format, destination, crank: None, pacer: None, writer: None }
+        Self { format, destination, stepped: None, pacer: None, writer: None }
     }
 
     pub fn stepped(format: Format, destination: Destination) -> (Self, Stepper) {
-        let crank = Crank::default();
-        let drive = Self { crank: Some(crank.clone()), ..Self::paced(format, destination) };
-        (drive, Stepper { format, crank, block: Vec::new() })
+        let stepped = SharedRenderer::default();
+        let transport = Self { stepped: Some(stepped.clone()), ..Self::paced(format, destination) };
+        (transport, Stepper { format, stepped, block: Vec::new() })
     }
 
     pub fn pacing(&self) -> Pacing {
-        if self.crank.is_some() { Pacing::Stepped } else { Pacing::RealTime }
+        if self.stepped.is_some() { Pacing::Stepped } else { Pacing::RealTime }
     }
 
     pub fn start(&mut self, renderer: Renderer) -> Result<(), BackendError> {
-        match (&self.crank, Sink::open(&self.destination, self.format)?) {
-            (Some(crank), sink) => *crank.lock() = Some((renderer, sink)),
-            (None, Sink::Nowhere) => self.pacer = Some(Pacer::start(renderer, |_| {})?),
+        match (&self.stepped, Sink::open(&self.destination, self.format)?) {
+            (Some(stepped), sink) => *stepped.lock() = Some((renderer, sink)),
+            (None, Sink::Nowhere) => self.pacer = Some(Pacer::start_unheard(renderer)?),
             (None, sink) => self.start_writing(renderer, sink)?,
         }
         Ok(())
@@ -83,13 +83,13 @@ impl Drive {
     pub fn stop(&mut self) {
         self.pacer = None;
         join(self.writer.take());
-        if let Some(crank) = &self.crank {
-            *crank.lock() = None;
+        if let Some(stepped) = &self.stepped {
+            *stepped.lock() = None;
         }
     }
 }
 
-impl fmt::Debug for Drive {
+impl fmt::Debug for Transport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}, {:?}", self.format, self.pacing())
     }
@@ -98,7 +98,7 @@ impl fmt::Debug for Drive {
 /// Makes time pass on a stepped backend.
 pub struct Stepper {
     pub(crate) format: Format,
-    crank: Crank,
+    stepped: SharedRenderer,
     block: Vec<f32>,
 }
 
@@ -107,8 +107,8 @@ impl Stepper {
 
     /// Renders `frames`, after every call made so far. It fails only if a file cannot be written.
     pub fn step(&mut self, frames: usize) -> Result<()> {
-        let mut crank = self.crank.lock();
-        let Some((renderer, sink)) = &mut *crank else { return Ok(()) };
+        let mut stepped = self.stepped.lock();
+        let Some((renderer, sink)) = &mut *stepped else { return Ok(()) };
         for start in (0..frames).step_by(Self::BLOCK) {
             self.block.resize(Self::BLOCK.min(frames - start) * self.format.channels(), 0.0);
             renderer.render(&mut self.block);
@@ -118,7 +118,7 @@ impl Stepper {
     }
 
     pub(crate) fn render_into(&mut self, out: &mut [f32]) {
-        match &mut *self.crank.lock() {
+        match &mut *self.stepped.lock() {
             Some((renderer, _)) => renderer.render(out),
             None => out.fill(0.0),
         }

@@ -1,0 +1,169 @@
+//! The callers' side of one bank of sources.
+
+use std::sync::Arc;
+
+use super::SharedActor;
+use crate::{
+    ContextId, Result, SourceId,
+    control::actor::{context::ResourceLease, source::SourceActor},
+    handoff::BankProgress,
+    id::{BANK_SIZE, set_bits},
+    limits::MAX_SENDS,
+    model::source::{Params, Playback, SourceView},
+};
+
+/// A property of a source that depends on a part of its context.
+#[derive(Clone, Copy)]
+pub(crate) enum Dependency {
+    DistanceModel,
+    Send(usize),
+}
+
+/// One for each [`Dependency`].
+type Leases = [Option<ResourceLease>; 1 + MAX_SENDS];
+
+pub(crate) struct BankCache {
+    pub context: ContextId,
+    pub actor: SharedActor<SourceActor>,
+    pub progress: Arc<BankProgress>,
+    /// Whether its context lists it for the next flush.
+    pub is_dirty: bool,
+    /// A bit for each source that exists, and for each that has a pending update.
+    named: u64,
+    pending: u64,
+    /// Apart from the properties, so that polling many sources stays in the processor's cache.
+    statuses: [Status; BANK_SIZE],
+    params: [Params; BANK_SIZE],
+    leases: [Option<Box<Leases>>; BANK_SIZE],
+}
+
+struct Status {
+    /// The source's name, or 0 while there is none.
+    name: u32,
+    reuses: u32,
+    /// The actor's latest answer.
+    playback: Arc<Playback>,
+}
+
+impl Status {
+    fn vacant(reuses: u32) -> Self {
+        Self { name: 0, reuses, playback: Playback::unused() }
+    }
+}
+
+/// What an answer replaced. It may be all that holds some samples, so it is dropped with no lock.
+pub(crate) struct Previous {
+    pub playback: Arc<Playback>,
+    _params: Option<Params>,
+}
+
+impl BankCache {
+    pub fn new(
+        context: ContextId,
+        actor: SharedActor<SourceActor>,
+        progress: Arc<BankProgress>,
+    ) -> Box<Self> {
+        Box::new(Self {
+            context,
+            actor,
+            progress,
+            is_dirty: false,
+            named: 0,
+            pending: 0,
+            statuses: std::array::from_fn(|_| Status::vacant(0)),
+            params: std::array::from_fn(|_| Params::default()),
+            leases: [const { None }; BANK_SIZE],
+        })
+    }
+
+    #[inline(always)]
+    pub(super) fn has(&self, id: SourceId) -> bool {
+        self.statuses[id.index()].name == id.0
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.named.count_ones() as usize
+    }
+
+    pub(super) fn is_full(&self) -> bool {
+        self.named == u64::MAX
+    }
+
+    /// The sources that exist, among those with a bit in `mask`.
+    pub fn names(&self, mask: u64) -> impl Iterator<Item = SourceId> {
+        set_bits(self.named & mask).map(|index| SourceId(self.statuses[index].name))
+    }
+
+    #[inline(always)]
+    pub fn view(&self, index: usize) -> SourceView<'_> {
+        let (params, playback) = (&self.params[index], &self.statuses[index].playback);
+        SourceView { params, playback, progress: &self.progress.sources[index] }
+    }
+
+    #[inline(always)]
+    pub fn edit(
+        &mut self,
+        index: usize,
+        change: impl FnOnce(&mut Params) -> Result<()>,
+    ) -> Result<()> {
+        change(&mut self.params[index])?;
+        self.pending |= 1 << index;
+        Ok(())
+    }
+
+    pub fn set_lease(
+        &mut self,
+        index: usize,
+        dependency: Dependency,
+        lease: Option<ResourceLease>,
+    ) {
+        if lease.is_some() || self.leases[index].is_some() {
+            let leases = self.leases[index].get_or_insert_default();
+            match dependency {
+                Dependency::DistanceModel => leases[0] = lease,
+                Dependency::Send(send) => leases[1 + send] = lease,
+            }
+        }
+    }
+
+    /// A source's pending update, which now counts as sent.
+    #[inline]
+    pub fn take_update(&mut self, index: usize) -> Option<Params> {
+        (self.pending & 1 << index != 0).then(|| {
+            self.pending &= !(1 << index);
+            let params = self.params[index].clone();
+            self.params[index].overridden = [false; 2];
+            params
+        })
+    }
+
+    /// As [`take_update`](Self::take_update), for all sources.
+    pub fn take_updates(&mut self) -> Vec<(usize, Params)> {
+        self.is_dirty = false;
+        let mut updates = Vec::with_capacity(self.pending.count_ones() as usize);
+        updates.extend(set_bits(self.pending).filter_map(|it| Some((it, self.take_update(it)?))));
+        updates
+    }
+
+    /// Names a source, if there is room. `number` is this bank's.
+    pub(super) fn add(&mut self, number: usize) -> Option<SourceId> {
+        let index = self.named.trailing_ones() as usize;
+        let status = self.statuses.get_mut(index)?;
+        self.named |= 1 << index;
+        status.name = SourceId::new(number, index, status.reuses).0;
+        Some(SourceId(status.name))
+    }
+
+    pub(super) fn store(&mut self, index: usize, playback: Arc<Playback>) -> Previous {
+        let playback = std::mem::replace(&mut self.statuses[index].playback, playback);
+        Previous { playback, _params: None }
+    }
+
+    pub(super) fn remove(&mut self, index: usize) -> Previous {
+        let vacant = Status::vacant(self.statuses[index].reuses.wrapping_add(1));
+        let Status { playback, .. } = std::mem::replace(&mut self.statuses[index], vacant);
+        (self.named, self.pending) = (self.named & !(1 << index), self.pending & !(1 << index));
+        self.leases[index] = None;
+        Previous { playback, _params: Some(std::mem::take(&mut self.params[index])) }
+    }
+}

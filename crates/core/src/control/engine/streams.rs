@@ -1,0 +1,199 @@
+//! Keeping streamed sources supplied: on a thread for each in real time, so that a slow one holds
+//! up no other, and otherwise before each block, so that the sound is the same on every run.
+
+use std::{
+    sync::{Arc, atomic::Ordering::Relaxed},
+    time::Duration,
+};
+
+use parking_lot::Mutex;
+
+use super::Engine;
+use crate::{
+    ContextId, Error, Result, SourceId, SourceState,
+    control::{
+        actor::context::Deferral,
+        stream::{Decoder, Stream, Supplier},
+    },
+    model::source::{Action, Chunk, Playback, StreamLink, Supply},
+    worker::spawn,
+};
+
+/// How often the thread of a playing stream looks whether more is needed.
+const PERIOD: Duration = Duration::from_millis(20);
+/// The longest that the end of a batch waits for the streams that it starts.
+const LONGEST_HOLD: Duration = Duration::from_millis(200);
+
+/// A batch that has ended, but is held back until its streams can start with it.
+pub(super) struct HeldBatch {
+    context: ContextId,
+    streams: Vec<Arc<Stream>>,
+    until: Duration,
+}
+
+enum Need {
+    /// It plays, so it will need more.
+    Soon,
+    NotUntilWoken,
+    /// Its source is gone.
+    Never,
+}
+
+impl Engine {
+    /// Has a new source play what `decoder` gives.
+    pub fn attach_stream(
+        &self,
+        context: ContextId,
+        source: SourceId,
+        decoder: Box<dyn Decoder>,
+    ) -> Result<()> {
+        let (link, format, length) =
+            (Arc::new(StreamLink::default()), decoder.format(), decoder.length());
+        self.act(context, source, Action::AttachStream { link: link.clone(), format, length })?;
+        let (supplier, has_thread, started_in_batch) =
+            (Mutex::new(Supplier::new(decoder)), false.into(), false.into());
+        let stream =
+            Arc::new(Stream { context, source, link, supplier, has_thread, started_in_batch });
+        self.streams.lock().push(stream.clone());
+        self.start_stream_thread(&stream)
+    }
+
+    fn streams_have_threads(&self) -> bool {
+        self.driver.has_threads() && self.calls.lock().is_real_time()
+    }
+
+    /// Follows a change of backend.
+    pub(super) fn start_stream_threads(&self) {
+        for stream in self.all_streams() {
+            self.or_fault(self.start_stream_thread(&stream));
+            stream.link.wake();
+        }
+    }
+
+    /// Nobody waits for these threads, as one may be waiting for a disk.
+    fn start_stream_thread(&self, stream: &Arc<Stream>) -> Result<()> {
+        let Some(engine) = self.me.upgrade().filter(|_| self.streams_have_threads()) else {
+            return Ok(());
+        };
+        if stream.has_thread.swap(true, Relaxed) {
+            return Ok(());
+        }
+        let stream = stream.clone();
+        let body = move || {
+            stream.link.set_thread(std::thread::current());
+            while !engine.is_closed() {
+                let need = engine.streams_have_threads().then(|| engine.step_stream(&stream));
+                match need {
+                    Some(Need::Never) => return,
+                    Some(Need::Soon) => std::thread::park_timeout(PERIOD),
+                    Some(Need::NotUntilWoken) | None => std::thread::park(),
+                }
+            }
+        };
+        spawn("aloud-stream", body).map(drop)
+    }
+
+    pub(super) fn close_streams(&self) {
+        let streams = std::mem::take(&mut *self.streams.lock());
+        streams.iter().for_each(|stream| stream.link.wake());
+    }
+
+    fn all_streams(&self) -> Vec<Arc<Stream>> {
+        self.streams.lock().clone()
+    }
+
+    pub(super) fn step_streams(&self) {
+        self.all_streams().iter().for_each(|stream| _ = self.step_stream(stream));
+    }
+
+    fn step_stream(&self, stream: &Arc<Stream>) -> Need {
+        loop {
+            match self.supply(stream) {
+                Ok(Need::Never) => {
+                    self.streams.lock().retain(|other| !Arc::ptr_eq(other, stream));
+                    return Need::Never;
+                }
+                Ok(need) => return need,
+                Err(refusal) => self.report_fault(refusal),
+            }
+        }
+    }
+
+    /// Decodes until the source has enough. Fails if it cannot go where a call told it to.
+    fn supply(&self, stream: &Stream) -> Result<Need> {
+        let (mut supplier, Stream { context, source, .. }) = (stream.supplier.lock(), stream);
+        loop {
+            let mut calls = self.calls.lock();
+            let device = calls.device_state();
+            let view =
+                calls.read(*context, *source).ok().filter(|it| it.is_supplied_by(&stream.link));
+            let Some(view) = view else { return Ok(Need::Never) };
+            let Some(demand) = view.demand(&device) else {
+                return Ok(if view.state() == SourceState::Playing {
+                    Need::Soon
+                } else {
+                    Need::NotUntilWoken
+                });
+            };
+            drop(calls);
+            let chunk = supplier.decode(&demand);
+            if let Chunk::Failed(failure) = &chunk {
+                self.report_fault(failure.clone());
+            }
+            match self.act(*context, *source, Action::Supply(Box::new(Supply { demand, chunk }))) {
+                Ok(_) | Err(Error::NoSuchSource { .. }) => {}
+                Err(refusal) => return Err(refusal),
+            }
+        }
+    }
+
+    /// Follows a call that has a stream play from another place.
+    pub(super) fn serve_stream(&self, context: ContextId, playback: &Playback) -> Result<()> {
+        let link = playback.stream.as_ref().map(|stream| Arc::as_ptr(&stream.link));
+        let stream = self.all_streams().into_iter().find(|it| Some(Arc::as_ptr(&it.link)) == link);
+        let Some(stream) = stream else { return Ok(()) };
+        if !self.streams_have_threads() {
+            return self.supply(&stream).map(drop);
+        }
+        let in_batch = self.calls.lock().context(context)?.deferral == Deferral::Everything;
+        stream.started_in_batch.fetch_or(in_batch, Relaxed);
+        Ok(())
+    }
+
+    fn awaits_data(&self, stream: &Stream) -> bool {
+        self.read_source(stream.context, stream.source, |it| it.playback.awaits_stream())
+            .is_ok_and(|it| it)
+    }
+
+    /// Leaves the end of a batch to the control step if it starts streams that have no data yet,
+    /// and tells whether it did.
+    pub(super) fn hold_batch_for_streams(&self, context: ContextId) -> bool {
+        let mut streams = self.all_streams();
+        streams.retain(|it| {
+            it.context == context
+                && it.started_in_batch.swap(false, Relaxed)
+                && self.awaits_data(it)
+        });
+        let (holds, until) = (!streams.is_empty(), self.driver.now() + LONGEST_HOLD);
+        if holds {
+            self.schedule.lock().held_batches.push(HeldBatch { context, streams, until });
+            self.shared.wake_control();
+        }
+        holds
+    }
+
+    /// Returns when a batch that is still held must end. Data that arrives also wakes this step.
+    pub(super) fn end_held_batches(&self, now: Duration) -> Option<Duration> {
+        let mut batches = std::mem::take(&mut self.schedule.lock().held_batches);
+        batches.retain(|batch| {
+            let holds = now < batch.until && batch.streams.iter().any(|it| self.awaits_data(it));
+            if !holds {
+                let _ = self.set_deferral(batch.context, Deferral::Off);
+            }
+            holds
+        });
+        let due = batches.iter().map(|batch| batch.until).min();
+        self.schedule.lock().held_batches.append(&mut batches);
+        due
+    }
+}

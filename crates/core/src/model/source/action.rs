@@ -1,0 +1,66 @@
+//! The calls on a source whose effect depends on its state.
+
+use std::{sync::Arc, time::Duration};
+
+use super::{Faded, StreamLink, Supply};
+use crate::{Format, model::buffer::BufferRef};
+
+/// A step in the state machine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Command {
+    /// Resumes a paused source, and starts any other afresh.
+    Play,
+    /// As `Play`, when the device clock has this reading.
+    PlayAt(Duration),
+    /// Holds a playing source.
+    Pause,
+    /// Stops a source that was started.
+    Stop,
+    /// Returns to the initial state.
+    Rewind,
+}
+
+/// A place to play from, measured from the start of the queue or stream. A negative one is a delay.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Offset {
+    /// In seconds.
+    Seconds(f64),
+    /// In frames.
+    Frames(f64),
+    /// In bytes of the data as it was given.
+    Bytes(f64),
+}
+
+pub(crate) enum Action {
+    Command(Command),
+    Seek(Offset),
+    Fade {
+        faded: Faded,
+        to: f32,
+        duration: Duration,
+    },
+    Attach(Option<BufferRef>),
+    Queue(Vec<BufferRef>),
+    Unqueue(usize),
+    AttachStream {
+        link: Arc<StreamLink>,
+        format: Format,
+        length: Option<u64>,
+    },
+    Supply(Box<Supply>),
+    Delete,
+    /// Deletes the source, but lets a sound that will end by itself play out first.
+    Release,
+    /// Only takes in the renderer's progress.
+    CatchUp,
+}
+
+/// The device at the time of a call.
+#[derive(Clone, Copy)]
+pub(crate) struct DeviceState {
+    pub clock: Duration,
+    pub format: Format,
+    pub is_real_time: bool,
+    /// Whether the output is gone for good, so that nothing can play.
+    pub is_lost: bool,
+}

@@ -1,0 +1,306 @@
+//! A source whose queue is filled by a supplier, which decodes a sound as it plays.
+//!
+//! Playing and seeking begin an empty queue and return at once. The source is heard as it was until
+//! the supplier has answered, and goes back to that if the sound cannot seek.
+
+use std::{
+    sync::{Arc, OnceLock},
+    thread::Thread,
+    time::Duration,
+};
+
+use aloud_dsp::{FRAC_BITS, MAX_REACH, MAX_STEP};
+
+use super::{
+    DeviceState, Fades, Offset, Params, Playback, Position, Queue, Source, SourceState, SourceType,
+    SourceView, Underrun,
+};
+use crate::{
+    Encoding, Error, Format, Result,
+    handoff::Progress,
+    model::buffer::{Samples, Spec},
+};
+
+/// How far ahead the queue reaches. The frames cover a block at the highest pitch.
+const AHEAD: Duration = Duration::from_millis(500);
+const AHEAD_FRAMES: u64 = 1 << 15;
+/// The frames that must be there for a stream to start.
+const FIRST_FRAMES: i64 = 4_096;
+/// In real time the renderer may get this far before it hears of a change.
+const REACTION_TIME: Duration = Duration::from_millis(30);
+
+/// Ties a source to its supplier.
+#[derive(Default)]
+pub(crate) struct StreamLink(OnceLock<Thread>);
+
+impl StreamLink {
+    pub fn set_thread(&self, thread: Thread) {
+        self.0.get_or_init(|| thread);
+    }
+
+    pub fn wake(&self) {
+        self.0.get().inspect(|thread| thread.unpark());
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct StreamState {
+    pub link: Arc<StreamLink>,
+    pub length: Option<u64>,
+    /// Changes when the queue is begun afresh or cut, which makes earlier demands void.
+    serial: u32,
+    /// The frame of the sound that follows the queue.
+    next: u64,
+    end: End,
+    /// Whether the queue has what the renderer needs to start.
+    pub is_ready: bool,
+    /// Whether it joins a start time that is past.
+    is_late: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum End {
+    NotReached,
+    Reached,
+    Failed,
+}
+
+/// What a source wants decoded next.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Demand {
+    serial: u32,
+    pub frame: u64,
+    /// Whether a sound that cannot seek may be read up to there instead.
+    pub may_skip: bool,
+}
+
+pub(crate) enum Chunk {
+    Samples(Arc<Samples>),
+    End,
+    Failed(Error),
+    CannotSeek(Error),
+}
+
+pub(crate) struct Supply {
+    pub demand: Demand,
+    pub chunk: Chunk,
+}
+
+/// A source as it was before a play or seek that its supplier has yet to answer.
+pub(super) struct Fallback {
+    pub playback: Arc<Playback>,
+    fades: Option<Arc<Fades>>,
+    next_start: Option<Offset>,
+}
+
+impl StreamState {
+    fn demand(&self, looping: bool) -> Option<Demand> {
+        let frame = match self.end {
+            End::NotReached => self.next,
+            End::Reached if looping && self.next > 0 => 0,
+            End::Reached | End::Failed => return None,
+        };
+        Some(Demand { serial: self.serial, frame, may_skip: self.is_late && !self.is_ready })
+    }
+}
+
+/// The frames of a sound, in fixed point, that would have been played since `start_at`.
+fn missed(
+    start_at: Option<Duration>,
+    params: &Params,
+    queue: &Queue,
+    device: &DeviceState,
+) -> u128 {
+    let (Some(time), Some(spec), output) = (start_at, queue.spec, device.format) else { return 0 };
+    let frames = output.frames_in(device.clock).saturating_sub(output.frames_in(time));
+    let speed = f64::from(params.pitch) * f64::from(spec.format.rate) / f64::from(output.rate);
+    u128::from(frames) * u128::from(Position::step(speed).min(MAX_STEP))
+}
+
+impl SourceView<'_> {
+    pub(crate) fn is_supplied_by(&self, link: &Arc<StreamLink>) -> bool {
+        self.playback.stream.as_ref().is_some_and(|stream| Arc::ptr_eq(&stream.link, link))
+    }
+
+    /// What to decode next, unless the queue reaches far enough.
+    pub(crate) fn demand(&self, device: &DeviceState) -> Option<Demand> {
+        let Playback { stream, queue, .. } = self.playback;
+        let demand = stream.as_ref().filter(|_| self.is_active())?.demand(self.params.looping)?;
+        let ahead = queue.spec?.format.frames_in(AHEAD).max(AHEAD_FRAMES) as i64;
+        (queue.frames.end < self.frame_needed(device) + ahead).then_some(demand)
+    }
+
+    /// The frame of the queue that the renderer will read next.
+    fn frame_needed(&self, device: &DeviceState) -> i64 {
+        let Playback { start, start_at, queue, .. } = self.playback;
+        match self.playback.awaits_stream() {
+            true => {
+                start.frame + (missed(*start_at, self.params, queue, device) >> FRAC_BITS) as i64
+            }
+            false => self.position().frame,
+        }
+    }
+
+    /// The play position within the sound.
+    pub(super) fn offset_in(&self, stream: &StreamState) -> Position {
+        let queue = &self.playback.queue;
+        let position = if stream.is_ready { self.position() } else { self.playback.start };
+        let frame = match queue.entry_at(position.frame) {
+            Some(entry) => entry.stream_frame as i64 + position.frame - entry.frames.start,
+            None => stream.next as i64 + position.frame - queue.frames.end,
+        };
+        Position { frame, ..position }
+    }
+}
+
+impl Source {
+    pub(super) fn attach_stream(
+        &mut self,
+        link: Arc<StreamLink>,
+        format: Format,
+        length: Option<u64>,
+    ) -> Result<()> {
+        let spec = Spec { format, encoding: Encoding::F32 }.checked()?;
+        self.attach(None)?;
+        let (end, is_ready, is_late) = (End::NotReached, true, false);
+        let stream = StreamState { link, length, serial: 0, next: 0, end, is_ready, is_late };
+        let playback = self.edit();
+        (playback.kind, playback.queue.spec) = (SourceType::Streaming, Some(spec));
+        playback.stream = Some(Arc::new(stream));
+        Ok(())
+    }
+
+    fn edit_stream(&mut self) -> Option<(&mut StreamState, &mut Queue)> {
+        self.playback.stream.as_ref()?;
+        let Playback { stream, queue, .. } = self.edit();
+        Some((Arc::make_mut(stream.as_mut()?), queue))
+    }
+
+    /// To the renderer a stream is a queue that waits for more until its sound has ended.
+    pub fn params_for_renderer(&self, mut params: Params) -> Params {
+        if let Some(stream) = &self.heard_playback().stream {
+            let goes_on = stream.demand(self.params.looping).is_some();
+            params.underrun = if goes_on { Underrun::Wait } else { Underrun::Stop };
+            params.looping = false;
+        }
+        params
+    }
+
+    /// Notes what to go back to, before a streamed source is told to play from another place.
+    pub(super) fn keep_fallback(&mut self) {
+        if self.playback.stream.is_some() {
+            let (playback, fades) = (self.playback.clone(), self.fades.clone());
+            let rare = self.rare.get_or_insert_default();
+            rare.fallback.get_or_insert(Fallback { playback, fades, next_start: rare.next_start });
+        }
+    }
+
+    /// Begins an empty queue at `offset` of the sound, or as far past it as a start time that is
+    /// past calls for. The renderer would skip to frames that the queue does not have.
+    pub(super) fn jump(
+        &mut self,
+        offset: Position,
+        start_at: Option<Duration>,
+        device: &DeviceState,
+    ) {
+        let missed = missed(start_at, &self.params, &self.playback.queue, device);
+        let target =
+            ((offset.frame.max(0) as u128) << FRAC_BITS) + u128::from(offset.fraction) + missed;
+        let (looping, serial) = (self.params.looping, self.next_epoch());
+        let Some((stream, queue)) = self.edit_stream() else { return };
+        let mut frame = (target >> FRAC_BITS) as u64;
+        if let Some(length @ 1..) = stream.length.filter(|_| looping) {
+            frame %= length;
+        }
+        // The resampler looks back, as it would into a buffer.
+        let history = frame.min(MAX_REACH.before as u64);
+        (stream.serial, stream.next, stream.end) = (serial, frame - history, End::NotReached);
+        (stream.is_ready, stream.is_late) = (false, missed > 0);
+        *queue = Queue::starting_at(queue.frames.end, queue.spec);
+        let floor = queue.frames.start;
+        let start = Position { frame: floor + history as i64, fraction: target as u32 };
+        let playback = self.begin_epoch(start, start_at.map(|time| time.max(device.clock)));
+        playback.floor = floor;
+        playback.attack &= target == 0;
+    }
+
+    /// Lets go of what was decoded.
+    pub(super) fn halt_stream(&mut self) {
+        if let Some((stream, queue)) = self.edit_stream() {
+            (stream.is_ready, *queue) = (true, Queue::starting_at(queue.frames.end, queue.spec));
+            self.take_fallback();
+        }
+    }
+
+    fn take_fallback(&mut self) -> Option<Fallback> {
+        self.rare.as_mut()?.fallback.take()
+    }
+
+    pub(super) fn supply(
+        &mut self,
+        supply: Supply,
+        progress: &Progress,
+        device: &DeviceState,
+    ) -> Result<()> {
+        let stream = self.playback.stream.as_ref().filter(|_| self.playback.is_active());
+        if stream.and_then(|it| it.demand(self.params.looping)) != Some(supply.demand) {
+            return Ok(());
+        }
+        self.revise();
+        if let Chunk::CannotSeek(refusal) = &supply.chunk
+            && let Some(Fallback { playback, fades, next_start }) = self.take_fallback()
+        {
+            (self.playback, self.fades) = (playback, fades);
+            self.rare.get_or_insert_default().next_start = next_start;
+            return Err(refusal.clone());
+        }
+        let (view, looping) = (self.view(progress), self.params.looping);
+        let (needed, start) = (view.frame_needed(device), self.playback.start.frame);
+        let played = if view.playback.awaits_stream() { 0 } else { view.passed() };
+        let Some((stream, queue)) = self.edit_stream() else { return Ok(()) };
+        queue.pop(played);
+        let mut result = Ok(());
+        (stream.next, stream.end) = match supply.chunk {
+            Chunk::Samples(samples) => {
+                let next = supply.demand.frame + u64::from(samples.frames());
+                queue.push_streamed(samples, supply.demand.frame);
+                (next, End::NotReached)
+            }
+            Chunk::End => (supply.demand.frame, End::Reached),
+            Chunk::Failed(_) => (stream.next, End::Failed),
+            Chunk::CannotSeek(refusal) => {
+                result = Err(refusal);
+                (stream.next, End::Failed)
+            }
+        };
+        let has_ended = stream.demand(looping).is_none();
+        if !stream.is_ready && (has_ended || queue.frames.end >= needed + FIRST_FRAMES) {
+            stream.is_ready = true;
+            if queue.frames.end <= start {
+                self.halt(SourceState::Stopped);
+            }
+            self.take_fallback();
+        }
+        result
+    }
+
+    /// Follows a change of looping: rounds that were decoded ahead must not be played.
+    pub(super) fn change_stream_looping(&mut self, progress: &Progress, device: &DeviceState) {
+        let Playback { stream: Some(stream), queue, .. } = &*self.playback else { return };
+        stream.link.wake();
+        let reaction = queue.spec.filter(|_| device.is_real_time);
+        let reaction = reaction.map_or(0, |spec| spec.format.frames_in(REACTION_TIME)) as i64;
+        let reached = self.view(progress).frame_needed(device) + reaction;
+        let next_round =
+            queue.entries().position(|it| it.frames.start > reached && it.stream_frame == 0);
+        let Some(count @ 1..) = next_round.filter(|_| !self.params.looping) else { return };
+        let serial = self.next_epoch();
+        let Some((stream, queue)) = self.edit_stream() else { return };
+        queue.truncate(count);
+        let last = queue.entries().next_back();
+        let next = last.map_or(0, |it| it.stream_frame + (it.frames.end - it.frames.start) as u64);
+        (stream.serial, stream.next, stream.end) = (serial, next, End::Reached);
+        stream.is_ready = true;
+        self.take_fallback();
+    }
+}

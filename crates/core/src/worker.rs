@@ -1,0 +1,57 @@
+//! The threads that aloud starts.
+
+use std::thread::{self, JoinHandle, Thread};
+
+use crate::{Error, Result};
+
+/// A process, to tell it from its forked children. They have its memory but none of its threads.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Process(u32);
+
+impl Process {
+    pub fn current() -> Self {
+        Self(if cfg!(unix) { std::process::id() } else { 0 })
+    }
+
+    pub fn is_current(self) -> bool {
+        self.0 == Self::current().0
+    }
+}
+
+/// A running thread. Dropping this detaches it.
+#[derive(Debug)]
+pub struct Worker {
+    handle: JoinHandle<()>,
+    process: Process,
+}
+
+impl Worker {
+    /// The thread, for waking it.
+    pub fn thread(&self) -> &Thread {
+        self.handle.thread()
+    }
+
+    /// Whether its body has returned.
+    pub fn is_finished(&self) -> bool {
+        self.handle.is_finished()
+    }
+}
+
+/// Starts a named thread.
+pub fn spawn(name: &str, body: impl FnOnce() + Send + 'static) -> Result<Worker> {
+    match thread::Builder::new().name(name.to_owned()).spawn(body) {
+        Ok(handle) => Ok(Worker { handle, process: Process::current() }),
+        Err(error) => Err(Error::backend(name, format!("cannot start a thread: {error}"))),
+    }
+}
+
+/// Wakes a thread that was told to end, and waits for it unless it is the caller.
+pub fn join(worker: Option<Worker>) {
+    let Some(Worker { handle, process }) = worker else { return };
+    if !process.is_current() {
+        std::mem::forget(handle);
+    } else if handle.thread().id() != thread::current().id() {
+        handle.thread().unpark();
+        let _ = handle.join();
+    }
+}
