@@ -3,6 +3,7 @@
 mod builder;
 mod effects;
 mod placement;
+mod properties;
 mod voice;
 
 use std::{collections::VecDeque, fmt, time::Duration};

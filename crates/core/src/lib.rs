@@ -39,6 +39,8 @@ pub use model::source::{Routing, SourceState, SourceType, Spatialize, Underrun};
 pub mod raw {
     pub use aloud_dsp::Isa;
 
+    pub use crate::source_properties;
+
     pub use crate::{
         backend::Pacer,
         control::actor::context::Deferral,
@@ -65,7 +67,7 @@ pub mod raw {
             id::{BANK_SIZE, set_bits},
             model::buffer::{BufferedFrames, CallbackStream, ReadAhead, Supplied, Supplier},
             model::range::Range,
-            model::source::{Fade, Fades, Playback, Queue},
+            model::source::{Fade, Fades, Playback, Property, PropertyType, PropertyValue, Queue},
             model::vector::Vector,
             render::scene::{Scene, SceneBank, SceneBuilder, SceneContext},
             render::{Checkpoint, Mixer, RenderObserver, TAIL, VoiceCheckpoint, VoiceProbe},

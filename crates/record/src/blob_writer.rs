@@ -1,4 +1,5 @@
 //! Numbers each distinct sound, table and HRTF set, and has it written when it is first seen.
+//! Features are declared at their first use in the same way.
 
 use std::{
     collections::hash_map::Entry,
@@ -6,10 +7,10 @@ use std::{
 };
 
 use aloud_core::{AttenuationTable, raw::Samples};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use twox_hash::XxHash3_128;
 
-use super::write_queue::WriteQueue;
+use super::{feature::Feature, schema::Item, write_queue::WriteQueue};
 
 /// Contents that are remembered. Beyond this many, one may be stored again.
 const MOST_CONTENTS: usize = 1 << 20;
@@ -18,6 +19,7 @@ const MOST_TABLES: usize = 32;
 #[derive(Default)]
 pub(crate) struct BlobWriter {
     pub out: WriteQueue,
+    declared: FxHashSet<Feature>,
     count: u64,
     by_content: FxHashMap<u128, u64>,
     /// Spares hashing a sound at every play. The reference keeps its address from being reused.
@@ -27,6 +29,13 @@ pub(crate) struct BlobWriter {
 }
 
 impl BlobWriter {
+    /// Call this before putting a record that needs `feature`.
+    pub fn require(&mut self, feature: Feature) {
+        if self.declared.insert(feature) {
+            self.out.put(&Item::Feature(feature.to_string()));
+        }
+    }
+
     pub fn sound(&mut self, samples: &Arc<Samples>) -> u64 {
         let address = Arc::as_ptr(samples).addr();
         if let Some(&(_, number)) = self.by_address.get(&address) {

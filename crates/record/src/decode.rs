@@ -7,7 +7,8 @@ use aloud_core::{
     effect::{Effect, Value},
     limits::{MAX_SENDS, MAX_SLOTS, OUTPUT_RATES},
     raw::internal::{
-        BANK_SIZE, BufferedFrames, Checkpoint, Fade, Fades, Range, TAIL, VoiceCheckpoint,
+        BANK_SIZE, BufferedFrames, Checkpoint, Fade, Fades, Property, PropertyValue, Range, TAIL,
+        VoiceCheckpoint,
     },
     raw::{
         Acoustics, AuxSend, ContextSetting, Listener, ListenerSetting, Params, Position, Slot,
@@ -18,7 +19,7 @@ use aloud_core::{
 use super::{
     Checked, Damage,
     blob_reader::BlobReader,
-    encode::{LAYOUTS, MODELS, RESAMPLERS, ROUTINGS, SPATIALIZE_MODES, UNDERRUNS, encodings},
+    encode::{LAYOUTS, MODELS, encodings},
     present, require, schema,
 };
 
@@ -165,52 +166,26 @@ pub(crate) fn motion(bytes: &[u8], params: &mut Params) -> Checked {
 }
 
 pub(crate) fn params(from: &schema::Properties, blobs: &mut BlobReader) -> Checked<Params> {
-    use SourceSetting::*;
-    let mut settings = vec![
-        Position(floats(&from.position)?),
-        Velocity(floats(&from.velocity)?),
-        Direction(floats(&from.direction)?),
-        Gain(from.gain),
-        Pitch(from.pitch),
-        MinGain(from.min_gain),
-        MaxGain(from.max_gain),
-        ReferenceDistance(from.reference_distance),
-        MaxDistance(from.max_distance),
-        RolloffFactor(from.rolloff_factor),
-        ConeInnerAngle(from.cone_inner_angle),
-        ConeOuterAngle(from.cone_outer_angle),
-        ConeOuterGain(from.cone_outer_gain),
-        Priority(from.priority),
-        Relative(from.relative),
-        Looping(from.looping),
-        Resampler(choice(&RESAMPLERS, from.resampler, "resampler")?),
-        Spatialize(choice(&SPATIALIZE_MODES, from.spatialize, "way to spatialize")?),
-        Routing(choice(&ROUTINGS, from.routing, "routing")?),
-        Underrun(choice(&UNDERRUNS, from.underrun, "way to underrun")?),
-        DistanceModel(choice(&MODELS, from.distance_model, "distance model")?),
-    ];
     let mut params = Params::default();
-    if let Some(from) = &from.extras {
-        params.set_table(blobs.table(from.table)?);
-        settings.extend([
-            StereoAngles(floats(&from.stereo_angles)?),
-            Pan(from.pan),
-            DirectFilter(filter(&from.direct_filter)?),
-            AirAbsorption(from.air_absorption),
-            RoomRolloffFactor(from.room_rolloff_factor),
-            ConeOuterGainHf(from.cone_outer_gain_hf),
-            AutoDirectHf(from.auto_direct_hf),
-            AutoSendGain(from.auto_send_gain),
-            AutoSendHf(from.auto_send_hf),
-            DopplerFactor(from.doppler_factor.unwrap_or(1.0)),
-        ]);
-        for send in &from.sends {
-            require((send.index as usize) < MAX_SENDS, "there is no such send")?;
-            let path = AuxSend { slot: SlotId(send.slot), filter: filter(&send.filter)? };
-            settings.push(Send(send.index as usize, Some(path)));
-        }
+    for stored in &from.values {
+        let value = match stored.floats[..] {
+            [] => Some(PropertyValue::Integer(stored.integer)),
+            _ => PropertyValue::of_floats(&stored.floats),
+        };
+        let property = Property::with_tag(stored.id)
+            .ok_or_else(|| Damage(format!("there is no source property number {}", stored.id)))?;
+        let setting = value.and_then(|value| property.setting(value));
+        let wrong = || Damage(format!("a source's {} has no such value", property.name()));
+        params.apply(setting.ok_or_else(wrong)?)?;
     }
-    settings.into_iter().try_for_each(|setting| params.apply(setting))?;
+    for send in &from.sends {
+        require((send.index as usize) < MAX_SENDS, "there is no such send")?;
+        let path = AuxSend { slot: SlotId(send.slot), filter: filter(&send.filter)? };
+        params.apply(SourceSetting::Send(send.index as usize, Some(path)))?;
+    }
+    if from.table != 0 {
+        params.set_table(blobs.table(from.table)?);
+    }
     Ok(params)
 }
 

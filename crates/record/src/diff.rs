@@ -6,7 +6,8 @@ use aloud_core::{
     Format, SourceState,
     raw::Params,
     raw::internal::{
-        Checkpoint, Playback, Scene, SceneBank, SceneBuilder, Setup, VoiceSnapshot, set_bits,
+        Checkpoint, Playback, Property, Scene, SceneBank, SceneBuilder, Setup, VoiceSnapshot,
+        set_bits,
     },
 };
 use rustc_hash::FxHashMap;
@@ -27,7 +28,8 @@ pub(crate) struct SceneDiffer {
     blobs: BlobWriter,
     scene: Option<Arc<Scene>>,
     frames: u64,
-    /// The bank and index of each callback stream in the scene, by its address. Filled when first needed.
+    /// The bank and index of each callback stream in the scene, by its address. It is filled when
+    /// first needed.
     callbacks: FxHashMap<usize, (u64, u32)>,
     motion: Vec<u8>,
     pub has_played: bool,
@@ -178,6 +180,7 @@ impl SceneDiffer {
         let new = &voice.playback;
         self.out().put(&Item::Voice(Box::new(schema::Voice {
             source: voice.id.0,
+            version_1_properties: None,
             properties,
             play: old.is_none_or(|old| old.epoch != new.epoch).then(|| encode::play(new)),
             paused: new.state == SourceState::Paused,
@@ -242,25 +245,6 @@ fn same_playback(a: &Arc<Playback>, b: &Arc<Playback>) -> bool {
 /// Whether nothing differs but a [`Motion`].
 #[inline]
 fn only_moved(a: &Params, b: &Params) -> bool {
-    #[inline(always)]
-    fn rest(params: &Params) -> (impl PartialEq + use<>, [u32; 11]) {
-        #[rustfmt::skip]
-        let Params {
-            position: _, velocity: _, gain: _, pitch: _, overridden: _, extras: _,
-            direction: [x, y, z], min_gain, max_gain, reference_distance, max_distance,
-            rolloff_factor, cone_inner_angle, cone_outer_angle, cone_outer_gain, priority,
-            relative, looping, resampler, spatialize, routing, underrun, distance_model,
-        } = *params;
-        #[rustfmt::skip]
-        let floats = [
-            x, y, z, min_gain, max_gain, reference_distance, max_distance, rolloff_factor,
-            cone_inner_angle, cone_outer_angle, cone_outer_gain,
-        ];
-        let choices = (resampler, spatialize, routing, underrun, distance_model);
-        ((priority, relative, looping, choices), bytemuck::cast(floats))
-    }
-    let ((a_rest, a_bits), (b_rest, b_bits)) = (rest(a), rest(b));
-    // Comparing the arrays would store them and call `memcmp`.
-    let differing = a_bits.into_iter().zip(b_bits).fold(0, |bits, (a, b)| bits | (a ^ b));
-    differing == 0 && a_rest == b_rest && same(&a.extras, &b.extras)
+    use Property::*;
+    a.is_same_except(b, |it| matches!(it, Position | Velocity | Gain | Pitch))
 }

@@ -3,14 +3,16 @@
 use std::{sync::Arc, time::Duration};
 
 use aloud_core::{
-    DistanceModel, Encoding, Filter, Format, Layout, Resampler, Routing, SourceType, Spatialize,
-    Underrun,
+    DistanceModel, Encoding, Filter, Format, Layout, SourceType,
     effect::{Effect, Value},
-    raw::internal::{Checkpoint, ContextSnapshot, Fade, Fades, Playback, Setup, VoiceCheckpoint},
-    raw::{Acoustics, Extras, Listener, Params, Slot, Spec},
+    raw::internal::{
+        Checkpoint, ContextSnapshot, Fade, Fades, Playback, Property, PropertyType, Setup,
+        VoiceCheckpoint,
+    },
+    raw::{Acoustics, Listener, Params, Slot, Spec},
 };
 
-use super::{blob_writer::BlobWriter, printable, schema};
+use super::{blob_writer::BlobWriter, feature::Feature, printable, schema};
 
 // A choice is stored as its index in one of these lists, so they may only grow at the end.
 pub(crate) const LAYOUTS: [Layout; 7] = {
@@ -21,12 +23,6 @@ pub(crate) const MODELS: [DistanceModel; 8] = {
     use DistanceModel::*;
     [None, Inverse, InverseClamped, Linear, LinearClamped, Exponent, ExponentClamped, Table]
 };
-pub(crate) const RESAMPLERS: [Resampler; 4] =
-    [Resampler::Nearest, Resampler::Linear, Resampler::Cubic, Resampler::Sinc];
-pub(crate) const SPATIALIZE_MODES: [Spatialize; 3] =
-    [Spatialize::Auto, Spatialize::Always, Spatialize::Never];
-pub(crate) const ROUTINGS: [Routing; 3] = [Routing::Virtual, Routing::Direct, Routing::DirectOnly];
-pub(crate) const UNDERRUNS: [Underrun; 2] = [Underrun::Stop, Underrun::Wait];
 pub(crate) const KINDS: [SourceType; 3] =
     [SourceType::Undetermined, SourceType::Static, SourceType::Streaming];
 
@@ -142,6 +138,9 @@ fn acoustics(acoustics: &Acoustics, blobs: &mut BlobWriter) -> schema::Acoustics
         parameters: parameters(effect),
         first_parameters: parameters(first_effect),
     };
+    for effect in acoustics.slots.iter().filter_map(|slot| slot.effect.as_ref()) {
+        blobs.require(Feature::Effect(effect.al_type()));
+    }
     schema::Acoustics {
         distance_model: number(&MODELS, acoustics.distance_model),
         source_distance_models: acoustics.source_distance_models,
@@ -166,57 +165,21 @@ fn parameters(effect: Option<Effect>) -> Vec<schema::Parameter> {
     parameters.collect()
 }
 
+/// Only what differs from the default is stored, so a property that is not used is not required.
 pub(crate) fn properties(params: &Params, blobs: &mut BlobWriter) -> schema::Properties {
-    schema::Properties {
-        position: params.position.into(),
-        velocity: params.velocity.into(),
-        direction: params.direction.into(),
-        gain: params.gain,
-        pitch: params.pitch,
-        min_gain: params.min_gain,
-        max_gain: params.max_gain,
-        reference_distance: params.reference_distance,
-        max_distance: params.max_distance,
-        rolloff_factor: params.rolloff_factor,
-        cone_inner_angle: params.cone_inner_angle,
-        cone_outer_angle: params.cone_outer_angle,
-        cone_outer_gain: params.cone_outer_gain,
-        priority: params.priority,
-        relative: params.relative,
-        looping: params.looping,
-        resampler: number(&RESAMPLERS, params.resampler),
-        spatialize: number(&SPATIALIZE_MODES, params.spatialize),
-        routing: number(&ROUTINGS, params.routing),
-        underrun: number(&UNDERRUNS, params.underrun),
-        distance_model: number(&MODELS, params.distance_model),
-        extras: params.extras.as_deref().map(|it| extras(it, blobs)),
-    }
-}
-
-fn extras(extras: &Extras, blobs: &mut BlobWriter) -> schema::Extras {
-    // Spelt out, so that a new property cannot be forgotten here.
-    #[rustfmt::skip]
-    let Extras {
-        stereo_angles, pan, ref table, direct_filter, sends, air_absorption, room_rolloff_factor,
-        cone_outer_gain_hf, auto_direct_hf, auto_send_gain, auto_send_hf, doppler_factor,
-    } = *extras;
-    let sends = (0..).zip(sends).filter_map(|(index, send)| {
+    let defaults = Params::default();
+    let values = Property::ALL.iter().filter_map(|&property| {
+        let value = Some(property.get(params)).filter(|it| *it != property.get(&defaults))?;
+        blobs.require(Feature::Source(property));
+        let floats = value.floats().unwrap_or_default().to_vec();
+        let integer = i32::from_value(value).unwrap_or(0);
+        Some(schema::Parameter { id: property as i32, floats, integer })
+    });
+    let sends = (0..).zip(params.extras().sends).filter_map(|(index, send)| {
         send.map(|send| schema::AuxSend { index, slot: send.slot.0, filter: filter(send.filter) })
     });
-    schema::Extras {
-        stereo_angles: stereo_angles.into(),
-        pan,
-        table: blobs.table(table.as_ref()),
-        direct_filter: filter(direct_filter),
-        sends: sends.collect(),
-        air_absorption,
-        room_rolloff_factor,
-        cone_outer_gain_hf,
-        auto_direct_hf,
-        auto_send_gain,
-        auto_send_hf,
-        doppler_factor: (doppler_factor != 1.0).then_some(doppler_factor),
-    }
+    let (values, sends) = (values.collect(), sends.collect());
+    schema::Properties { values, sends, table: blobs.table(params.extras().table.as_ref()) }
 }
 
 pub(crate) fn play(playback: &Playback) -> schema::Play {
@@ -234,7 +197,8 @@ pub(crate) fn play(playback: &Playback) -> schema::Play {
     }
 }
 
-/// An empty set of fades still gives a voice a `VoiceDsp`, and is written as one fade with no duration.
+/// An empty set of fades still gives a voice its own memory, and is written as one fade with no
+/// duration.
 pub(crate) fn fades(fades: Option<&Fades>) -> Vec<schema::Fade> {
     let Some(fades) = fades else { return Vec::new() };
     let each = (0..).zip(fades).filter_map(|(faded, fade)| {

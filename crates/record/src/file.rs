@@ -9,12 +9,13 @@ use std::{
 use prost::Message;
 
 use super::{
-    Cause,
+    Cause, feature, printable,
     schema::{Item, Record},
+    version_1,
 };
 
 const MAGIC: &[u8; 12] = b"aloud rec\r\n\x1a";
-/// Raised only when a reader that skips what it does not know would make the wrong sound.
+/// Additions do not raise it. They are declared as [features](feature).
 pub(crate) const VERSION: u32 = 2;
 /// A record's length, the complement of that, and the CRC-32 of its message.
 const HEAD: usize = 12;
@@ -90,6 +91,14 @@ impl Reader {
         if crc32fast::hash(&self.body) != checksum {
             return Err(damaged("a record does not match its checksum"));
         }
-        Record::decode(&self.body[..]).map(|it| it.item).map_err(|it| damaged(&it.to_string()))
+        let mut item = Record::decode(&self.body[..]).map_err(|it| damaged(&it.to_string()))?.item;
+        match &mut item {
+            Some(Item::Feature(name)) if !feature::is_known(name) => {
+                return Err(Cause::Lacks(printable(name)));
+            }
+            Some(item) if self.version == 1 => version_1::upgrade(item),
+            _ => {}
+        }
+        Ok(item)
     }
 }

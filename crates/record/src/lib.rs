@@ -15,12 +15,14 @@ mod callback_replay;
 mod decode;
 mod diff;
 mod encode;
+mod feature;
 mod file;
 mod inspection;
 mod observer;
 mod player;
 mod recorder;
 mod schema;
+mod version_1;
 mod write_queue;
 
 use std::{
@@ -105,6 +107,8 @@ pub(crate) enum Cause {
         known = file::VERSION
     )]
     Newer(u32),
+    #[error("the recording uses the feature {0:?}, which this aloud lacks; it needs a newer aloud")]
+    Lacks(String),
     #[error("the recording is damaged at byte {0}: {1}")]
     Damaged(u64, String),
 }

@@ -133,6 +133,8 @@ impl Player {
                     checkpoint.tail.clear();
                 }
             }
+            // The reader has refused any that is unknown.
+            Item::Feature(_) => {}
             Item::Blob(part) => state.blobs.note(self.reader.at, &part),
             Item::Setup(setup) => state.set_up(setup)?,
             Item::Context(context) => state.context(&context)?,

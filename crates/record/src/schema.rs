@@ -1,13 +1,19 @@
-//! The Protocol Buffers messages of a recording. `docs/recording.md` explains each field.
+//! The Protocol Buffers messages of a recording. `recording.proto` explains each field, and a test
+//! holds it to these.
 //!
 //! These are promised for ever: add fields, and never change one. Floats are `required` only so
 //! that they are always written, which keeps the sign of a zero.
 
+#[cfg(test)]
+mod tests;
+
 use prost::{Message, Oneof};
+
+use super::version_1::Version1Properties;
 
 #[derive(Clone, PartialEq, Message)]
 pub struct Record {
-    #[prost(oneof = "Item", tags = "1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15")]
+    #[prost(oneof = "Item", tags = "1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16")]
     pub item: Option<Item>,
 }
 
@@ -43,6 +49,8 @@ pub enum Item {
     Error(CallError),
     #[prost(message, tag = 15)]
     End(End),
+    #[prost(string, tag = 16)]
+    Feature(String),
 }
 
 #[derive(Clone, PartialEq, Message)]
@@ -197,8 +205,8 @@ pub struct Bank {
 pub struct Voice {
     #[prost(uint32, tag = 1)]
     pub source: u32,
-    #[prost(message, tag = 2)]
-    pub properties: Option<Properties>,
+    #[prost(message, boxed, tag = 2)]
+    pub version_1_properties: Option<Box<Version1Properties>>,
     #[prost(message, tag = 3)]
     pub play: Option<Play>,
     #[prost(bool, tag = 4)]
@@ -207,83 +215,18 @@ pub struct Voice {
     pub kind: u32,
     #[prost(message, repeated, tag = 6)]
     pub fades: Vec<Fade>,
+    #[prost(message, tag = 7)]
+    pub properties: Option<Properties>,
 }
 
 #[derive(Clone, PartialEq, Message)]
 pub struct Properties {
-    #[prost(float, repeated, tag = 1)]
-    pub position: Vec<f32>,
-    #[prost(float, repeated, tag = 2)]
-    pub velocity: Vec<f32>,
-    #[prost(float, repeated, tag = 3)]
-    pub direction: Vec<f32>,
-    #[prost(float, required, tag = 4)]
-    pub gain: f32,
-    #[prost(float, required, tag = 5)]
-    pub pitch: f32,
-    #[prost(float, required, tag = 6)]
-    pub min_gain: f32,
-    #[prost(float, required, tag = 7)]
-    pub max_gain: f32,
-    #[prost(float, required, tag = 8)]
-    pub reference_distance: f32,
-    #[prost(float, required, tag = 9)]
-    pub max_distance: f32,
-    #[prost(float, required, tag = 10)]
-    pub rolloff_factor: f32,
-    #[prost(float, required, tag = 11)]
-    pub cone_inner_angle: f32,
-    #[prost(float, required, tag = 12)]
-    pub cone_outer_angle: f32,
-    #[prost(float, required, tag = 13)]
-    pub cone_outer_gain: f32,
-    #[prost(sint32, tag = 14)]
-    pub priority: i32,
-    #[prost(bool, tag = 15)]
-    pub relative: bool,
-    #[prost(bool, tag = 16)]
-    pub looping: bool,
-    #[prost(uint32, tag = 17)]
-    pub resampler: u32,
-    #[prost(uint32, tag = 18)]
-    pub spatialize: u32,
-    #[prost(uint32, tag = 19)]
-    pub routing: u32,
-    #[prost(uint32, tag = 20)]
-    pub underrun: u32,
-    #[prost(uint32, tag = 21)]
-    pub distance_model: u32,
-    #[prost(message, tag = 22)]
-    pub extras: Option<Extras>,
-}
-
-#[derive(Clone, PartialEq, Message)]
-pub struct Extras {
-    #[prost(float, repeated, tag = 1)]
-    pub stereo_angles: Vec<f32>,
-    #[prost(float, optional, tag = 2)]
-    pub pan: Option<f32>,
+    #[prost(message, repeated, tag = 1)]
+    pub values: Vec<Parameter>,
+    #[prost(message, repeated, tag = 2)]
+    pub sends: Vec<AuxSend>,
     #[prost(uint64, tag = 3)]
     pub table: u64,
-    #[prost(float, repeated, tag = 4)]
-    pub direct_filter: Vec<f32>,
-    #[prost(message, repeated, tag = 5)]
-    pub sends: Vec<AuxSend>,
-    #[prost(float, required, tag = 6)]
-    pub air_absorption: f32,
-    #[prost(float, required, tag = 7)]
-    pub room_rolloff_factor: f32,
-    #[prost(float, required, tag = 8)]
-    pub cone_outer_gain_hf: f32,
-    #[prost(bool, tag = 9)]
-    pub auto_direct_hf: bool,
-    #[prost(bool, tag = 10)]
-    pub auto_send_gain: bool,
-    #[prost(bool, tag = 11)]
-    pub auto_send_hf: bool,
-    /// 1 if absent.
-    #[prost(float, optional, tag = 12)]
-    pub doppler_factor: Option<f32>,
 }
 
 #[derive(Clone, PartialEq, Message)]

@@ -4,6 +4,7 @@ mod damage;
 mod from_environment;
 mod inspection;
 mod kept_files;
+mod properties;
 mod script;
 
 use std::{

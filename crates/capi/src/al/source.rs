@@ -1,6 +1,7 @@
 //! Source names, play state and queues.
 
 mod get;
+mod properties;
 mod set;
 
 use std::time::Duration;

@@ -15,7 +15,10 @@ pub(crate) use action::{Action, DeviceState};
 pub use action::{Command, Offset};
 pub use fade::Faded;
 pub use fade::{Fade, Fades};
-pub use params::{AuxSend, Extras, Params, Routing, SourceSetting, Spatialize, Underrun};
+pub use params::{
+    AuxSend, Extras, Params, Property, PropertyType, PropertyValue, Routing, SourceSetting,
+    Spatialize, Underrun,
+};
 pub use playback::Playback;
 pub use playback::{SourceState, SourceType};
 pub use queue::Queue;

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     Layout,
     limits::MAX_SENDS,
-    model::source::Routing,
+    model::source::{Extras, Params, Routing},
     snapshot::{Setup, VoiceSnapshot},
 };
 
@@ -45,13 +45,37 @@ impl DspLayout {
     pub fn needed_by(voice: &VoiceSnapshot, setup: &Setup) -> Option<Self> {
         let output_channels = setup.format.channels() as u8;
         let mut parts = Self { layout: voice.layout(), output_channels, ..Self::BARE };
-        let mut spatial = voice.params.routing == Routing::Virtual;
-        if let Some(extras) = &voice.params.extras {
-            parts.filtered = !extras.direct_filter.is_flat()
-                || extras.air_absorption > 0.0
-                || extras.cone_outer_gain_hf < 1.0;
-            parts.sends = extras.sends.map(|send| send.is_some());
-            spatial &= extras.pan.is_none();
+        // Every property is named, so that a new one does not compile until it has its use: here if
+        // it needs memory, and otherwise in the file that its group names.
+        #[rustfmt::skip]
+        let Params {
+            routing, extras,
+            // placement.rs
+            position: _, velocity: _, direction: _, relative: _, spatialize: _, min_gain: _,
+            max_gain: _, distance_model: _, reference_distance: _, max_distance: _,
+            rolloff_factor: _, cone_inner_angle: _, cone_outer_angle: _, cone_outer_gain: _,
+            // targets.rs
+            gain: _, pitch: _, priority: _,
+            // voice.rs and scene_change.rs
+            resampler: _, underrun: _, looping: _,
+            // Only the source's actor.
+            overridden: _,
+        } = &voice.params;
+        let mut spatial = *routing == Routing::Virtual;
+        if let Some(extras) = extras.as_deref() {
+            #[rustfmt::skip]
+            let Extras {
+                direct_filter, air_absorption, cone_outer_gain_hf, sends, pan,
+                // placement.rs
+                table: _, doppler_factor: _, room_rolloff_factor: _, auto_direct_hf: _,
+                auto_send_gain: _, auto_send_hf: _,
+                // panning.rs
+                stereo_angles: _,
+            } = extras;
+            parts.filtered =
+                !direct_filter.is_flat() || *air_absorption > 0.0 || *cone_outer_gain_hf < 1.0;
+            parts.sends = sends.map(|send| send.is_some());
+            spatial &= pan.is_none();
         }
         if spatial && setup.hrtf.is_some() {
             parts.binaural = Some((setup.format_generation, setup.hrtf_generation));

@@ -4,13 +4,15 @@ use std::{fs, ops::Range, path::Path};
 
 use aloud::{
     Result,
+    effect::Echo,
     replay::{Ending, Inspection, Replay},
 };
 
-use super::{replay, scratch, script::Random, seeds};
+use super::{recorded_rig, replay, scratch, script::Random, seeds};
 
 /// It has nearly every kind of record, and begins in mid-sound.
 const KEPT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/data/version-1.aloud");
+const VERSION_2: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/data/version-2.aloud");
 const HEADER: usize = 16;
 
 /// The sound up to the end or the first error.
@@ -35,8 +37,9 @@ fn messages(bytes: &[u8]) -> Vec<Range<usize>> {
     std::iter::from_fn(next).collect()
 }
 
-fn framed(messages: &[Vec<u8>]) -> Vec<u8> {
-    let mut bytes = fs::read(KEPT).unwrap()[..HEADER].to_vec();
+/// A file with the header of `original`.
+fn framed(original: &[u8], messages: &[Vec<u8>]) -> Vec<u8> {
+    let mut bytes = original[..HEADER].to_vec();
     for message in messages {
         let words = [message.len() as u32, !(message.len() as u32), crc32fast::hash(message)];
         bytes.extend(words.map(u32::to_le_bytes).as_flattened());
@@ -45,9 +48,8 @@ fn framed(messages: &[Vec<u8>]) -> Vec<u8> {
     bytes
 }
 
-fn kept_messages() -> Vec<Vec<u8>> {
-    let bytes = fs::read(KEPT).unwrap();
-    messages(&bytes).into_iter().map(|range| bytes[range].to_vec()).collect()
+fn messages_of(bytes: &[u8]) -> Vec<Vec<u8>> {
+    messages(bytes).into_iter().map(|range| bytes[range].to_vec()).collect()
 }
 
 #[test]
@@ -55,10 +57,13 @@ fn records_and_fields_of_a_later_release_are_skipped() {
     // Field 100, with two bytes.
     let (unknown, file) = ([0xa2, 0x06, 2, 7, 7], scratch());
     let extend = |message: Vec<u8>| [unknown.to_vec(), [&message[..], &unknown].concat()];
-    let extended: Vec<_> = kept_messages().into_iter().flat_map(extend).collect();
-    let (samples, ending) = read(&framed(&extended), &file.0);
-    assert_eq!(ending.unwrap(), Ending::Complete);
-    assert_eq!(samples, replay(KEPT.as_ref())[0].samples());
+    for path in [KEPT, VERSION_2] {
+        let bytes = fs::read(path).unwrap();
+        let extended: Vec<_> = messages_of(&bytes).into_iter().flat_map(extend).collect();
+        let (samples, ending) = read(&framed(&bytes, &extended), &file.0);
+        assert_eq!(ending.unwrap(), Ending::Complete);
+        assert_eq!(samples, replay(path.as_ref())[0].samples());
+    }
 }
 
 #[test]
@@ -103,11 +108,60 @@ fn a_foreign_newer_or_empty_file_is_named_as_such() {
 }
 
 #[test]
+fn a_feature_that_the_reader_lacks_is_refused_by_name_where_it_is_first_needed() {
+    let (bytes, whole, file) =
+        (fs::read(VERSION_2).unwrap(), replay(VERSION_2.as_ref()), scratch());
+    let (features, _) = declared_features(&bytes);
+    assert!(features.iter().any(|it| it == "source.air_absorption"), "{features:?}");
+    for name in ["buses", "source.colour", "effect.999"] {
+        let mut messages = messages_of(&bytes);
+        // Field 16.
+        let declaration = [&[0x82, 1, name.len() as u8], name.as_bytes()].concat();
+        messages.insert(messages.len() / 2, declaration);
+        let (samples, outcome) = read(&framed(&bytes, &messages), &file.0);
+        let error = outcome.unwrap_err().to_string();
+        assert!(error.contains(&format!("feature {name:?}")) && error.contains("newer"), "{error}");
+        assert!(!samples.is_empty() && samples.len() < whole[0].samples().len());
+        assert!(whole[0].samples().starts_with(&samples));
+        assert!(Inspection::of(&file.0).is_err());
+    }
+}
+
+#[test]
+fn a_file_declares_only_the_features_that_it_uses_each_once_and_in_time() {
+    let (mut rig, file) = recorded_rig();
+    let source = rig.drone(440.0);
+    source.set_doppler_factor(1.0).unwrap();
+    rig.render(100);
+    let _slot = rig.context.create_effect_slot(Echo::default()).unwrap();
+    for factor in [1.0, 2.0] {
+        source.set_air_absorption(factor).unwrap();
+        rig.render(100);
+    }
+    rig.device.stop_recording().unwrap();
+    let (features, before_a_voice) = declared_features(&fs::read(&file.0).unwrap());
+    assert_eq!(
+        features,
+        ["source.position", "source.looping", "effect.4", "source.air_absorption"]
+    );
+    assert_eq!(before_a_voice, 2);
+}
+
+/// Their names, and how many come before the first source.
+fn declared_features(bytes: &[u8]) -> (Vec<String>, usize) {
+    let messages = messages_of(bytes);
+    let name = |it: &Vec<u8>| String::from_utf8(it.strip_prefix(&[0x82, 1])?[1..].to_vec()).ok();
+    let early = messages.iter().take_while(|it| it[0] >> 3 != 7).filter_map(name).count();
+    (messages.iter().filter_map(name).collect(), early)
+}
+
+#[test]
 fn no_content_with_valid_checksums_makes_a_replay_panic() {
-    let (kept, file, mut random) = (kept_messages(), scratch(), Random(1));
+    let (kept, file, mut random) =
+        ([KEPT, VERSION_2].map(|it| fs::read(it).unwrap()), scratch(), Random(1));
     let mut outcomes = [0, 0];
-    for _ in 0..100 * seeds() {
-        let mut messages = kept.clone();
+    for original in kept.iter().cycle().take(100 * seeds() as usize) {
+        let mut messages = messages_of(original);
         for _ in 0..1 + random.below(3) {
             let (one, other) = (random.below(messages.len()), random.below(messages.len()));
             let at = random.below(messages[one].len().min(200));
@@ -120,7 +174,7 @@ fn no_content_with_valid_checksums_makes_a_replay_panic() {
                 _ => messages[one][at] = [0, 1, 2, 0x7f, 0x80, 0xff][random.below(6)],
             }
         }
-        let (_, outcome) = read(&framed(&messages), &file.0);
+        let (_, outcome) = read(&framed(original, &messages), &file.0);
         let drawn = Inspection::of(&file.0).map(|it| it.to_string() + &it.to_svg());
         assert_eq!(drawn.is_ok_and(|text| !text.contains("NaN")), outcome.is_ok());
         outcomes[usize::from(outcome.is_ok())] += 1;

@@ -13,6 +13,8 @@ const KEPT: &[(&str, u32)] = &[
     ("version-1/limiter", 0x6b019a8c),
     ("version-1/fades", 0xff1f41d2),
     ("version-1", 0xb01e8ced),
+    // It has every source property, so it also holds their names, tags and defaults.
+    ("version-2", 0xae4cb0da),
 ];
 
 #[test]

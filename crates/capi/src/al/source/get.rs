@@ -4,12 +4,11 @@ use std::time::Duration;
 
 use aloud::{SourceId, SourceType, raw::SourceView};
 
-use super::{ROUTINGS, SPATIALIZE, state_token};
+use super::{properties, state_token};
 use crate::{
     Out,
-    al::state::{DISTANCE_MODELS, RESAMPLERS},
     context::{Call, Context, al},
-    error::{Result, unknown},
+    error::Result,
     tokens::*,
     values::{Number, Wanted, only_as},
 };
@@ -30,7 +29,6 @@ fn get(call: Call, source: SourceId, param: i32, out: impl Wanted) {
 
 #[inline(always)]
 fn answer<W: Wanted>(source: SourceView, param: i32, out: W) -> Result<()> {
-    let params = source.params;
     let bytes_in = |frames| source.spec().map_or(0, |spec| spec.bytes_in(frames));
     match param {
         AL_SOURCE_STATE => out.integer(state_token(source.state())),
@@ -49,37 +47,7 @@ fn answer<W: Wanted>(source: SourceView, param: i32, out: W) -> Result<()> {
         AL_SEC_LENGTH_SOFT => out.float(source.length() as f64 / rate(source)),
         AL_SAMPLE_LENGTH_SOFT => out.whole(source.length() as i64),
         AL_BYTE_LENGTH_SOFT => out.whole(bytes_in(source.length() as i64)),
-        AL_POSITION => out.floats(params.position),
-        AL_VELOCITY => out.floats(params.velocity),
-        AL_DIRECTION => out.floats(params.direction),
-        AL_GAIN => out.float(params.gain),
-        AL_PITCH => out.float(params.pitch),
-        AL_MIN_GAIN => out.float(params.min_gain),
-        AL_MAX_GAIN => out.float(params.max_gain),
-        AL_REFERENCE_DISTANCE => out.float(params.reference_distance),
-        AL_MAX_DISTANCE => out.float(params.max_distance),
-        AL_ROLLOFF_FACTOR => out.float(params.rolloff_factor),
-        AL_CONE_INNER_ANGLE => out.float(params.cone_inner_angle),
-        AL_CONE_OUTER_ANGLE => out.float(params.cone_outer_angle),
-        AL_CONE_OUTER_GAIN => out.float(params.cone_outer_gain),
-        AL_DOPPLER_FACTOR => out.float(params.extras().doppler_factor),
-        AL_SOURCE_RELATIVE => out.integer(params.relative),
-        AL_LOOPING => out.integer(params.looping),
-        AL_DISTANCE_MODEL => out.integer(DISTANCE_MODELS.token(params.distance_model)),
-        AL_DIRECT_CHANNELS_SOFT => out.integer(ROUTINGS.token(params.routing)),
-        AL_SOURCE_SPATIALIZE_SOFT => out.integer(SPATIALIZE.token(params.spatialize)),
-        AL_SOURCE_RESAMPLER_SOFT => out.integer(RESAMPLERS.token(params.resampler)),
-        AL_STEREO_ANGLES => {
-            only_as(!W::Number::IS_INTEGER, "floats")?;
-            out.floats(params.extras().stereo_angles)
-        }
-        AL_AIR_ABSORPTION_FACTOR => out.float(params.extras().air_absorption),
-        AL_ROOM_ROLLOFF_FACTOR => out.float(params.extras().room_rolloff_factor),
-        AL_CONE_OUTER_GAINHF => out.float(params.extras().cone_outer_gain_hf),
-        AL_DIRECT_FILTER_GAINHF_AUTO => out.integer(params.extras().auto_direct_hf),
-        AL_AUXILIARY_SEND_FILTER_GAIN_AUTO => out.integer(params.extras().auto_send_gain),
-        AL_AUXILIARY_SEND_FILTER_GAINHF_AUTO => out.integer(params.extras().auto_send_hf),
-        _ => unknown(AL_INVALID_ENUM, "a readable property of a source", param),
+        _ => properties::get(source.params, param, out),
     }
 }
 

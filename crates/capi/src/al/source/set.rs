@@ -5,12 +5,11 @@ use aloud::{
     raw::{AuxSend, Offset, SourceSetting},
 };
 
-use super::{ROUTINGS, SPATIALIZE};
+use super::properties;
 use crate::{
     In,
-    al::state::{DISTANCE_MODELS, RESAMPLERS},
     context::{Call, Context, al},
-    error::{Refusal, Result, refuse, unknown},
+    error::{Refusal, Result, refuse},
     pointer,
     tokens::*,
     values::{Given, Number, only_as},
@@ -54,31 +53,6 @@ fn set_other<G: Given>(context: &Context, source: SourceId, param: i32, given: G
     let seek = |offset| Ok(context.engine.seek(context.id, source, offset)?);
     let filter = |name: i32| context.playback.filters.for_source(name as u32);
     let setting = match param {
-        AL_MIN_GAIN => MinGain(given.float()?),
-        AL_MAX_GAIN => MaxGain(given.float()?),
-        AL_REFERENCE_DISTANCE => ReferenceDistance(given.float()?),
-        AL_MAX_DISTANCE => MaxDistance(given.float()?),
-        AL_ROLLOFF_FACTOR => RolloffFactor(given.float()?),
-        AL_CONE_INNER_ANGLE => ConeInnerAngle(given.float()?),
-        AL_CONE_OUTER_ANGLE => ConeOuterAngle(given.float()?),
-        AL_CONE_OUTER_GAIN => ConeOuterGain(given.float()?),
-        AL_DOPPLER_FACTOR => DopplerFactor(given.float()?),
-        AL_SOURCE_RELATIVE => Relative(given.switch()?),
-        AL_LOOPING => Looping(given.switch()?),
-        AL_DISTANCE_MODEL => DistanceModel(DISTANCE_MODELS.meaning(given.integer()?)?),
-        AL_STEREO_ANGLES => {
-            only_as(!G::Number::IS_INTEGER, "floats")?;
-            StereoAngles(given.floats()?)
-        }
-        AL_DIRECT_CHANNELS_SOFT => Routing(ROUTINGS.meaning(given.integer()?)?),
-        AL_SOURCE_SPATIALIZE_SOFT => Spatialize(SPATIALIZE.meaning(given.integer()?)?),
-        AL_SOURCE_RESAMPLER_SOFT => Resampler(RESAMPLERS.meaning(given.integer()?)?),
-        AL_AIR_ABSORPTION_FACTOR => AirAbsorption(given.float()?),
-        AL_ROOM_ROLLOFF_FACTOR => RoomRolloffFactor(given.float()?),
-        AL_CONE_OUTER_GAINHF => ConeOuterGainHf(given.float()?),
-        AL_DIRECT_FILTER_GAINHF_AUTO => AutoDirectHf(given.switch()?),
-        AL_AUXILIARY_SEND_FILTER_GAIN_AUTO => AutoSendGain(given.switch()?),
-        AL_AUXILIARY_SEND_FILTER_GAINHF_AUTO => AutoSendHf(given.switch()?),
         AL_DIRECT_FILTER => DirectFilter(filter(given.integer()?)?),
         AL_AUXILIARY_SEND_FILTER => {
             let [slot, index, name] = given.integers()?;
@@ -97,7 +71,7 @@ fn set_other<G: Given>(context: &Context, source: SourceId, param: i32, given: G
         }
         AL_BYTE_LENGTH_SOFT..=AL_SEC_LENGTH_SOFT
         | AL_SAMPLE_OFFSET_LATENCY_SOFT..=AL_SEC_OFFSET_CLOCK_SOFT => return read_only(param),
-        _ => return unknown(AL_INVALID_ENUM, "a property of a source", param),
+        _ => properties::setting(param, given)?,
     };
     apply(context, source, setting)
 }
