@@ -1,6 +1,11 @@
 //! The environment variables through which a user overrides what a program chose.
 
-use std::{env, ffi::OsString, sync::Arc};
+use std::{
+    env,
+    ffi::OsString,
+    sync::{Arc, OnceLock},
+    time::Duration,
+};
 
 #[cfg(feature = "cpal")]
 use aloud_backend_common::{DeviceBackend, DeviceLister, Direction, HostList, Hosts};
@@ -8,7 +13,7 @@ use aloud_backend_common::{DeviceBackend, DeviceLister, Direction, HostList, Hos
 use aloud_backend_cpal::{CpalHost, SystemHosts};
 use aloud_backend_null::{CaptureBackend, NullBackend};
 use aloud_core::{
-    Backend, Error, Format, Hrtf, Result,
+    Backend, Error, Format, Hrtf, Layout, Result,
     raw::{Engine, Isa, MixSetting},
 };
 
@@ -76,6 +81,28 @@ impl Preferences {
     }
 }
 
+/// What the C library found in OpenAL Soft's settings. The variables here override it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct OutputDefaults {
+    /// Whether to play to nowhere.
+    pub null: bool,
+    /// The layout to mix in, rather than the output's own.
+    pub layout: Option<Layout>,
+    /// The latency to ask a real output for.
+    pub latency: Option<Duration>,
+}
+
+static OUTPUT_DEFAULTS: OnceLock<OutputDefaults> = OnceLock::new();
+
+/// Sets them for the process. Only the first call counts.
+pub fn set_output_defaults(defaults: OutputDefaults) {
+    OUTPUT_DEFAULTS.get_or_init(|| defaults);
+}
+
+fn output_defaults() -> OutputDefaults {
+    OUTPUT_DEFAULTS.get().copied().unwrap_or_default()
+}
+
 /// The value of `ALOUD_BACKEND`.
 fn backend_name() -> Result<Option<&'static str>> {
     let known =
@@ -85,10 +112,13 @@ fn backend_name() -> Result<Option<&'static str>> {
 
 /// The backend that `ALOUD_BACKEND` and `ALOUD_CAPTURE_FILE` put in place of a real output.
 fn virtual_output() -> Result<Option<Box<dyn Backend>>> {
+    let (defaults, usual) = (output_defaults(), Format::default());
+    let format = Format::new(defaults.layout.unwrap_or(usual.layout), usual.rate);
     match (backend_name()?, variable("ALOUD_CAPTURE_FILE")) {
-        (Some("null"), _) => Ok(Some(Box::new(NullBackend::paced(Format::default())))),
+        (Some("null"), _) => Ok(Some(Box::new(NullBackend::paced(format)))),
+        (None, None) if defaults.null => Ok(Some(Box::new(NullBackend::paced(format)))),
         (Some("capture") | None, Some(path)) => {
-            Ok(Some(Box::new(CaptureBackend::paced_to_wav(Format::default(), path))))
+            Ok(Some(Box::new(CaptureBackend::paced_to_wav(format, path))))
         }
         (Some("capture"), None) => Err(Error::environment(
             "ALOUD_CAPTURE_FILE",
@@ -102,10 +132,12 @@ fn virtual_output() -> Result<Option<Box<dyn Backend>>> {
 /// The backend for the output of that name, or for the default one.
 pub fn output_backend(name: Option<&str>) -> Result<Box<dyn Backend>> {
     match (virtual_output()?, name) {
-        (Some(backend), Some(name)) if backend.name() != name => Err(Error::backend(
-            name,
-            format!("the environment offers only the output {:?}", backend.name()),
-        )),
+        (Some(backend), Some(name)) if !backend.name().eq_ignore_ascii_case(name) => {
+            Err(Error::backend(
+                name,
+                format!("the environment offers only the output {:?}", backend.name()),
+            ))
+        }
         (Some(backend), _) => Ok(backend),
         (None, name) => real_output(name),
     }
@@ -143,12 +175,16 @@ fn real_output(name: Option<&str>) -> Result<Box<dyn Backend>> {
 
 #[cfg(feature = "cpal")]
 fn output_on<H: HostList>(name: Option<&str>) -> Result<Box<dyn Backend>> {
-    let backend = name.map_or_else(DeviceBackend::<H>::default_output, DeviceBackend::named);
+    let mut backend = name.map_or_else(DeviceBackend::<H>::default_output, DeviceBackend::named);
     let millis = |text: &str| text.parse().ok().filter(|millis| (2..=1000).contains(millis));
-    Ok(Box::new(match choice("ALOUD_LATENCY_MS", "a whole number from 2 to 1000", millis)? {
-        Some(millis) => backend.with_latency(std::time::Duration::from_millis(millis)),
-        None => backend,
-    }))
+    let millis = choice("ALOUD_LATENCY_MS", "a whole number from 2 to 1000", millis)?;
+    if let Some(latency) = millis.map(Duration::from_millis).or(output_defaults().latency) {
+        backend = backend.with_latency(latency);
+    }
+    if let Some(layout) = output_defaults().layout {
+        backend = backend.with_layout(layout);
+    }
+    Ok(Box::new(backend))
 }
 
 #[cfg(not(feature = "cpal"))]

@@ -97,6 +97,8 @@ pub mod raw {
     pub use aloud_core::raw::*;
     pub use aloud_record::record;
 
-    pub use crate::environment::{Preferences, new_engine, output_backend, output_names};
+    pub use crate::environment::{
+        OutputDefaults, Preferences, new_engine, output_backend, output_names, set_output_defaults,
+    };
     pub use crate::recording::{finish_recordings, numbered};
 }

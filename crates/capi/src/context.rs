@@ -7,7 +7,7 @@ use std::sync::{
 
 use aloud::{
     ContextId, SlotId,
-    raw::{ContextSetting, ContextView, Deferral, Engine},
+    raw::{ContextSetting, ContextView, Deferral, Engine, ListenerSetting},
 };
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
@@ -15,6 +15,7 @@ use rustc_hash::FxHashMap;
 use crate::{
     Handle,
     al::Events,
+    config::config,
     debug::{DebugOutput, Labels},
     device::Playback,
     error::{Refusal, Result, describe, guarded, warn},
@@ -33,6 +34,8 @@ pub(crate) struct Context {
     pub debug: DebugOutput,
     /// Those of sources and slots.
     pub labels: Labels,
+    /// What the program set. The engine has it times the user's volume.
+    listener_gain: Mutex<f32>,
     /// The name of the effect that was last loaded into each slot.
     pub slot_effects: Mutex<FxHashMap<SlotId, u32>>,
 }
@@ -42,7 +45,8 @@ impl Context {
         let engine = playback.engine.clone();
         let (id, handle) = (engine.create_context()?, Handle::issue());
         let (error, events, labels, slot_effects) = Default::default();
-        Ok(Self {
+        let listener_gain = Mutex::new(1.0);
+        let context = Self {
             engine,
             id,
             error,
@@ -52,8 +56,24 @@ impl Context {
             events,
             debug,
             labels,
+            listener_gain,
             slot_effects,
-        })
+        };
+        context.set_listener_gain(1.0).map(|()| context)
+    }
+
+    pub fn listener_gain(&self) -> f32 {
+        *self.listener_gain.lock()
+    }
+
+    pub fn set_listener_gain(&self, gain: f32) -> Result<()> {
+        let mut stored = self.listener_gain.lock();
+        // A gain that is out of range goes to the engine as it is, to be refused there.
+        let is_valid = gain.is_finite() && gain >= 0.0;
+        let heard = if is_valid { (gain * config().volume).min(f32::MAX) } else { gain };
+        self.engine.set_listener(self.id, ListenerSetting::Gain(heard))?;
+        *stored = gain;
+        Ok(())
     }
 
     /// No callback of this context is called after this.

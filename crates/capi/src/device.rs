@@ -1,6 +1,7 @@
 //! A device as C sees it, and the frame around every ALC call.
 
 mod attributes;
+mod hrtf_sets;
 mod loopback;
 mod playback;
 mod samples;
@@ -19,6 +20,7 @@ pub(crate) use self::{
 use crate::{
     Handle,
     alc::Recording,
+    config::config,
     error::{Refusal, Result, guarded, refuse, warn},
     handles,
     tokens::*,
@@ -103,7 +105,12 @@ pub(crate) fn alc<T: Default>(
     body: impl FnOnce(Option<&Device>) -> Result<T>,
 ) -> T {
     let device = handles::device(handle);
-    guarded(|| body(device.as_deref())).unwrap_or_else(|error| {
+    let outcome = guarded(|| {
+        // Settings decide which devices there are.
+        config();
+        body(device.as_deref())
+    });
+    outcome.unwrap_or_else(|error| {
         raise(function, device.as_deref(), &error);
         T::default()
     })

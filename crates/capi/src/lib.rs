@@ -13,6 +13,7 @@
 #[expect(non_snake_case, reason = "functions have their OpenAL names")]
 mod al;
 mod alc;
+mod config;
 mod context;
 mod debug;
 mod device;

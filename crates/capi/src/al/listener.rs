@@ -13,7 +13,7 @@ use crate::{
 fn set(call: Call, param: i32, given: impl Given) {
     al(call, |context| {
         let setting = match param {
-            AL_GAIN => ListenerSetting::Gain(given.float()?),
+            AL_GAIN => return context.set_listener_gain(given.float()?),
             AL_POSITION => ListenerSetting::Position(given.floats()?),
             AL_VELOCITY => ListenerSetting::Velocity(given.floats()?),
             AL_ORIENTATION => {
@@ -32,7 +32,7 @@ fn get(call: Call, param: i32, out: impl Wanted) {
         let listener = context.read(|it| Ok(*it.listener))?;
         let Listener { forward: [a, b, c], up: [x, y, z], .. } = listener;
         match param {
-            AL_GAIN => out.float(listener.gain),
+            AL_GAIN => out.float(context.listener_gain()),
             AL_POSITION => out.floats(listener.position),
             AL_VELOCITY => out.floats(listener.velocity),
             AL_ORIENTATION => out.floats([a, b, c, x, y, z]),

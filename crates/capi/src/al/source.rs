@@ -6,11 +6,15 @@ mod set;
 
 use std::time::Duration;
 
-use aloud::{BufferId, Routing, SourceId, SourceState, Spatialize, raw::Command};
+use aloud::{
+    BufferId, Resampler, Routing, SourceId, SourceState, Spatialize,
+    raw::{Command, SourceSetting},
+};
 
 pub(crate) use self::{get::*, set::*};
 use crate::{
     In, Out,
+    config::config,
     context::{Call, al},
     error::{Result, refuse},
     tokens::*,
@@ -63,11 +67,17 @@ fn play_at(call: Call, sources: Result<&[SourceId]>, nanoseconds: i64) {
 
 pub(crate) fn alGenSources(call: Call, count: i32, sources: Out<SourceId>) {
     al(call, |context| {
-        let mut written = 0;
-        Ok(context.engine.create_sources(context.id, sources.room_for(count)?, |source| {
+        let (engine, resampler) = (&context.engine, config().resampler);
+        let (mut written, mut to_set) = (0, Vec::new());
+        engine.create_sources(context.id, sources.room_for(count)?, |source| {
             sources.set(written, source);
             written += 1;
-        })?)
+            to_set.extend((resampler != Resampler::default()).then_some(source));
+        })?;
+        for source in to_set {
+            engine.set_source(context.id, source, SourceSetting::Resampler(resampler))?;
+        }
+        Ok(())
     })
 }
 

@@ -10,6 +10,7 @@ use aloud::{
 
 use crate::{
     AL_EXTENSION_NAMES, Address, In, Out, Text,
+    config::config,
     context::{Call, Context, al},
     error::{Result, describe, unknown},
     names, pointer,
@@ -59,7 +60,7 @@ fn number(context: &Context, param: i32) -> Result<f64> {
             AL_DEFERRED_UPDATES_SOFT => deferred.into(),
             AL_GAIN_LIMIT_SOFT => MAX_GAIN.into(),
             AL_NUM_RESAMPLERS_SOFT => RESAMPLERS.1.len() as f64,
-            AL_DEFAULT_RESAMPLER_SOFT => RESAMPLERS.token(Resampler::default()).into(),
+            AL_DEFAULT_RESAMPLER_SOFT => RESAMPLERS.token(config().resampler).into(),
             AL_ATTENUATION_TABLE_SIZE_EXT => {
                 acoustics.table.as_ref().map_or(0, |table| table.gains().len()) as f64
             }

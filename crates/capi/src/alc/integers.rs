@@ -4,6 +4,7 @@ use aloud::{Connection, Input, limits::MAX_SENDS};
 
 use crate::{
     Handle, Out,
+    config::config,
     device::{BAD_DEVICE, Device, LAYOUTS, Playback, Role, SAMPLE_TYPES, alc, not_open},
     error::{Result, refuse, unknown},
     tokens::*,
@@ -17,7 +18,8 @@ const VERSIONS: [(i32, i64); 4] = [
     (ALC_EFX_MINOR_VERSION, 0),
 ];
 
-/// Programs pace their updates by it. The mixer itself takes calls in as they come.
+/// Programs pace their updates by it, unless `period_size` gives another. The mixer itself takes
+/// calls in as they come.
 const REFRESH: i64 = 100;
 
 /// Attributes that some kind of device has. Asking another kind for one blames the device.
@@ -48,10 +50,11 @@ fn clock_and_latency(playback: &Playback) -> [i64; 2] {
 fn attributes(playback: &Playback, width: Width) -> Result<Vec<(i32, i64)>> {
     let (format, mix) = (playback.output()?.format, playback.engine.mix_info()?);
     let (mono, stereo) = playback.sources();
+    let refresh = config().period_size.map_or(REFRESH, |it| (format.rate / it).max(1).into());
     let mut list = VERSIONS.to_vec();
     list.push((ALC_FREQUENCY, format.rate.into()));
     list.extend(match &playback.loopback {
-        None => [(ALC_REFRESH, REFRESH), (ALC_SYNC, 0)],
+        None => [(ALC_REFRESH, refresh), (ALC_SYNC, 0)],
         Some(loopback) => [
             (ALC_FORMAT_CHANNELS_SOFT, LAYOUTS.token(format.layout).into()),
             (ALC_FORMAT_TYPE_SOFT, SAMPLE_TYPES.token(loopback.sample_type()).into()),
@@ -105,7 +108,7 @@ fn answer(device: Option<&Device>, param: i32, width: Width) -> Result<Vec<i64>>
         (None, _) => look_up(&VERSIONS, param),
         (Some(Role::Playback(it)), ALC_CONNECTED) => Ok(vec![it.is_connected().into()]),
         (Some(Role::Playback(it)), ALC_NUM_HRTF_SPECIFIERS_SOFT) => {
-            Ok(vec![it.hrtfs().len() as i64])
+            Ok(vec![it.hrtf_sets().names().len() as i64])
         }
         (Some(Role::Playback(it)), ALC_DEVICE_CLOCK_LATENCY_SOFT) if width == Width::Wide => {
             Ok(clock_and_latency(it).to_vec())

@@ -54,9 +54,9 @@ pub extern "C" fn alcGetString(device: Handle, param: i32) -> Text {
 #[unsafe(no_mangle)]
 pub extern "C" fn alcGetStringiSOFT(device: Handle, param: i32, index: i32) -> Text {
     on_device("alcGetStringiSOFT", device, |device| {
-        let sets = device.playback()?.hrtfs();
+        let sets = device.playback()?.hrtf_sets().names();
         match (param, sets.get(index as usize)) {
-            (ALC_HRTF_SPECIFIER_SOFT, Some(set)) => Ok(Text::keep(set.name())),
+            (ALC_HRTF_SPECIFIER_SOFT, Some(name)) => Ok(Text::keep(name)),
             (ALC_HRTF_SPECIFIER_SOFT, None) => {
                 refuse!(AL_INVALID_VALUE, "there is no HRTF {index} among {}", sets.len())
             }

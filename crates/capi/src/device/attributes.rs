@@ -3,6 +3,7 @@
 use crate::{ALC_CONTEXT_FLAGS_EXT, In, error::Result};
 
 /// Keys and their values. Unknown keys are ignored, as OpenAL asks.
+#[derive(Default)]
 pub(crate) struct Attributes(Vec<(i32, i32)>);
 
 impl Attributes {

@@ -1,18 +1,19 @@
 //! A device that plays: its engine, what the program asked of it, and the objects that only C has.
 
-use std::sync::{Arc, atomic::AtomicBool};
+use std::sync::{Arc, OnceLock, atomic::AtomicBool};
 
 use aloud::{
-    BufferId, Connection, Event, Hrtf, Output, Subscription,
+    BufferId, Connection, Event, Output, Subscription,
     limits::{DEFAULT_SOURCES, MAX_SENDS, MAX_SOURCES},
     raw::{Capacity, Engine, MixSetting, Preferences, new_engine, output_backend},
 };
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
-use super::{Attributes, BAD_DEVICE, Loopback, RenderFormat};
+use super::{Attributes, BAD_DEVICE, Loopback, RenderFormat, hrtf_sets::HrtfSets};
 use crate::{
     Address, Text,
+    config::config,
     debug::Labels,
     efx::{Effects, Filters},
     error::{Result, is_logging, refuse, warn},
@@ -23,10 +24,10 @@ use crate::{
 pub(crate) const LIBRARY_NAME: &str = "aloud";
 
 /// The device that a program names, or none for the default. Saved settings may still hold OpenAL
-/// Soft's name for that, and old Linux programs pass a list of options.
+/// Soft's names for that, and old Linux programs pass a list of options.
 pub(crate) fn chosen_name(name: Text) -> Option<String> {
     let name = name.read()?;
-    let defaults = ["", LIBRARY_NAME, "OpenAL Soft"];
+    let defaults = ["", LIBRARY_NAME, "OpenAL Soft", "openal-soft"];
     let default = defaults.iter().any(|it| it.eq_ignore_ascii_case(&name));
     (!default && !name.starts_with("'(")).then(|| name.into_owned())
 }
@@ -43,6 +44,7 @@ pub(crate) struct Playback {
     /// Whether any buffer was given a block alignment. Until then a fill need not ask for it.
     pub has_alignments: AtomicBool,
     preferences: Preferences,
+    hrtf_sets: OnceLock<HrtfSets>,
     requests: Mutex<Requests>,
     _log: Option<Subscription>,
 }
@@ -58,7 +60,10 @@ struct Requests {
 impl Playback {
     pub fn open(output: Option<String>) -> Result<Self> {
         let backend = output_backend(output.as_deref())?;
-        Self::new(output, |engine| Ok(engine.set_backend(backend).map(|()| None)?))
+        let playback =
+            Self::new(output, |engine| Ok(engine.set_backend(backend).map(|()| None)?))?;
+        playback.configure(&Attributes::default()).inspect_err(|_| playback.engine.close())?;
+        Ok(playback)
     }
 
     pub fn open_loopback() -> Result<Self> {
@@ -84,6 +89,7 @@ impl Playback {
             callbacks,
             has_alignments,
             preferences,
+            hrtf_sets: OnceLock::new(),
             requests,
             _log,
         })
@@ -122,18 +128,24 @@ impl Playback {
         }
         let mono = attributes.amount(ALC_MONO_SOURCES).unwrap_or(requests.mono_sources);
         let stereo = attributes.amount(ALC_STEREO_SOURCES).unwrap_or(requests.stereo_sources);
+        let most = config().sources.unwrap_or(MAX_SOURCES).min(MAX_SOURCES);
         requests.mono_sources = mono.min(MAX_SOURCES);
-        requests.stereo_sources = stereo.min(MAX_SOURCES - requests.mono_sources);
+        requests.stereo_sources = stereo.min(MAX_SOURCES - requests.mono_sources).min(most);
+        let asked = (requests.mono_sources + requests.stereo_sources).max(DEFAULT_SOURCES);
         let sends = attributes.amount(ALC_MAX_AUXILIARY_SENDS).unwrap_or(engine.capacity().sends);
         engine.set_capacity(Capacity {
-            sources: (requests.mono_sources + requests.stereo_sources).max(DEFAULT_SOURCES),
-            sends: sends.min(MAX_SENDS),
+            sources: if config().sources.is_some() { most } else { asked },
+            sends: sends.min(MAX_SENDS).min(config().max_sends.unwrap_or(MAX_SENDS)),
         })?;
-        requests.hrtf = attributes.switch(ALC_HRTF_SOFT) == Some(true);
+        let usual = if self.loopback.is_some() { config().loopback_hrtf } else { config().hrtf };
+        requests.hrtf = attributes.switch(ALC_HRTF_SOFT).unwrap_or(usual);
         if self.preferences.hrtf.is_none() {
-            engine.configure(MixSetting::Hrtf(requests.hrtf.then(Hrtf::built_in)));
+            let id = attributes.get(ALC_HRTF_ID_SOFT).and_then(|id| id.try_into().ok());
+            let set = requests.hrtf.then(|| self.hrtf_sets().choose(id));
+            engine.configure(MixSetting::Hrtf(set.flatten()));
         }
-        engine.configure(MixSetting::Limiter(attributes.switch(ALC_OUTPUT_LIMITER_SOFT)));
+        let limiter = attributes.switch(ALC_OUTPUT_LIMITER_SOFT).or(config().limiter);
+        engine.configure(MixSetting::Limiter(limiter));
         Ok(())
     }
 
@@ -143,10 +155,8 @@ impl Playback {
         (self.engine.capacity().sources - requests.stereo_sources, requests.stereo_sources)
     }
 
-    /// The HRTF sets to list, the user's own first.
-    pub fn hrtfs(&self) -> Vec<Hrtf> {
-        let own = self.preferences.hrtf.clone().flatten().filter(|it| !it.is_built_in());
-        own.into_iter().chain([Hrtf::built_in()]).collect()
+    pub fn hrtf_sets(&self) -> &HrtfSets {
+        self.hrtf_sets.get_or_init(|| HrtfSets::find(self.preferences.hrtf.clone().flatten()))
     }
 
     pub fn hrtf_status(&self) -> Result<i32> {

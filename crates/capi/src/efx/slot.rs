@@ -2,11 +2,13 @@
 
 use aloud::{
     SlotId,
+    effect::Effect,
     raw::{ContextSetting, Slot, SlotSetting},
 };
 
 use crate::{
     In, Out,
+    config::config,
     context::{Call, Context, al},
     error::{Result, unknown},
     tokens::*,
@@ -17,6 +19,23 @@ pub(crate) fn existing_slot(context: &Context, slot: SlotId) -> Result<Slot> {
     context.read(|it| Ok(*it.acoustics.slot(slot)?))
 }
 
+/// Applies the user's boost to a reverb. What its gain has no room for goes to its reflections and
+/// its tail alike, as far as their ranges reach.
+fn boosted(mut effect: Effect) -> Effect {
+    let (gain, reflections, tail) = match &mut effect {
+        Effect::Reverb(it) => (&mut it.gain, &mut it.reflections_gain, &mut it.late_reverb_gain),
+        Effect::EaxReverb(it) => (&mut it.gain, &mut it.reflections_gain, &mut it.late_reverb_gain),
+        _ => return effect,
+    };
+    let (most_reflections, most_tail) = (3.16, 10.0);
+    let wanted = *gain * config().reverb_boost;
+    *gain = wanted.min(1.0);
+    let rest = wanted.min(most_reflections / *reflections).min(most_tail / *tail).max(1.0);
+    *reflections = (*reflections * rest).min(most_reflections);
+    *tail = (*tail * rest).min(most_tail);
+    effect
+}
+
 fn set<G: Given>(call: Call, slot: SlotId, param: i32, given: G) {
     al(call, |context| {
         existing_slot(context, slot)?;
@@ -24,7 +43,7 @@ fn set<G: Given>(call: Call, slot: SlotId, param: i32, given: G) {
         match param {
             AL_EFFECTSLOT_EFFECT => {
                 let (name, mut loaded) = (given.integer()? as u32, context.slot_effects.lock());
-                apply(SlotSetting::Effect(context.playback.effects.copy(name)?))?;
+                apply(SlotSetting::Effect(context.playback.effects.copy(name)?.map(boosted)))?;
                 loaded.insert(slot, name);
                 Ok(())
             }

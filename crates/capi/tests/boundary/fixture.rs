@@ -193,14 +193,22 @@ pub fn with_environment(variables: &[(&str, &str)], body: impl FnOnce()) -> Opti
     }
     let test = std::thread::current().name().expect("the test's name").to_owned();
     let mut command = Command::new(env::current_exe().unwrap());
-    for (name, _) in env::vars().filter(|(name, _)| name.starts_with("ALOUD_")) {
+    for (name, _) in
+        env::vars().filter(|(name, _)| name.starts_with("ALOUD_") || name.contains("ALSOFT_"))
+    {
         command.env_remove(name);
     }
+    // The settings and HRTF sets of whoever runs the tests stay out.
+    let empty = tempfile::tempdir().unwrap();
+    command.env_remove("XDG_CONFIG_HOME").env_remove("XDG_DATA_HOME");
+    command.envs(["HOME", "XDG_CONFIG_DIRS", "XDG_DATA_DIRS"].map(|name| (name, empty.path())));
     command.args(["--exact", &test]).env("BOUNDARY_CHILD", label).envs(variables.iter().copied());
     let output = command.output().unwrap();
     let report = String::from_utf8_lossy(&output.stdout);
     assert!(output.status.success() && report.contains("1 passed"), "{report}");
-    Some(String::from_utf8(output.stderr).unwrap())
+    // No variable moves this file, which a package of OpenAL Soft may have installed.
+    let log = String::from_utf8(output.stderr).unwrap();
+    Some(log.split_inclusive('\n').filter(|it| !it.contains("/etc/openal/alsoft.conf")).collect())
 }
 
 /// Runs a tool that must succeed, and returns what it printed.

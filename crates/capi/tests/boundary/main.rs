@@ -14,5 +14,6 @@ mod fixture;
 mod formats;
 mod headers;
 mod misuse;
+mod settings;
 mod sources;
 mod tables;
