@@ -10,7 +10,7 @@ use std::{fmt, sync::Arc, thread, time::Duration};
 use aloud_core::{
     Connection, Error, Event, Events, Format, Result, Subscription,
     limits::OUTPUT_RATES,
-    raw::{EventBus, Worker, join, spawn, within_limit},
+    raw::{EventBus, Process, Worker, join, spawn, within_limit},
 };
 use parking_lot::Mutex;
 
@@ -36,7 +36,7 @@ const POLL_INTERVAL: Duration = Duration::from_millis(100);
 /// ```
 pub struct Input {
     format: Format,
-    process: u32,
+    process: Process,
     shared: Arc<Shared>,
     /// Present while started.
     worker: Mutex<Option<(Arc<()>, Worker)>>,
@@ -75,7 +75,7 @@ impl Input {
             buffer: Mutex::new(CaptureBuffer::new(format, capacity_frames)),
             status: Mutex::new((name, Connection::Connected)),
         });
-        Ok(Self { format, process: process_id(), shared, worker: Mutex::default() })
+        Ok(Self { format, process: Process::current(), shared, worker: Mutex::default() })
     }
 
     /// The names of the inputs, the default first.
@@ -121,7 +121,7 @@ impl Input {
     /// Stops recording. What was recorded can still be read.
     pub fn stop(&self) {
         // A forked child has no threads of ours, and they may have held the locks.
-        if self.process == process_id() {
+        if self.process.is_current() {
             self.stop_worker(self.worker.lock().take());
         }
     }
@@ -205,16 +205,12 @@ impl Shared {
 
 impl Drop for Input {
     fn drop(&mut self) {
-        if self.process != process_id() {
+        if !self.process.is_current() {
             return std::mem::forget((self.shared.clone(), self.worker.get_mut().take()));
         }
         self.stop();
         self.shared.events.close();
     }
-}
-
-fn process_id() -> u32 {
-    if cfg!(unix) { std::process::id() } else { 0 }
 }
 
 impl fmt::Debug for Input {

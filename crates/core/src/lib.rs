@@ -56,7 +56,7 @@ pub mod raw {
         model::source::{
             AuxSend, Command, Extras, Faded, Offset, Params, Position, SourceSetting, SourceView,
         },
-        worker::{Worker, join, spawn},
+        worker::{Process, Worker, join, spawn},
     };
 
     /// What `aloud-record` needs to watch a device's renderer, and to drive one of its own.

@@ -6,13 +6,15 @@ use crate::{Error, Result};
 
 /// A process, to tell it from its forked children. They have its memory but none of its threads.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Process(u32);
+pub struct Process(u32);
 
 impl Process {
+    /// The one that calls.
     pub fn current() -> Self {
         Self(if cfg!(unix) { std::process::id() } else { 0 })
     }
 
+    /// False in a forked child.
     pub fn is_current(self) -> bool {
         self.0 == Self::current().0
     }

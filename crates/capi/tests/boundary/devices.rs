@@ -159,3 +159,28 @@ fn an_input_gives_what_it_has_recorded_and_no_more() {
         assert!(!alcCloseDevice(device) && alcCaptureCloseDevice(device));
     });
 }
+
+#[test]
+#[cfg(unix)]
+fn a_forked_child_closes_a_running_input_quietly() {
+    unsafe extern "C" {
+        fn fork() -> i32;
+        fn waitpid(child: i32, status: *mut i32, options: i32) -> i32;
+        safe fn _exit(status: i32) -> !;
+    }
+    let errors = with_environment(&[("ALOUD_BACKEND", "null")], || {
+        let device = alcCaptureOpenDevice(Text::NULL, 8_000, AL_FORMAT_MONO16, 100);
+        alcCaptureStart(device);
+        let mut status = -1;
+        // SAFETY: the child only closes the device and leaves, and `status` outlives the wait.
+        unsafe {
+            match fork() {
+                0 => _exit(i32::from(!alcCaptureCloseDevice(device))),
+                child => waitpid(child, &mut status, 0),
+            };
+        }
+        assert_eq!(status, 0);
+        assert!(alcCaptureCloseDevice(device));
+    });
+    assert_eq!(errors.unwrap_or_default(), "");
+}
