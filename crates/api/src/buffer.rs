@@ -101,6 +101,9 @@ impl Buffer {
     ///
     /// It runs on the audio thread, so it should not lock, wait or allocate. The buffer can be
     /// attached to one source at a time, and cannot be queued, looped or sought in.
+    ///
+    /// It is asked only for what the next block needs, so the number of samples varies. When the
+    /// source is stopped or paused, the few milliseconds of its fade-out are extrapolated.
     pub fn fill_with(
         &self,
         format: Format,

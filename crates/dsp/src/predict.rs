@@ -25,10 +25,14 @@ impl Predictor {
         // The errors of predicting each sample from those before it, and from those after it.
         let (mut backward, mut weights) = (forward, [0.0; ORDER]);
         for order in 0..ORDER.min(length / 2) {
-            let pairs = (order + 1..length).map(|at| (forward[at], backward[at - 1]));
-            let (product, energy) = pairs.fold((0.0, 0.0), |(product, energy), (f, b)| {
-                (product + f * b, energy + f * f + b * b)
-            });
+            let (mut product, mut energy) = (0.0, 0.0);
+            for at in order + 1..length {
+                // Without a taper, the frequency found for a tone depends on its phase at the ends.
+                let parabola = (4 * (at - order) * (length - at)) as f64 / (length * length) as f64;
+                let (taper, f, b) = (parabola * parabola, forward[at], backward[at - 1]);
+                product += taper * f * b;
+                energy += taper * (f * f + b * b);
+            }
             // What is left is rounding noise, and fitting that would only magnify it.
             if energy <= 1e-9 * peak * peak {
                 break;

@@ -19,11 +19,12 @@ const KEPT: &[(&str, u32)] = &[
 
 #[test]
 fn every_kept_file_replays_to_the_bits_that_its_release_gave() {
-    let differs = |&&(name, hash): &&(&str, u32)| {
+    let change = |&(name, kept): &(&str, u32)| {
         let takes = replay(format!("{}/data/{name}.aloud", env!("CARGO_MANIFEST_DIR")).as_ref());
         let samples = takes.iter().flat_map(|take| take.samples());
-        crc32fast::hash(&samples.flat_map(|it| it.to_le_bytes()).collect::<Vec<_>>()) != hash
+        let hash = crc32fast::hash(&samples.flat_map(|it| it.to_le_bytes()).collect::<Vec<_>>());
+        (hash != kept).then(|| format!("{name} gives {hash:#010x}"))
     };
-    let changed: Vec<_> = KEPT.iter().filter(differs).map(|(name, _)| name).collect();
+    let changed: Vec<_> = KEPT.iter().filter_map(change).collect();
     assert!(changed.is_empty(), "these sound different: {changed:?}");
 }

@@ -140,7 +140,8 @@ macro_rules! settings {
             pub fn apply(&mut self, setting: SourceSetting) -> Result<()> {
                 match setting {
                     $($(SourceSetting::$variant(value) => {
-                        let value = settings!(@check value $($range $what)?);
+                        // Taking the value out of the check's result would pass it through memory.
+                        settings!(@check value $($range $what)?);
                         settings!(@place $section self).$field = value;
                     })*)*
                     SourceSetting::Send(index, send) => {
