@@ -141,7 +141,7 @@ impl Biquad {
         for sample in gliding {
             *sample = self.svf.tick(*sample);
         }
-        if steady.is_empty() || self.is_transparent() {
+        if steady.is_empty() || self.is_transparent() || self.skip_silence(isa, steady) {
             return;
         }
         match isa.level() {
@@ -150,6 +150,19 @@ impl Biquad {
                 dispatch!(Level::baseline(), simd => self.process_chunks::<_, true>(simd, steady))
             }
         }
+    }
+
+    /// Gives what filtering would, at less cost, if both the filter and `samples` are silent.
+    fn skip_silence(&mut self, isa: Isa, samples: &mut [f32]) -> bool {
+        let is_silent = self.svf.state == [0.0; 2]
+            && self.pending[..self.pending_len.into()].iter().all(|&sample| sample == 0.0)
+            && dispatch!(level(isa), _ => crate::limiter::peak(samples)) == 0.0;
+        if is_silent {
+            samples.fill(0.0);
+            (self.svf.state, self.pending) = Default::default();
+            self.pending_len = ((usize::from(self.pending_len) + samples.len()) % CHUNK) as u8;
+        }
+        is_silent
     }
 
     #[inline(always)]

@@ -2,51 +2,65 @@
 //!
 //! Settings must be within their documented ranges; the caller checks that.
 
+mod autowah;
 mod chorus;
 mod compressor;
+mod convolution;
 mod crossfade;
+mod dedicated;
 mod delay;
 mod distortion;
 mod echo;
 mod equalizer;
 mod field_adapter;
+mod frequency_shifter;
 mod idle;
 mod lanes;
 mod memory;
 mod oscillator;
+mod pitch_shifter;
 mod reverb;
 mod ring_modulator;
+mod samples;
 mod signal;
+mod vocal_morpher;
 
+pub use autowah::Autowah;
 pub use chorus::{Chorus, Flanger, Sweep};
 pub use compressor::Compressor;
+pub use convolution::Convolution;
+pub use dedicated::{Dialogue, LowFrequency};
 pub use distortion::Distortion;
 pub use echo::Echo;
 pub use equalizer::Equalizer;
+pub use frequency_shifter::{FrequencyShifter, ShiftDirection};
+pub use pitch_shifter::PitchShifter;
 pub use reverb::{EaxReverb, Reverb};
 pub use ring_modulator::{Carrier, RingModulator};
+pub use vocal_morpher::{Morph, Phoneme, VocalMorpher};
 #[doc(hidden)]
 pub use {
+    autowah::AutowahProcessor,
     chorus::ChorusProcessor,
     compressor::CompressorProcessor,
+    convolution::{ConvolutionProcessor, ImpulseResponse},
+    dedicated::{Dedicated, DedicatedProcessor},
     distortion::DistortionProcessor,
     echo::EchoProcessor,
     equalizer::EqualizerProcessor,
     field_adapter::FieldAdapter,
+    frequency_shifter::FrequencyShifterProcessor,
     idle::IdleBypass,
     memory::{OutOfMemory, try_boxed, try_filled},
+    pitch_shifter::PitchShifterProcessor,
     reverb::ReverbProcessor,
     ring_modulator::RingModulatorProcessor,
     signal::{FIELD_PLANES, MAX_PLANES, Signal, Speakers},
+    vocal_morpher::VocalMorpherProcessor,
 };
 
-use fearless_simd::{dispatch, prelude::*};
-
 use crate::Isa;
-use crate::biquad::{TINY, level};
-
-/// Signals are held within this, which leaves room for any gain before infinity.
-const HUGE: f32 = 1e12;
+use samples::{apply_gains, flush, rectify, sanitize, sanitize_lanes, weighted_sum};
 
 /// The gain in each stereo channel of a source straight ahead.
 const CENTRE_GAIN: f32 = 0.5957;
@@ -81,40 +95,6 @@ pub trait Processor: Send {
     /// Replaces the input in the [planes of its signal](Signal::planes) with the output, for up to
     /// [`BLOCK`](crate::BLOCK) frames.
     fn process(&mut self, isa: Isa, planes: &mut [&mut [f32]]);
-}
-
-/// Makes a sample safe to feed back: neither denormal, nor huge, nor NaN.
-#[inline(always)]
-fn sanitize(sample: f32) -> f32 {
-    if sample.abs() >= TINY { sample.clamp(-HUGE, HUGE) } else { 0.0 }
-}
-
-/// [`sanitize`] for each lane.
-#[inline(always)]
-fn sanitize_lanes<S: Simd, V: SimdFloat<S, Element = f32>>(simd: S, samples: V) -> V {
-    samples.abs().simd_ge(TINY).select(samples.max(-HUGE).min(HUGE), V::splat(simd, 0.0))
-}
-
-/// Raises each of `levels` to the largest magnitude in its frame.
-fn rectify(isa: Isa, planes: &[&mut [f32]], levels: &mut [f32]) {
-    dispatch!(level(isa), _ => {
-        for plane in planes {
-            for (level, sample) in levels.iter_mut().zip(plane.iter()) {
-                *level = level.max(sample.abs());
-            }
-        }
-    });
-}
-
-/// Multiplies each frame by its own gain.
-fn apply_gains(isa: Isa, planes: &mut [&mut [f32]], gains: &[f32]) {
-    dispatch!(level(isa), _ => {
-        for plane in planes {
-            for (sample, gain) in plane.iter_mut().zip(gains) {
-                *sample *= gain;
-            }
-        }
-    });
 }
 
 /// The nearest whole number of frames.

@@ -8,6 +8,7 @@ mod biquad;
 #[doc(hidden)]
 pub mod codec;
 pub mod effect;
+mod fft;
 mod hrtf;
 mod isa;
 mod limiter;

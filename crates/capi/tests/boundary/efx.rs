@@ -62,7 +62,7 @@ fn effect_parameters_keep_their_type_and_range() {
     raises(AL_INVALID_ENUM, || alEffecti(reverb, AL_EAXREVERB_DECAY_TIME, 2));
     raises(AL_INVALID_ENUM, || alEffectf(reverb, AL_EAXREVERB_LATE_REVERB_PAN, 1.0));
     raises(AL_INVALID_ENUM, || alEffectf(reverb, NO_SUCH, 1.0));
-    raises(AL_INVALID_VALUE, || alEffecti(reverb, AL_EFFECT_TYPE, AL_EFFECT_PITCH_SHIFTER));
+    raises(AL_INVALID_VALUE, || alEffecti(reverb, AL_EFFECT_TYPE, NO_SUCH));
     alEffectfv(reverb, AL_EAXREVERB_LATE_REVERB_PAN, list(&[0.5, 0.0, -0.5]));
     let pan = read(9.0, |out| alGetEffectfv(reverb, AL_EAXREVERB_LATE_REVERB_PAN, out));
     assert_eq!(pan, [0.5, 0.0, -0.5]);

@@ -15,16 +15,19 @@ mod runner;
 mod tables;
 
 pub use aloud_dsp::effect::{
-    Carrier, Chorus, Compressor, Distortion, EaxReverb, Echo, Equalizer, Flanger, Reverb,
-    RingModulator, Sweep,
+    Autowah, Carrier, Chorus, Compressor, Convolution, Dialogue, Distortion, EaxReverb, Echo,
+    Equalizer, Flanger, FrequencyShifter, LowFrequency, Morph, Phoneme, PitchShifter, Reverb,
+    RingModulator, ShiftDirection, Sweep, VocalMorpher,
 };
 #[doc(hidden)]
-pub use aloud_dsp::effect::{Signal, Speakers};
+pub use aloud_dsp::effect::{ImpulseResponse, Signal, Speakers};
 pub use parameter::EffectError;
 #[doc(hidden)]
 pub use parameter::{Kind, Parameter, Value};
 #[doc(hidden)]
 pub use runner::EffectRunner;
+
+use crate::Channel;
 
 /// Any effect, with its settings.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,6 +51,20 @@ pub enum Effect {
     RingModulator(RingModulator),
     /// Automatic gain control.
     Compressor(Compressor),
+    /// Transposition.
+    PitchShifter(PitchShifter),
+    /// A shift of every frequency by the same amount.
+    FrequencyShifter(FrequencyShifter),
+    /// A resonance that follows the level.
+    Autowah(Autowah),
+    /// Vowel-like filtering.
+    VocalMorpher(VocalMorpher),
+    /// The slot's impulse response.
+    Convolution(Convolution),
+    /// The centre speaker alone.
+    Dialogue(Dialogue),
+    /// The subwoofer alone.
+    LowFrequency(LowFrequency),
 }
 
 /// What a reverb says about the sends that feed it.
@@ -106,10 +123,17 @@ catalogue! {
     Distortion = 3, DISTORTION;
     Echo = 4, ECHO;
     Flanger = 5, FLANGER;
+    FrequencyShifter = 6, FREQUENCY_SHIFTER;
+    VocalMorpher = 7, VOCAL_MORPHER;
+    PitchShifter = 8, PITCH_SHIFTER;
     RingModulator = 9, RING_MODULATOR;
+    Autowah = 10, AUTOWAH;
     Compressor = 11, COMPRESSOR;
     Equalizer = 12, EQUALIZER;
     EaxReverb = 0x8000, EAX_REVERB;
+    LowFrequency = 0x9000, LOW_FREQUENCY;
+    Dialogue = 0x9001, DIALOGUE;
+    Convolution = 0xA000, CONVOLUTION;
 }
 
 impl Effect {
@@ -138,7 +162,18 @@ impl Effect {
     /// Whether the effect places its output by itself, and so hears only the W plane of a field.
     #[doc(hidden)]
     pub fn is_omnidirectional(&self) -> bool {
-        matches!(self, Self::Reverb(_) | Self::EaxReverb(_) | Self::Echo(_))
+        matches!(self, Self::Reverb(_) | Self::EaxReverb(_) | Self::Echo(_) | Self::Convolution(_))
+            || self.dedicated_channel().is_some()
+    }
+
+    /// The speaker that takes the W plane of a dedicated effect's output.
+    #[doc(hidden)]
+    pub fn dedicated_channel(&self) -> Option<Channel> {
+        match self {
+            Self::Dialogue(_) => Some(Channel::Centre),
+            Self::LowFrequency(_) => Some(Channel::Lfe),
+            _ => None,
+        }
     }
 
     /// What the sends need to know, if this is a reverb.

@@ -154,7 +154,7 @@ fn an_effect_stays_awake_through_its_longest_delay() {
 #[test]
 fn changing_settings_does_not_click() {
     // Fast sweeps, jagged carriers and hard clipping make treble even at steady settings, and
-    // sidebands above 400 Hz would leak into the measuring band.
+    // tones or sidebands near 400 Hz would leak into the measuring band.
     let smooth = |effect: Effect| match effect {
         Effect::RingModulator(ring) => {
             let waveform = Carrier::Sine;
@@ -166,6 +166,21 @@ fn changing_settings_does_not_click() {
         }
         Effect::Chorus(chorus) => Chorus { rate: chorus.rate / 20.0, ..chorus }.into(),
         Effect::Flanger(flanger) => Flanger { rate: flanger.rate / 20.0, ..flanger }.into(),
+        Effect::FrequencyShifter(shifter) => {
+            FrequencyShifter { frequency: shifter.frequency / 200.0, ..shifter }.into()
+        }
+        Effect::PitchShifter(shifter) => {
+            PitchShifter { coarse_tune: shifter.coarse_tune.min(7), ..shifter }.into()
+        }
+        Effect::Autowah(wah) => {
+            let [attack_time, release_time] =
+                [wah.attack_time, wah.release_time].map(|it| it.max(0.05));
+            Autowah { attack_time, release_time, ..wah }.into()
+        }
+        Effect::Dialogue(Dialogue { gain }) => Dialogue { gain: gain / f32::MAX }.into(),
+        Effect::LowFrequency(LowFrequency { gain }) => {
+            LowFrequency { gain: gain / f32::MAX }.into()
+        }
         other => other,
     };
     let mut random = Random(5);

@@ -2,8 +2,8 @@
 
 use std::f64::consts::{PI, TAU};
 
-use aloud_core::effect::{Effect, EffectRunner, Kind, Signal, Speakers, Value};
-use aloud_dsp::{BLOCK, Isa};
+use aloud_core::effect::{Effect, EffectRunner, ImpulseResponse, Kind, Signal, Speakers, Value};
+use aloud_dsp::{BLOCK, Input, Isa};
 
 pub const RATE: usize = 48_000;
 
@@ -17,7 +17,7 @@ pub const ASKEW: [f32; 4] = [1.0, 0.48, 0.6, -0.64];
 pub const CENTRE: f32 = 0.5957;
 
 pub fn every_effect() -> impl Iterator<Item = Effect> {
-    (0..=0x8000).filter_map(Effect::of_type)
+    (0..=0xA000).filter_map(Effect::of_type)
 }
 
 /// Random settings, half of them at an end of their range.
@@ -67,10 +67,14 @@ pub fn speakers(count: usize) -> Signal {
     ))
 }
 
+/// A convolution gets a response that is long enough for partitions of every size.
 pub fn runner(effect: impl Into<Effect>, rate: usize, signal: Signal) -> EffectRunner {
     let effect = effect.into();
     effect.check().unwrap();
-    EffectRunner::new(&effect, rate as u32, signal).unwrap()
+    let taps: Vec<f32> = Random(11).noise(13_000).iter().map(|tap| tap * 0.03).collect();
+    let channels = [(Input::F32(&taps[..9000]), AHEAD), (Input::F32(&taps[4000..]), RIGHT)];
+    let response = ImpulseResponse { channels: &channels, rate: rate as u32, is_field: true };
+    EffectRunner::with_response(&effect, rate as u32, signal, Some(&response)).unwrap()
 }
 
 /// Every plane of the output, rendered in blocks of `block` frames.

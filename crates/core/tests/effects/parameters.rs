@@ -8,7 +8,7 @@ use crate::listen::every_effect;
 
 #[test]
 fn defaults_and_presets_are_within_range() {
-    assert_eq!(every_effect().count(), 9);
+    assert_eq!(every_effect().count(), 16);
     for effect in every_effect() {
         assert_eq!(Effect::of_type(effect.al_type()), Some(effect));
         assert_eq!(effect.check(), Ok(()));

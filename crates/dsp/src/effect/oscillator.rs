@@ -30,3 +30,8 @@ pub(super) fn sine(phase: u32) -> f32 {
     let tail = 1.0 / 120.0 - square * (1.0 / 5040.0 - square * (1.0 / 362_880.0));
     angle * (1.0 - square * (1.0 / 6.0 - square * tail))
 }
+
+#[inline(always)]
+pub(super) fn cosine(phase: u32) -> f32 {
+    sine(phase.wrapping_add(1 << 30))
+}

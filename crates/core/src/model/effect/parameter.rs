@@ -1,6 +1,6 @@
 //! An effect's settings as EFX sees them: numbered values, each with a range.
 
-use super::{Carrier, Effect, Sweep};
+use super::{Carrier, Effect, Morph, Phoneme, ShiftDirection, Sweep};
 pub use crate::error::{EffectError, Value};
 
 /// The values that a parameter takes. Ranges include both ends.
@@ -82,19 +82,17 @@ macro_rules! plain_field {
     };
 }
 
+/// The choices are numbered from 0, in the order given.
 macro_rules! choice_field {
-    ($type:ty, $($number:literal = $choice:tt $(:: $variant:ident)?),+) => {
+    ($type:ident: $($choice:expr),+) => {
         impl Field for $type {
             fn get(&self) -> Value {
-                match self {
-                    $($choice $(:: $variant)? => Value::Int($number),)+
-                }
+                Value::Int([$($choice),+].iter().take_while(|&choice| choice != self).count() as i32)
             }
 
             fn set(&mut self, value: Value) {
-                match value {
-                    $(Value::Int($number) => *self = $choice $(:: $variant)?,)+
-                    _ => {}
+                if let Value::Int(number) = value {
+                    *self = [$($choice),+][number as usize];
                 }
             }
         }
@@ -104,6 +102,13 @@ macro_rules! choice_field {
 plain_field!(f32, Float);
 plain_field!(i32, Int);
 plain_field!([f32; 3], Vector);
-choice_field!(bool, 0 = false, 1 = true);
-choice_field!(Sweep, 0 = Sweep::Sine, 1 = Sweep::Triangle);
-choice_field!(Carrier, 0 = Carrier::Sine, 1 = Carrier::Sawtooth, 2 = Carrier::Square);
+choice_field!(bool: false, true);
+choice_field!(Sweep: Self::Sine, Self::Triangle);
+choice_field!(Carrier: Self::Sine, Self::Sawtooth, Self::Square);
+choice_field!(ShiftDirection: Self::Down, Self::Up, Self::Off);
+choice_field!(Morph: Self::Sine, Self::Triangle, Self::Sawtooth);
+choice_field!(Phoneme:
+    Self::A, Self::E, Self::I, Self::O, Self::U, Self::Aa, Self::Ae, Self::Ah, Self::Ao, Self::Eh,
+    Self::Er, Self::Ih, Self::Iy, Self::Uh, Self::Uw, Self::B, Self::D, Self::F, Self::G, Self::J,
+    Self::K, Self::L, Self::M, Self::N, Self::P, Self::R, Self::S, Self::T, Self::V, Self::Z
+);

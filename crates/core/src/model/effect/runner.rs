@@ -2,9 +2,10 @@
 
 use aloud_dsp::Isa;
 use aloud_dsp::effect::{
-    ChorusProcessor, CompressorProcessor, DistortionProcessor, EchoProcessor, EqualizerProcessor,
-    FieldAdapter, IdleBypass, OutOfMemory, Processor, ReverbProcessor, RingModulatorProcessor,
-    Signal, try_boxed,
+    AutowahProcessor, ChorusProcessor, CompressorProcessor, ConvolutionProcessor,
+    DedicatedProcessor, DistortionProcessor, EchoProcessor, EqualizerProcessor, FieldAdapter,
+    FrequencyShifterProcessor, IdleBypass, ImpulseResponse, OutOfMemory, PitchShifterProcessor,
+    Processor, ReverbProcessor, RingModulatorProcessor, Signal, VocalMorpherProcessor, try_boxed,
 };
 
 use super::Effect;
@@ -60,6 +61,13 @@ processors! {
     Distortion => DistortionProcessor,
     RingModulator => RingModulatorProcessor,
     Compressor => CompressorProcessor,
+    PitchShifter => PitchShifterProcessor,
+    FrequencyShifter => FrequencyShifterProcessor,
+    Autowah => AutowahProcessor,
+    VocalMorpher => VocalMorpherProcessor,
+    Convolution => ConvolutionProcessor,
+    Dialogue => DedicatedProcessor,
+    LowFrequency => DedicatedProcessor,
 }
 
 /// The state of one effect. Every [`Effect`] given to it must have passed [`Effect::check`].
@@ -69,15 +77,26 @@ pub struct EffectRunner {
     effect: Effect,
     processor: AnyProcessor,
     bypass: IdleBypass,
-    /// Only for an omnidirectional effect on speakers.
+    /// Only for an effect that makes a field, on speakers.
     adapter: Option<FieldAdapter>,
 }
 
 impl EffectRunner {
     /// Allocates all that any settings of this type of effect need at `rate`.
     pub fn new(effect: &Effect, rate: u32, signal: Signal) -> Result<Self> {
+        Self::with_response(effect, rate, signal, None)
+    }
+
+    /// The same, with the response that a convolution needs. Other effects ignore it.
+    pub fn with_response(
+        effect: &Effect,
+        rate: u32,
+        signal: Signal,
+        response: Option<&ImpulseResponse>,
+    ) -> Result<Self> {
+        let makes_field = effect.is_omnidirectional() && effect.dedicated_channel().is_none();
         let (signal, adapter) = match signal {
-            Signal::Speakers(speakers) if effect.is_omnidirectional() => {
+            Signal::Speakers(speakers) if makes_field => {
                 (Signal::Field, Some(FieldAdapter::new(&speakers)?))
             }
             _ => (signal, None),
@@ -85,6 +104,9 @@ impl EffectRunner {
         let hears_w_alone = signal == Signal::Field && effect.is_omnidirectional();
         let bypass = IdleBypass::new(if hears_w_alone { 1 } else { signal.channels() });
         let mut processor = AnyProcessor::new(effect, rate, signal)?;
+        if let (AnyProcessor::Convolution(it), Some(response)) = (&mut processor, response) {
+            it[0].load(response)?;
+        }
         processor.update(effect);
         processor.as_dyn().reset();
         Ok(Self { effect: *effect, processor, bypass, adapter })

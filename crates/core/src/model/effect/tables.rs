@@ -123,3 +123,44 @@ pub(super) const RING_MODULATOR: &[Parameter] = table! { RingModulator:
 pub(super) const COMPRESSOR: &[Parameter] = table! { Compressor:
     1 enabled int(0, 1),
 };
+
+pub(super) const PITCH_SHIFTER: &[Parameter] = table! { PitchShifter:
+    1 coarse_tune int(-12, 12),
+    2 fine_tune int(-50, 50),
+};
+
+pub(super) const FREQUENCY_SHIFTER: &[Parameter] = table! { FrequencyShifter:
+    1 frequency float(0.0, 24_000.0),
+    2 left_direction int(0, 2),
+    3 right_direction int(0, 2),
+};
+
+pub(super) const AUTOWAH: &[Parameter] = table! { Autowah:
+    1 attack_time float(0.0001, 1.0),
+    2 release_time float(0.0001, 1.0),
+    3 resonance float(2.0, 1000.0),
+    4 peak_gain float(0.000_03, 31_621.0),
+};
+
+pub(super) const VOCAL_MORPHER: &[Parameter] = table! { VocalMorpher:
+    1 phoneme_a int(0, 29),
+    2 phoneme_a_coarse_tuning int(-24, 24),
+    3 phoneme_b int(0, 29),
+    4 phoneme_b_coarse_tuning int(-24, 24),
+    5 waveform int(0, 2),
+    6 rate float(0.0, 10.0),
+};
+
+/// In C these two are the halves of `AL_ORIENTATION`.
+pub(super) const CONVOLUTION: &[Parameter] = table! { Convolution:
+    1 forward Kind::Vector,
+    2 up Kind::Vector,
+};
+
+pub(super) const DIALOGUE: &[Parameter] = table! { Dialogue:
+    1 gain float(0.0, f32::MAX),
+};
+
+pub(super) const LOW_FREQUENCY: &[Parameter] = table! { LowFrequency:
+    1 gain float(0.0, f32::MAX),
+};

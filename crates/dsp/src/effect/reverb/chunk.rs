@@ -3,15 +3,13 @@
 use fearless_simd::{f32x16, prelude::*};
 
 use super::LINES;
-use crate::biquad::TINY;
 
 /// [`CHUNK`](super::CHUNK) frames of one signal.
 pub(super) type Chunk<S> = f32x16<S>;
 
-/// Zeroes the lanes that are on their way to being denormal.
 #[inline(always)]
 pub(super) fn flush<S: Simd>(chunk: Chunk<S>) -> Chunk<S> {
-    chunk.abs().simd_ge(TINY).select(chunk, Chunk::splat(chunk.simd, 0.0))
+    crate::effect::flush(chunk.simd, chunk)
 }
 
 /// Rotates pairs of lines into each other, four times over, keeping their energy. `tangent` is the
