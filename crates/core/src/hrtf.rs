@@ -2,6 +2,8 @@
 
 mod error;
 #[cfg(feature = "sofa")]
+mod mhr;
+#[cfg(feature = "sofa")]
 mod sofa;
 #[cfg(all(test, feature = "sofa"))]
 mod tests;
@@ -40,8 +42,9 @@ impl Hrtf {
         BUILT_IN.clone()
     }
 
-    /// Reads a SOFA file of the SimpleFreeFieldHRIR convention, and equalises it to the tone and
-    /// loudness of the built-in set. The set is named after the file, without its extension.
+    /// Reads a SOFA file of the SimpleFreeFieldHRIR convention or an `.mhr` file of OpenAL Soft's,
+    /// and equalises it to the tone and loudness of the built-in set. The set is named after the
+    /// file, without its extension.
     ///
     /// # Errors
     ///
@@ -49,8 +52,19 @@ impl Hrtf {
     #[cfg(feature = "sofa")]
     pub fn load(path: impl AsRef<std::path::Path>) -> Result<Self, HrtfError> {
         let path = path.as_ref();
-        let set = sofa::load(path).map_err(|cause| HrtfError::new(path, cause))?;
+        let set = read(path).and_then(design).map_err(|cause| HrtfError::new(path, cause))?;
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        Ok(Self { name: name.into(), set: Arc::new(set) })
+    }
+
+    /// As [`load`](Self::load), from a file's content.
+    ///
+    /// # Errors
+    ///
+    /// If it is not such a file, is damaged or is too large.
+    #[cfg(feature = "sofa")]
+    pub fn load_bytes(name: &str, bytes: impl Into<Vec<u8>>) -> Result<Self, HrtfError> {
+        let set = design(bytes.into()).map_err(|cause| HrtfError::new(name, cause))?;
         Ok(Self { name: name.into(), set: Arc::new(set) })
     }
 
@@ -82,6 +96,27 @@ impl Hrtf {
     pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self, HrtfError> {
         let set = unpack(bytes).map_err(|cause| HrtfError::new(name, cause))?;
         Ok(Self { name: name.into(), set: Arc::new(set) })
+    }
+}
+
+#[cfg(feature = "sofa")]
+fn read(path: &std::path::Path) -> Result<Vec<u8>, Cause> {
+    // Asking first keeps a pipe or a device from blocking for ever.
+    let metadata = path.metadata()?;
+    match metadata.len() {
+        _ if !metadata.is_file() => Err(Cause::NotAFile),
+        length if length > sofa::MAX_BYTES => Err(Cause::TooLarge("the file", length)),
+        _ => Ok(std::fs::read(path)?),
+    }
+}
+
+#[cfg(feature = "sofa")]
+fn design(file: Vec<u8>) -> Result<HrtfSet, Cause> {
+    match file.len() as u64 {
+        0 => Err(Cause::Empty),
+        length if length > sofa::MAX_BYTES => Err(Cause::TooLarge("the file", length)),
+        _ if file.starts_with(mhr::MAGIC) => mhr::load(&file),
+        _ => sofa::load(file),
     }
 }
 

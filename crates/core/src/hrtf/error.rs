@@ -49,6 +49,10 @@ pub(super) enum Cause {
     Damaged(&'static str, String),
     #[error("its {attribute} is {found:?}, but {wanted} is needed")]
     Attribute { attribute: String, found: String, wanted: &'static str },
+    #[error("it holds the responses of a room, not those of a head alone: {0}")]
+    Room(String),
+    #[error("it is an .mhr file of version {0:?}, and only 0 to 3 are known")]
+    MhrVersion(char),
     #[error("it has no {0}")]
     Missing(&'static str),
     #[error("{variable} has the shape {found:?}, but {wanted} is needed")]

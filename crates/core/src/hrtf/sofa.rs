@@ -5,7 +5,6 @@ mod container;
 mod tests;
 
 use std::ops::RangeInclusive;
-use std::path::Path;
 
 use aloud_dsp::{HrtfMeasurement, HrtfSet};
 
@@ -20,12 +19,17 @@ pub const RATES: RangeInclusive<f32> = 8_000.0..=384_000.0;
 /// The conventions in which Data.IR can be a head's responses by direction.
 const CONVENTIONS: [&str; 3] = ["SimpleFreeFieldHRIR", "FreeFieldHRIR", "GeneralFIR"];
 
+/// A head has fallen silent this many seconds after the peak of its response, and a room has not.
+const REVERBERATION_AFTER: f32 = 0.025;
+/// The share of all energy that may come later, as the noise of a long measurement does.
+const MOST_LATE_ENERGY: f64 = 0.05;
+
 type Vector = [f32; 3];
 
 const UP: Vector = [0.0, 0.0, 1.0];
 
-pub fn load(path: &Path) -> Result<HrtfSet, Cause> {
-    design(&Container::open(read(path)?)?)
+pub fn load(bytes: Vec<u8>) -> Result<HrtfSet, Cause> {
+    design(&Container::open(bytes)?)
 }
 
 fn design(file: &impl Contents) -> Result<HrtfSet, Cause> {
@@ -38,6 +42,7 @@ fn design(file: &impl Contents) -> Result<HrtfSet, Cause> {
         _ => return Err(responses.wrong_shape("[measurements, 2 ears, frames]".into())),
     };
     let rate = rate(file)?;
+    check_for_reverberation(file, &responses.values, frames, rate)?;
     let delays = match file.variable("Data.Delay")? {
         Some(delays) => rows(&delays, count)?,
         None => vec![[0.0; 2]; count],
@@ -56,26 +61,47 @@ fn design(file: &impl Contents) -> Result<HrtfSet, Cause> {
     HrtfSet::design(rate.into(), &measurements).ok_or(Cause::Silent)
 }
 
-fn read(path: &Path) -> Result<Vec<u8>, Cause> {
-    // Asking first keeps a pipe or a device from blocking for ever.
-    let metadata = path.metadata()?;
-    match metadata.len() {
-        _ if !metadata.is_file() => Err(Cause::NotAFile),
-        0 => Err(Cause::Empty),
-        length if length > MAX_BYTES => Err(Cause::TooLarge("the file", length)),
-        _ => Ok(std::fs::read(path)?),
-    }
-}
-
 fn check_convention(file: &impl Contents) -> Result<(), Cause> {
     let attribute = "SOFAConventions";
     match file.attribute(attribute)? {
         Some(found) if CONVENTIONS.contains(&found.as_str()) => Ok(()),
+        Some(found) if ["Room", "BRIR", "DRIR", "SRIR"].iter().any(|it| found.contains(it)) => {
+            Err(Cause::Room(format!("its {attribute} is {found:?}")))
+        }
         Some(found) => {
             Err(Cause::Attribute { attribute: attribute.into(), found, wanted: CONVENTIONS[0] })
         }
         None => Err(Cause::NotSofa("it is HDF5, but has no SOFAConventions attribute")),
     }
+}
+
+/// Rooms are also stored under the conventions for heads, with or without a RoomType that says so.
+fn check_for_reverberation(
+    file: &impl Contents,
+    responses: &[f32],
+    frames: usize,
+    rate: f32,
+) -> Result<(), Cause> {
+    let direct = (REVERBERATION_AFTER * rate) as usize;
+    let room = file.attribute("RoomType").ok().flatten().unwrap_or_default();
+    if frames > 2 * direct && ["reverberant", "shoebox", "dae"].contains(&&*room.to_lowercase()) {
+        return Err(Cause::Room(format!("its RoomType is {room:?}")));
+    }
+    let late = responses.chunks_exact(frames).map(|response| {
+        let peak =
+            (0..frames).rev().max_by(|&a, &b| response[a].abs().total_cmp(&response[b].abs()));
+        energy(response.get(peak.unwrap_or(0) + direct..).unwrap_or_default())
+    });
+    match late.sum::<f64>() / energy(responses) {
+        share if share > MOST_LATE_ENERGY => {
+            Err(Cause::Room(format!("{:.0}% of its sound is reverberation", 100.0 * share)))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn energy(response: &[f32]) -> f64 {
+    response.iter().map(|&x| f64::from(x * x)).sum()
 }
 
 fn rate(file: &impl Contents) -> Result<f32, Cause> {
@@ -147,7 +173,6 @@ fn places(file: &impl Contents, count: usize) -> Result<Vec<(Vector, f32)>, Caus
 /// The left ear is the one that hears the left side louder. That holds whatever the order of the
 /// receivers, and even if ReceiverPosition is wrong.
 fn put_left_ear_first(measurements: &mut [HrtfMeasurement<'_>]) {
-    let energy = |response: &[f32]| response.iter().map(|&x| f64::from(x * x)).sum::<f64>();
     let (mut agreement, mut total) = (0.0, 0.0);
     for HrtfMeasurement { direction, responses, .. } in measurements.iter() {
         let [first, second] = responses.map(energy);

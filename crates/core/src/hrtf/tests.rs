@@ -1,5 +1,7 @@
 //! Listens to the built-in set, and loads good and bad files.
 
+mod mhr_files;
+
 use std::f64::consts::TAU;
 
 use aloud_dsp::{BLOCK, HrtfFilter, Isa, MAX_TAIL};
@@ -103,6 +105,31 @@ fn the_nearer_ear_leads_by_the_delay_of_a_human_head() {
             let got = head.click(direction(azimuth, 0.0)).right_lead_ms();
             assert!((got - want).abs() < 0.04, "{got} ms at {azimuth}° and {} Hz", head.rate);
         }
+    }
+}
+
+#[test]
+fn a_turn_of_phase_in_the_bass_does_not_change_the_delay_between_the_ears() {
+    for (turn_hz, turned_ear) in [(200.0, 0), (380.0, 0), (380.0, 1), (500.0, 0), (500.0, 1)] {
+        let mut ears =
+            [57, 23].map(|delay| (0..256).map(|n| f32::from(n == delay)).collect::<Vec<_>>());
+        // An all-pass filter of the second order.
+        let (sin, cos) = (std::f32::consts::TAU * turn_hz / 48_000.0).sin_cos();
+        let (a1, a2) = (-2.0 * cos / (1.0 + sin / 3.0), (1.0 - sin / 3.0) / (1.0 + sin / 3.0));
+        let (mut first, mut second) = (0.0, 0.0);
+        for sample in &mut ears[turned_ear] {
+            let (x, y) = (*sample, a2 * *sample + first);
+            (first, second, *sample) = (a1 * (x - y) + second, x - a2 * y, y);
+        }
+        let (right, responses) = (direction(90.0, 0.0), [&ears[0][..], &ears[1]]);
+        let measured = aloud_dsp::HrtfMeasurement { direction: right, responses, delays: [0.0; 2] };
+        let set = HrtfSet::design(48_000.0, &[measured]).unwrap();
+        let head = Head { table: Arc::new(HrtfTable::new(&set, 48_000)), rate: 48_000.0 };
+        let lead = head.click(right).right_lead_ms();
+        assert!(
+            (lead - 0.71).abs() < 0.15,
+            "{lead} ms with ear {turned_ear} turned at {turn_hz} Hz"
+        );
     }
 }
 

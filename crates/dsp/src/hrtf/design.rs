@@ -20,6 +20,10 @@ const BEFORE_ONSET: f64 = 0.001;
 const AFTER_ONSET: f64 = 0.006;
 /// The band in which people hear direction from the phase between their ears.
 const PHASE_BAND_HZ: RangeInclusive<f64> = 280.0..=1200.0;
+/// The band that stands in for it where a measurement's phase is untrue in the bass.
+const UPPER_PHASE_BAND_HZ: RangeInclusive<f64> = 900.0..=1500.0;
+/// The seconds by which a real head's delay is longer in the first band. KEMAR's is 0 to 0.13 ms.
+const DISPERSION: RangeInclusive<f64> = -0.000_08..=0.000_25;
 /// Below this bin (375 Hz), measuring loudspeakers are too weak to trust.
 const LOWEST_BIN: usize = 4;
 /// Above this, and near half their rate, measurements show only the equipment's roll-off.
@@ -101,7 +105,7 @@ fn analyse(fourier: &Fourier, rate: f64, measurement: &HrtfMeasurement<'_>) -> C
     });
     let [left_delay, right_delay] = measurement.delays.map(f64::from);
     let frames = (left_start + left_delay) - (right_start + right_delay);
-    Cues { gains, lead: frames / rate + phase_lead(&left, &right, hz_per_bin) }
+    Cues { gains, lead: trusted_lead(frames / rate, &left, &right, hz_per_bin) }
 }
 
 /// The frame at which the sound in `response` is taken to start, and its spectrum from there.
@@ -125,11 +129,27 @@ pub fn fade_out(index: usize, length: usize, taper: usize) -> f64 {
     }
 }
 
-/// The seconds by which `right` leads `left`: the mean phase delay over [`PHASE_BAND_HZ`].
-fn phase_lead(left: &[Complex], right: &[Complex], hz_per_bin: f64) -> f64 {
+/// The right ear's lead, from that of the `onsets` and the spectra that start at them.
+///
+/// A weak loudspeaker or a room mode can turn one ear's phase by a whole cycle in the bass, which
+/// would pass for a millisecond or more. If the bands disagree, the one nearer the onsets is right.
+fn trusted_lead(onsets: f64, left: &[Complex], right: &[Complex], hz_per_bin: f64) -> f64 {
+    let [whole, upper] =
+        [PHASE_BAND_HZ, UPPER_PHASE_BAND_HZ].map(|band| phase_lead(left, right, hz_per_bin, band));
+    let is_true = DISPERSION.contains(&((whole - upper) * (onsets + upper).signum()));
+    onsets + if is_true || whole.abs() < upper.abs() { whole } else { upper }
+}
+
+/// The seconds by which `right` leads `left`: the mean phase delay over a band.
+fn phase_lead(
+    left: &[Complex],
+    right: &[Complex],
+    hz_per_bin: f64,
+    band: RangeInclusive<f64>,
+) -> f64 {
     let bin = |hz: f64| (hz / hz_per_bin).round() as usize;
     let mut mean = 0.0;
-    for (count, bin) in (bin(*PHASE_BAND_HZ.start())..=bin(*PHASE_BAND_HZ.end())).enumerate() {
+    for (count, bin) in (bin(*band.start())..=bin(*band.end())).enumerate() {
         // Measuring from the mean so far keeps the phase from wrapping.
         let speed = TAU * bin as f64 * hz_per_bin;
         let [re, im] = times(times(right[bin], conjugate(left[bin])), polar(1.0, -speed * mean));
@@ -175,5 +195,8 @@ fn realise(fourier: &Fourier, cues: &Cues) -> Point {
     });
     // The duller filter lags by itself, so only the rest of the lead is left to a delay.
     let [left, right] = filters.map(|taps: [f32; TAPS]| fourier.of_real(taps.map(f64::from)));
-    Point { lead: (cues.lead - phase_lead(&left, &right, HZ_PER_BIN)) as f32, filters }
+    Point {
+        lead: (cues.lead - phase_lead(&left, &right, HZ_PER_BIN, PHASE_BAND_HZ)) as f32,
+        filters,
+    }
 }

@@ -42,7 +42,7 @@ impl Container {
             .with_chunk_cache_bytes(0)
             .with_max_chunk_bytes(MAX_BYTES as usize);
         let file = parse(HEADER, || Hdf5File::from_vec_with_options(bytes, options))?
-            .ok_or(Cause::NotSofa("it has no HDF5 (netCDF-4) signature"))?;
+            .ok_or(Cause::NotSofa("it has no HDF5 (netCDF-4) signature, nor that of .mhr"))?;
         match file.superblock().eof_address {
             whole if whole > length => Err(Cause::Truncated { length, whole }),
             _ => Ok(Self(file)),

@@ -11,12 +11,13 @@ const EARS: [[(f32, usize); 2]; 4] =
 
 struct Mock {
     convention: Option<&'static str>,
+    room: &'static str,
     variables: Vec<Variable>,
 }
 
 impl Contents for Mock {
-    fn attribute(&self, _: &str) -> Result<Option<String>, Cause> {
-        Ok(self.convention.map(String::from))
+    fn attribute(&self, name: &str) -> Result<Option<String>, Cause> {
+        Ok(if name == "RoomType" { Some(self.room) } else { self.convention }.map(String::from))
     }
 
     fn variable(&self, name: &'static str) -> Result<Option<Variable>, Cause> {
@@ -26,7 +27,7 @@ impl Contents for Mock {
 
 impl Mock {
     fn plain() -> Self {
-        Self { convention: Some("SimpleFreeFieldHRIR"), variables: Vec::new() }
+        Self { convention: Some("SimpleFreeFieldHRIR"), room: "free field", variables: Vec::new() }
             .with("Data.SamplingRate", &[1], &[48_000.0])
             .with_ears(&EARS)
             .with_places("SourcePosition", "spherical", &AZIMUTHS.map(|angle| [angle, 0.0, 2.0]))
@@ -102,7 +103,7 @@ fn an_unusable_file_is_refused_with_the_cause() {
     };
     for (mock, cause) in [
         (Mock { convention: None, ..plain() }, "not a SOFA file"),
-        (Mock { convention: Some("SingleRoomDRIR"), ..plain() }, "is \"SingleRoomDRIR\""),
+        (Mock { convention: Some("SimpleFreeFieldHRTF"), ..plain() }, "is \"SimpleFreeFieldHRTF\""),
         (without("Data.IR"), "no Data.IR"),
         (without("Data.SamplingRate"), "no Data.SamplingRate"),
         (without("SourcePosition"), "no SourcePosition"),
@@ -119,4 +120,23 @@ fn an_unusable_file_is_refused_with_the_cause() {
         let message = design(&mock).err().expect(cause).to_string();
         assert!(message.contains(cause), "{message}");
     }
+}
+
+#[test]
+fn a_room_is_refused_as_one_however_it_is_labelled() {
+    let with_tail = |level: f32| {
+        let tail = |n: i32| level * (n as f32 * n as f32).sin() * 0.999f32.powi(n);
+        let response: Vec<_> = (0..4_800).map(|n| if n == 0 { 1.0 } else { tail(n) }).collect();
+        Mock::plain().with("Data.IR", &[4, 2, 4_800], &response.repeat(8))
+    };
+    for room in [
+        Mock { convention: Some("SingleRoomDRIR"), ..Mock::plain() },
+        Mock { convention: Some("MultiSpeakerBRIR"), ..Mock::plain() },
+        Mock { convention: Some("GeneralFIR"), room: "reverberant", ..with_tail(0.01) },
+        with_tail(0.2),
+    ] {
+        assert!(design(&room).err().unwrap().to_string().contains("of a room"));
+    }
+    assert!(design(&with_tail(0.001)).is_ok());
+    assert!(design(&Mock { room: "reverberant", ..Mock::plain() }).is_ok());
 }
