@@ -26,7 +26,7 @@
 //! | Feature | Default | Adds |
 //! |---|---|---|
 //! | `cpal` | yes | Real output and input devices. On Linux it needs the ALSA headers |
-//! | `decode` | yes | WAV, AIFF, FLAC, Ogg Vorbis and MP3 files |
+//! | `decode` | yes | WAV, AIFF, FLAC, Ogg Vorbis, Opus and MP3 files |
 //! | `rodio` | yes | `Sound::from_source`, for any rodio `Source` |
 
 mod buffer;
@@ -69,6 +69,8 @@ pub use rodio;
 pub use slot::EffectSlot;
 #[cfg(feature = "rodio")]
 pub use sound::Sound;
+#[cfg(feature = "decode")]
+pub use sound::SoundAsset;
 pub use source::{Source, SourceBuilder};
 pub use table_file::{TableFileError, read_table, read_table_lump};
 pub use watch::{DeviceChange, DeviceEvent, DeviceKind, DeviceWatch, watch_devices};

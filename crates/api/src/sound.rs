@@ -1,8 +1,13 @@
 //! Sounds that have yet to be decoded: files, bytes and rodio sources.
 
-use std::{fmt, time::Duration};
+#[cfg(feature = "decode")]
+mod asset;
+
+use std::{fmt, mem, ops::Range, time::Duration};
 
 use aloud_core::{Error, Format, Result, raw::within_limit};
+#[cfg(feature = "decode")]
+pub use asset::SoundAsset;
 
 use crate::{
     Buffer, DecodeError, Device,
@@ -11,13 +16,23 @@ use crate::{
 
 /// The most samples that are decoded into one buffer, which is 1 GiB of floats.
 const MOST_SAMPLES: u64 = 1 << 28;
+/// Frames decoded at a time.
+const CHUNK: usize = 1 << 14;
 
 /// A sound to be [decoded into a buffer](Device::decode) or
 /// [streamed](crate::SourceBuilder::stream).
 ///
-/// Files may be WAV (integer, float, A-law, mu-law or ADPCM), AIFF, FLAC, Ogg Vorbis or MP3, and
-/// are known by their content, not their name.
-pub struct Sound(pub(crate) Box<dyn Frames>);
+/// Files may be WAV (integer, float, A-law, mu-law or ADPCM), AIFF, FLAC, Ogg Vorbis, Opus or MP3,
+/// and are known by their content, not their name. A sound is used up by being played: to play a
+/// file many times, keep a `SoundAsset`.
+pub struct Sound(pub(crate) Box<dyn Frames>, Depth);
+
+/// How a buffer keeps the samples.
+#[derive(Clone, Copy, PartialEq)]
+enum Depth {
+    Lossless,
+    Sixteen,
+}
 
 impl From<DecodeError> for Error {
     fn from(error: DecodeError) -> Self {
@@ -26,28 +41,32 @@ impl From<DecodeError> for Error {
 }
 
 impl Sound {
+    fn new(frames: Box<dyn Frames>) -> Self {
+        Self(frames, Depth::Lossless)
+    }
+
     /// Opens a file. A compressed one is read through once, to find its length and any damage.
     #[cfg(feature = "decode")]
     pub fn open(path: impl AsRef<std::path::Path>) -> Result<Self> {
-        Ok(Self(decode::open(path.as_ref())?))
+        Ok(SoundAsset::open(path)?.sound())
     }
 
     /// Takes a file's content from memory.
     #[cfg(feature = "decode")]
     pub fn from_bytes(bytes: impl Into<std::sync::Arc<[u8]>>) -> Result<Self> {
-        Ok(Self(decode::from_bytes(bytes.into())?))
+        Ok(SoundAsset::from_bytes(bytes.into())?.sound())
     }
 
     /// Takes any rodio source, which may be endless. If its format changes, it is converted to the
     /// one it began with. Looping, seeking and playing again need a source that can seek.
     pub fn from_source(source: impl rodio::Source + Send + 'static) -> Result<Self> {
-        Ok(Self(decode::from_source(source)?))
+        Ok(Self::new(decode::from_source(source)?))
     }
 
     /// Mixes the channels down to one, so that the sound can be placed in 3D.
     #[must_use]
     pub fn mono(self) -> Self {
-        Self(decode::mono(self.0))
+        Self(decode::mono(self.0), self.1)
     }
 
     /// The layout and rate.
@@ -60,30 +79,98 @@ impl Sound {
         self.0.duration()
     }
 
-    pub(crate) fn into_buffer(mut self, device: &Device) -> Result<Buffer> {
-        let format = self.format();
-        let check = |samples| within_limit("decoded samples in one buffer", samples, MOST_SAMPLES);
-        let frames = self.duration().map_or(0, |length| format.frames_in(length));
-        check(frames.saturating_mul(format.channels() as u64))?;
-        let mut samples = Vec::new();
-        let mut wanted = frames as usize + 1;
-        loop {
-            let room = wanted * format.channels();
-            samples.try_reserve(room).map_err(|_| Error::out_of_memory(room * size_of::<f32>()))?;
-            if self.0.read(wanted, &mut samples)? == 0 {
-                break;
-            }
-            check(samples.len() as u64)?;
-            wanted =
-                (samples.capacity() - samples.len()).div_ceil(format.channels()).clamp(1, 1 << 16);
-        }
-        // Sound that was 16-bit is stored as that again, in half the memory.
-        let narrow = |&sample: &f32| (sample * 32_768.0) as i16;
-        if samples.iter().all(|sample| f32::from(narrow(sample)) / 32_768.0 == *sample) {
-            return device.buffer(format, &samples.iter().map(narrow).collect::<Vec<_>>());
-        }
-        device.buffer(format, &samples)
+    /// The frames that the file's tags say to repeat: `LOOPSTART` with `LOOPLENGTH` or `LOOPEND` in
+    /// Ogg and FLAC, or `smpl` in WAV. They have no effect until they are passed on, as to
+    /// [`Buffer::set_loop_points`].
+    pub fn loop_points(&self) -> Option<Range<u32>> {
+        self.0.loop_points()
     }
+
+    /// Has [`Device::decode`] keep 16-bit samples, in half the memory of floats. They are rounded,
+    /// and clipped at full scale. Sound that was 16-bit is kept so in any case.
+    #[must_use]
+    pub fn into_16_bit(self) -> Self {
+        Self(self.0, Depth::Sixteen)
+    }
+
+    /// Decodes the next whole frames into `samples`, interleaved, and says how many samples that
+    /// was. They fall short of what fits only at the end.
+    pub fn read(&mut self, samples: &mut [f32]) -> Result<usize> {
+        let (channels, mut decoded) = (self.format().channels(), Vec::new());
+        self.0.read(samples.len() / channels, &mut decoded)?;
+        samples[..decoded.len()].copy_from_slice(&decoded);
+        Ok(decoded.len())
+    }
+
+    /// Has the next [`read`](Self::read) start at a frame. In a file that is exact, and a frame
+    /// past the end means the end.
+    pub fn seek(&mut self, frame: u64) -> Result<()> {
+        Ok(self.0.seek(self.format().duration_of(frame))?)
+    }
+
+    /// How many samples it holds, or 0 if that is not known.
+    fn expected_samples(&self) -> Result<usize> {
+        let format = self.format();
+        let frames = self.duration().map_or(0, |length| format.frames_in(length));
+        let samples = frames.saturating_mul(format.channels() as u64);
+        check_samples(samples).map(|()| samples as usize)
+    }
+
+    /// Decodes to the end, and hands the samples to `take` a few at a time.
+    fn drain(&mut self, mut take: impl FnMut(&[f32]) -> Result<()>) -> Result<()> {
+        let (mut chunk, mut total) = (Vec::new(), 0);
+        while self.0.read(CHUNK, &mut chunk)? > 0 {
+            total += chunk.len() as u64;
+            check_samples(total)?;
+            take(&chunk)?;
+            chunk.clear();
+        }
+        Ok(())
+    }
+
+    #[cfg(feature = "decode")]
+    fn into_floats(mut self) -> Result<Vec<f32>> {
+        let (mut floats, expected) = (Vec::new(), self.expected_samples()?);
+        self.drain(|chunk| append(&mut floats, chunk.iter().copied(), expected))?;
+        Ok(floats)
+    }
+
+    pub(crate) fn into_buffer(mut self, device: &Device) -> Result<Buffer> {
+        let (format, depth, expected) = (self.format(), self.1, self.expected_samples()?);
+        let narrow = |&sample: &f32| (sample * 32_768.0).round_ties_even() as i16;
+        let widen = |sample: i16| f32::from(sample) / 32_768.0;
+        // Samples are kept in 16 bits until one does not fit.
+        let (mut integers, mut floats) = (Vec::new(), Vec::new());
+        self.drain(|chunk| {
+            let fits = |sample: &f32| widen(narrow(sample)) == *sample;
+            if depth == Depth::Sixteen || floats.is_empty() && chunk.iter().all(fits) {
+                return append(&mut integers, chunk.iter().map(narrow), expected);
+            }
+            append(&mut floats, mem::take(&mut integers).into_iter().map(widen), expected)?;
+            append(&mut floats, chunk.iter().copied(), expected)
+        })?;
+        if floats.is_empty() {
+            device.buffer(format, &integers)
+        } else {
+            device.buffer(format, &floats)
+        }
+    }
+}
+
+fn check_samples(samples: u64) -> Result<()> {
+    within_limit("decoded samples in one buffer", samples, MOST_SAMPLES)
+}
+
+/// Extends `all`, which is given room for the `expected` count at once.
+fn append<T>(
+    all: &mut Vec<T>,
+    more: impl ExactSizeIterator<Item = T>,
+    expected: usize,
+) -> Result<()> {
+    let room = more.len().max(expected.saturating_sub(all.len()));
+    all.try_reserve(room).map_err(|_| Error::out_of_memory(room * size_of::<T>()))?;
+    all.extend(more);
+    Ok(())
 }
 
 impl fmt::Debug for Sound {

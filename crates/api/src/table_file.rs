@@ -2,6 +2,7 @@
 //!
 //! A misread table still plays, only wrongly, so anything doubtful is an error.
 
+mod columns;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -75,6 +76,7 @@ impl Fault {
 
 /// Reads one gain a line, as an editor or a spreadsheet saves it.
 ///
+/// There may be other columns, if a header calls one "gain".
 /// Titles above the gains, blank lines, `# comments`, quotes, decimal commas and percentages with
 /// a `%` are understood. A gain of 10 or more, or one that looks like a heading or a total, is
 /// taken only with a `+` before it.
@@ -91,7 +93,11 @@ pub fn read_table_lump(path: impl AsRef<Path>) -> Result<AttenuationTable> {
 }
 
 fn read_text(path: impl AsRef<Path>) -> Result<Vec<f32>, TableFileError> {
-    read(path.as_ref(), MAX_TEXT_BYTES, |bytes| text::parse(&encoding_rs::UTF_8.decode(bytes).0))
+    read(path.as_ref(), MAX_TEXT_BYTES, |bytes| {
+        let text = encoding_rs::UTF_8.decode(bytes).0;
+        // One column comes first, since a title such as "Gain, by ear" looks like a header.
+        text::parse(&text).or_else(|fault| columns::parse(&text).unwrap_or(Err(fault)))
+    })
 }
 
 fn read_lump(path: impl AsRef<Path>) -> Result<Vec<f32>, TableFileError> {

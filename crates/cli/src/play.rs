@@ -23,7 +23,7 @@ const TOP_SPEED: f64 = 32.0;
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
 pub struct Play {
-    /// A WAV, AIFF, FLAC, Ogg Vorbis or MP3 file
+    /// A WAV, AIFF, FLAC, Ogg Vorbis, Opus or MP3 file
     file: PathBuf,
     /// Place the sound, mixed to mono: +x is right, +y is up and -z is ahead
     #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = position)]
@@ -51,7 +51,7 @@ pub struct Play {
     /// The same from a Doom-engine SNDCURVE lump: one byte an entry, 127 being full gain
     #[arg(long, value_name = "FILE", conflicts_with = "table")]
     table_lump: Option<PathBuf>,
-    /// Render for headphones, with the built-in set or a SOFA file
+    /// Render for headphones, with the built-in set or a SOFA or .mhr file
     #[arg(long, value_name = "FILE", require_equals = true)]
     hrtf: Option<Option<PathBuf>>,
     /// Play in a room

@@ -1,70 +1,89 @@
-//! Random access to a file or to memory, and a stream stitched from parts of it.
+//! Random access to a sound file's bytes, and a view stitched from parts of them.
 
-use super::DecodeError;
+use super::{DecodeError, DecodeErrorKind};
+use parking_lot::Mutex;
 use std::{
-    collections::VecDeque,
-    fs::File,
-    io::{self, Read, Seek, SeekFrom},
+    fs::{self, File},
+    io::{self, BufReader, ErrorKind, Read, Seek, SeekFrom},
     ops::Range,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    path::Path,
+    sync::Arc,
 };
 
-/// How much of a file is read at a time.
-pub(super) const WINDOW: usize = 1 << 16;
+/// A file up to this size is read at once, so that a game's many effects hold no files open.
+const SMALL_FILE: u64 = 256 << 10;
 
-enum Store {
-    Memory(Arc<[u8]>),
-    File { file: File, start: u64, window: Vec<u8> },
-}
+/// Fills a buffer from a position.
+type ReadAt = dyn Fn(u64, &mut [u8]) -> io::Result<()> + Send + Sync;
 
-struct Shared {
-    store: Store,
-    /// The last failure to read a view, which rodio would take for the end of the sound.
-    failure: Option<DecodeError>,
-}
-
-/// The bytes of a sound file. Clones share one open file.
+/// The bytes of a sound file. Clones share them.
 #[derive(Clone)]
-pub(super) struct Bytes {
-    shared: Arc<Mutex<Shared>>,
+pub(crate) struct Bytes {
+    read_at: Arc<ReadAt>,
+    /// The last failure to read a view, which a library may take for the end of the sound.
+    pub(super) failure: Arc<Mutex<Option<DecodeError>>>,
     pub(super) len: u64,
 }
 
 impl Bytes {
-    pub(super) fn in_memory(bytes: Arc<[u8]>) -> Self {
-        Self::new(bytes.len() as u64, Store::Memory(bytes))
+    pub(super) fn open(path: &Path) -> Result<Self, DecodeError> {
+        // Asked first, because opening a pipe can wait for ever.
+        let metadata = fs::metadata(path).map_err(DecodeError::io)?;
+        let refuse = |kind, cause| Err(DecodeError::new(DecodeErrorKind::Io(kind), cause));
+        if metadata.is_dir() {
+            refuse(ErrorKind::IsADirectory, "it is a directory")
+        } else if !metadata.is_file() {
+            refuse(ErrorKind::NotSeekable, "it is a pipe or a device; save it as a file")
+        } else if metadata.len() <= SMALL_FILE {
+            Ok(Self::in_memory(fs::read(path).map_err(DecodeError::io)?))
+        } else {
+            Self::in_reader(File::open(path).map_err(DecodeError::io)?)
+        }
     }
 
-    pub(super) fn in_file(file: File, len: u64) -> Self {
-        Self::new(len, Store::File { file, start: 0, window: Vec::new() })
+    pub(crate) fn in_memory(bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Self {
+        Self::new(bytes.as_ref().len() as u64, move |at, buffer| {
+            bytes.as_ref().get(at as usize..).unwrap_or_default().read_exact(buffer)
+        })
     }
 
-    fn new(len: u64, store: Store) -> Self {
-        Self { shared: Arc::new(Mutex::new(Shared { store, failure: None })), len }
+    /// What `reader` holds from its present position on.
+    pub(crate) fn in_reader(
+        mut reader: impl Read + Seek + Send + 'static,
+    ) -> Result<Self, DecodeError> {
+        let start = reader.stream_position().map_err(DecodeError::io)?;
+        let end = reader.seek(SeekFrom::End(0)).map_err(DecodeError::io)?;
+        // The position is unknown after a failure.
+        let state = Mutex::new((BufReader::with_capacity(1 << 16, reader), None::<u64>));
+        Ok(Self::new(end.saturating_sub(start), move |at, buffer| {
+            let (reader, position) = &mut *state.lock();
+            match position.take() {
+                Some(position) => reader.seek_relative(at.wrapping_sub(position).cast_signed())?,
+                None => _ = reader.seek(SeekFrom::Start(start + at))?,
+            }
+            reader.read_exact(buffer)?;
+            *position = Some(at + buffer.len() as u64);
+            Ok(())
+        }))
     }
 
-    fn lock(&self) -> MutexGuard<'_, Shared> {
-        self.shared.lock().unwrap_or_else(PoisonError::into_inner)
+    fn new(
+        len: u64,
+        read_at: impl Fn(u64, &mut [u8]) -> io::Result<()> + Send + Sync + 'static,
+    ) -> Self {
+        Self { read_at: Arc::new(read_at), failure: Arc::default(), len }
+    }
+
+    /// The same bytes, for a reader whose failures are its own.
+    pub(super) fn share(&self) -> Self {
+        Self { failure: Arc::default(), ..self.clone() }
     }
 
     /// Up to `count` bytes from `at`: fewer only at the end.
     pub(super) fn up_to(&self, at: u64, count: usize) -> Result<Vec<u8>, DecodeError> {
-        let at = at.min(self.len);
-        let count = (self.len - at).min(count as u64) as usize;
-        match &mut self.lock().store {
-            Store::Memory(bytes) => Ok(bytes[at as usize..][..count].to_vec()),
-            Store::File { file, start, window } => {
-                if at < *start || at + count as u64 > *start + window.len() as u64 {
-                    *start = at;
-                    window.clear();
-                    file.seek(SeekFrom::Start(at)).map_err(DecodeError::io)?;
-                    let mut part = file.take(count.max(WINDOW) as u64);
-                    part.read_to_end(window).map_err(DecodeError::io)?;
-                }
-                let part = window[(at - *start) as usize..].get(..count);
-                part.map(<[u8]>::to_vec).ok_or_else(DecodeError::cut_short)
-            }
-        }
+        let mut bytes = vec![0; self.len.saturating_sub(at).min(count as u64) as usize];
+        (self.read_at)(at.min(self.len), &mut bytes).map_err(DecodeError::io)?;
+        Ok(bytes)
     }
 
     pub(super) fn exactly(&self, at: u64, count: usize) -> Result<Vec<u8>, DecodeError> {
@@ -72,40 +91,99 @@ impl Bytes {
         if bytes.len() == count { Ok(bytes) } else { Err(DecodeError::cut_short()) }
     }
 
-    pub(super) fn take_failure(&self) -> Option<DecodeError> {
-        self.lock().failure.take()
+    /// Where `name` first begins within a range.
+    pub(super) fn find(
+        &self,
+        name: &[u8; 4],
+        within: Range<u64>,
+    ) -> Result<Option<u64>, DecodeError> {
+        const STEP: usize = 1024;
+        for at in (within.start..within.end.min(self.len)).step_by(STEP) {
+            if let Some(offset) = self.up_to(at, STEP + 3)?.windows(4).position(|it| it == name) {
+                return Ok(Some(at + offset as u64));
+            }
+        }
+        Ok(None)
     }
 }
 
-/// A header, then ranges of a file, then zeros. It cannot seek.
+/// What a library is given in place of the file: ranges of it, and bytes of our own.
+#[derive(Default)]
+pub(super) struct Parts {
+    /// Each part, with the position in the view at which it ends.
+    parts: Vec<(u64, Part)>,
+}
+
+enum Part {
+    /// The bytes of the file before this position.
+    File(u64),
+    Own(Vec<u8>),
+}
+
+impl Parts {
+    pub(super) fn len(&self) -> u64 {
+        self.parts.last().map_or(0, |(end, _)| *end)
+    }
+
+    pub(super) fn push_range(&mut self, range: Range<u64>) {
+        let end = self.len() + range.end.saturating_sub(range.start);
+        self.parts.pop_if(|(_, last)| matches!(last, Part::File(end) if *end == range.start));
+        self.parts.push((end, Part::File(range.end)));
+    }
+
+    pub(super) fn push_own(&mut self, bytes: Vec<u8>) {
+        self.parts.push((self.len() + bytes.len() as u64, Part::Own(bytes)));
+    }
+
+    pub(super) fn of(header: Vec<u8>, range: Range<u64>) -> Arc<Self> {
+        let mut parts = Self::default();
+        parts.push_own(header);
+        parts.push_range(range);
+        Arc::new(parts)
+    }
+}
+
+/// Reads [`Parts`] as one file.
 pub(super) struct View {
-    pub(super) bytes: Bytes,
-    pub(super) header: VecDeque<u8>,
-    pub(super) ranges: VecDeque<Range<u64>>,
-    pub(super) padding: io::Take<io::Repeat>,
+    bytes: Bytes,
+    parts: Arc<Parts>,
+    position: u64,
+}
+
+impl View {
+    pub(super) fn new(bytes: &Bytes, parts: Arc<Parts>) -> Self {
+        Self { bytes: bytes.clone(), parts, position: 0 }
+    }
 }
 
 impl Read for View {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if !self.header.is_empty() {
-            return self.header.read(buffer);
+        let parts = &self.parts.parts;
+        let next = parts.get(parts.partition_point(|(end, _)| *end <= self.position));
+        let Some((end, part)) = next else { return Ok(0) };
+        let left = end - self.position;
+        let count = left.min(buffer.len() as u64) as usize;
+        let buffer = &mut buffer[..count];
+        match part {
+            Part::Own(own) => buffer.copy_from_slice(&own[own.len() - left as usize..][..count]),
+            Part::File(end) => (self.bytes.read_at)(end - left, buffer).map_err(|error| {
+                *self.bytes.failure.lock() = Some(DecodeError::io(error));
+                ErrorKind::Other
+            })?,
         }
-        while self.ranges.pop_front_if(|range| range.is_empty()).is_some() {}
-        let Some(range) = self.ranges.front_mut() else { return self.padding.read(buffer) };
-        let count = (range.end - range.start).min(buffer.len() as u64) as usize;
-        let part = self.bytes.exactly(range.start, count).map_err(|error| {
-            self.bytes.lock().failure = Some(error.clone());
-            io::Error::other(error)
-        })?;
-        buffer[..count].copy_from_slice(&part);
-        range.start += count as u64;
+        self.position += count as u64;
         Ok(count)
     }
 }
 
 impl Seek for View {
-    fn seek(&mut self, _: SeekFrom) -> io::Result<u64> {
-        Err(io::ErrorKind::NotSeekable.into())
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.position = match to {
+            SeekFrom::Start(position) => position,
+            SeekFrom::Current(by) => self.position.saturating_add_signed(by),
+            SeekFrom::End(by) => self.parts.len().saturating_add_signed(by),
+        };
+        Ok(self.position)
     }
 }
 

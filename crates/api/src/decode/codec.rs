@@ -1,46 +1,112 @@
-//! Runs a codec over a view of a file.
+//! Decodes one packet at a time, with the library that does its codec right.
 
-use super::{bytes::View, survey::Survey};
-use lewton::inside_ogg::OggStreamReader;
-use std::iter;
+mod opus;
+mod vorbis;
 
-/// Interleaved samples in WAV's channel order. They just end where decoding fails.
-pub(super) type Samples = Box<dyn Iterator<Item = f32> + Send>;
+use super::{DecodeError, packets::frames_of};
+use opus::Opus;
+use symphonia::{
+    core::{
+        codecs::audio::{
+            AudioCodecParameters, AudioDecoder, AudioDecoderOptions,
+            well_known::{CODEC_ID_FLAC, CODEC_ID_OPUS, CODEC_ID_VORBIS},
+        },
+        packet::Packet,
+    },
+    default::codecs::FlacDecoder,
+};
+use vorbis::Vorbis;
 
-// rodio's samples are `f64` if any crate in the program turns on its `64bit` feature.
-#[allow(clippy::unnecessary_cast)]
-pub(super) fn decode(survey: &Survey, view: View) -> Option<Samples> {
-    if survey.codec == Codec::Vorbis && survey.channels > 2 {
-        return surround_vorbis(view, survey.channels);
-    }
-    let builder = rodio::Decoder::builder().with_data(view).with_seekable(false);
-    Some(Box::new(builder.with_gapless(false).build().ok()?.map(|sample| sample as f32)))
-}
+/// For each count of channels, where those of WAV's order are in Vorbis's, which Opus shares.
+const VORBIS_ORDER: [&[usize]; 8] = [
+    &[0],
+    &[0, 1],
+    &[0, 2, 1],
+    &[0, 1, 2, 3],
+    &[0, 2, 1, 3, 4],
+    &[0, 2, 1, 5, 3, 4],
+    &[0, 2, 1, 6, 5, 3, 4],
+    &[0, 2, 1, 7, 5, 6, 3, 4],
+];
 
-/// What decoding needs to know of a file's codec.
-#[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum Codec {
-    /// PCM, ADPCM and FLAC, which can start at any mark.
-    #[default]
-    Independent,
-    Mp3,
-    Vorbis,
+    Vorbis(Box<Vorbis>),
+    Flac(Box<FlacDecoder>),
+    /// Symphonia misreads the 33-bit side channel of 32-bit stereo FLAC.
+    WideFlac,
+    /// Symphonia misreads mixed blocks, and refuses a change of channels.
+    Mpeg {
+        decoder: Box<nanomp3::Decoder>,
+        channels: usize,
+    },
+    Opus(Opus),
 }
 
-/// rodio's Vorbis codec, Symphonia 0.5, loses channels that are not coupled with each other.
-fn surround_vorbis(view: View, channels: usize) -> Option<Samples> {
-    let order: &[usize] = match channels {
-        3 => &[0, 2, 1],
-        4 => &[0, 1, 2, 3],
-        5 => &[0, 2, 1, 3, 4],
-        6 => &[0, 2, 1, 5, 3, 4],
-        7 => &[0, 2, 1, 6, 5, 3, 4],
-        _ => &[0, 2, 1, 7, 5, 6, 3, 4],
-    };
-    let mut reader = OggStreamReader::new(view).ok()?;
-    let packets = iter::from_fn(move || reader.read_dec_packet_generic::<Vec<Vec<f32>>>().ok()?);
-    Some(Box::new(packets.flat_map(move |planes| {
-        let (count, frames) = (order.len(), planes[0].len());
-        (0..frames * count).map(move |at| planes[order[at % count]][at / count])
-    })))
+/// How many frames before a seek's target decoding must start, in a stream that holds `packet`.
+pub(super) fn pre_roll(parameters: &AudioCodecParameters, packet: &Packet) -> u64 {
+    match (parameters.codec, packet.data.first()) {
+        (CODEC_ID_FLAC, _) => 0,
+        // The longest block.
+        (CODEC_ID_VORBIS, _) => 1 << 13,
+        // Opus predicts from all that came before, and forgets most slowly in its speech modes.
+        (CODEC_ID_OPUS, Some(..0x80)) => 60 * opus::RATE,
+        (CODEC_ID_OPUS, _) => 2 * opus::RATE,
+        // The bit reservoir at the lowest bit rate.
+        _ => 1 << 15,
+    }
+}
+
+impl Codec {
+    pub(super) fn new(
+        parameters: &AudioCodecParameters,
+        channels: usize,
+    ) -> Result<Self, DecodeError> {
+        let options = AudioDecoderOptions::default();
+        let setup = parameters.extra_data.as_deref().unwrap_or_default();
+        let refused = DecodeError::library;
+        Ok(match parameters.codec {
+            CODEC_ID_FLAC if channels == 2 && parameters.bits_per_sample == Some(32) => {
+                Self::WideFlac
+            }
+            CODEC_ID_FLAC => {
+                Self::Flac(Box::new(FlacDecoder::try_new(parameters, &options).map_err(refused)?))
+            }
+            CODEC_ID_VORBIS => Self::Vorbis(Box::new(Vorbis::new(parameters)?)),
+            CODEC_ID_OPUS => Opus::new(setup, channels)
+                .map(Self::Opus)
+                .ok_or_else(|| DecodeError::damaged("its table of channels is wrong"))?,
+            _ => Self::Mpeg { decoder: Box::default(), channels },
+        })
+    }
+
+    /// Interleaved samples in WAV's channel order, or `None` if the packet is corrupt.
+    pub(super) fn decode(&mut self, packet: &Packet) -> Option<Vec<f32>> {
+        let (mut samples, frames) = (Vec::new(), frames_of(packet) as usize);
+        match self {
+            Self::Vorbis(decoder) => return decoder.decode(&packet.data, frames),
+            Self::Flac(decoder) => {
+                decoder.decode(packet).ok()?.copy_to_vec_interleaved(&mut samples);
+            }
+            Self::WideFlac => {
+                let mut reader = flac_codec::decode::FlacStreamReader::new(&packet.data[..]);
+                samples.extend(
+                    reader.read().ok()?.samples.iter().map(|&it| it as f32 / 2f32.powi(31)),
+                );
+            }
+            Self::Mpeg { decoder, channels } => {
+                samples.resize(nanomp3::MAX_SAMPLES_PER_FRAME, 0.0);
+                match decoder.decode(&packet.data, &mut samples).1 {
+                    Ok(info) if usize::from(info.channels.num()) < *channels => {
+                        samples = samples[..frames].iter().flat_map(|&it| [it; 2]).collect();
+                    }
+                    // A piece cut from a longer stream refers to frames that it lacks.
+                    Ok(_) | Err(nanomp3::DecodeError::ReservoirUnavailable(_)) => {}
+                    Err(_) => return None,
+                }
+                samples.truncate(frames * *channels);
+            }
+            Self::Opus(decoder) => return decoder.decode(&packet.data, frames),
+        }
+        Some(samples)
+    }
 }

@@ -58,12 +58,32 @@ impl DecodeError {
 
     pub(super) fn foreign(format: impl fmt::Display) -> Self {
         let mut error = Self::unsupported(format);
-        error.cause += "; use WAV, AIFF, FLAC, Ogg Vorbis or MP3";
+        error.cause += "; use WAV, AIFF, FLAC, Ogg Vorbis, Opus or MP3";
         error
     }
 
+    pub(super) fn undecodable() -> Self {
+        Self::damaged("part of its sound cannot be decoded")
+    }
+
+    pub(super) fn no_sound() -> Self {
+        Self::new(DecodeErrorKind::Empty, "the file holds no sound")
+    }
+
     pub(super) fn io(error: io::Error) -> Self {
-        Self::new(DecodeErrorKind::Io(error.kind()), error)
+        match error.kind() {
+            io::ErrorKind::UnexpectedEof => Self::cut_short(),
+            kind => Self::new(DecodeErrorKind::Io(kind), error),
+        }
+    }
+
+    pub(super) fn library(error: symphonia::core::errors::Error) -> Self {
+        use symphonia::core::errors::Error;
+        match error {
+            Error::IoError(error) => Self::io(error),
+            Error::Unsupported(what) => Self::new(DecodeErrorKind::Unsupported, what),
+            error => Self::damaged(error),
+        }
     }
 
     pub(super) fn in_file(self, path: Option<&Path>) -> Self {

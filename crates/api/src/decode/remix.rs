@@ -4,7 +4,7 @@ use super::{DecodeError, Frames};
 use crate::remix::Remix;
 use aloud_backend_null::wav::SPEAKER_BITS;
 use aloud_core::{Channel, Channel::*, Format, Layout};
-use std::time::Duration;
+use std::{ops::Range, time::Duration};
 
 /// The speakers that `count` channels feed, in order, and the smallest layout that holds them.
 ///
@@ -55,6 +55,10 @@ impl Frames for Mono {
 
     fn duration(&self) -> Option<Duration> {
         self.frames.duration()
+    }
+
+    fn loop_points(&self) -> Option<Range<u32>> {
+        self.frames.loop_points()
     }
 
     fn read(&mut self, frames: usize, out: &mut Vec<f32>) -> Result<usize, DecodeError> {

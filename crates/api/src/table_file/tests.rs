@@ -30,6 +30,21 @@ fn every_spelling_gives_the_same_gains() {
 }
 
 #[test]
+fn the_column_headed_gain_is_taken_from_among_others() {
+    for text in [
+        "distance,gain\n0,1\n10,0.5\n20,0.25\n30,0\n",
+        "\u{feff}Cave, gain\r\n\r\nGAIN;Entfernung;dB\r\n1;0;0\r\n0,5;1,5;-6\r\n0,25;3;-12\r\n0;4,5;-inf\r\n;;\r\n",
+        "note,\"Gain\"\n\"near, and\n\"\"loud\"\"\",1\ndoor,\"0,5\"\n# a, comment\n,25%\nfar,0 # off\n",
+        ",m, gain (linear)\n0,0, 1.0,\n1,5, 0.5,\n2,10, 0.25,\n3,15, 0.0,\n",
+        "m\tgain\tgain (dB)\n0\t1\t0\n1\t0,5\t-6\n2\t0,25\t-12\n3\t0\n",
+        "  m   gain\n  0   1\n 10   0.5 # door\n 20   0.25\n 30   0\n",
+        "Gain, as it was measured\n1,0\n0,5\n0,25\n0,0\n",
+    ] {
+        assert_eq!(read_text(saved(text)), Ok(vec![1.0, 0.5, 0.25, 0.0]), "{text:?}");
+    }
+}
+
+#[test]
 fn unusual_curves_are_still_curves() {
     for text in ["0", "0 1", "0 0.5 1 0.5", "2 1 0.5", "0.5 1 1.5", "+12 1", "1 0.5 0.25 +1.75"] {
         let gains = text.split(' ').map(|gain| gain.parse().unwrap()).collect();
@@ -61,7 +76,15 @@ fn what_might_be_misread_is_refused() {
         ("gain\n\n", "no gains"),
         ("0,1\n1,0.5\n", "columns"),
         ("0,1\n1,1\n2,0\n", "columns"),
-        ("distance,gain\n0,1\n1,0\n", "columns"),
+        ("distance,level\n0,1\n1,0\n", "columns"),
+        ("distance,gain\n0,1\n\n1,0,5\n", "line 4"),
+        ("distance,gain,note\n0,1,\n1,0,5,\n", "0.5 rather than 0,5"),
+        ("distance,gain\n0,1\n1,\n2,0.5\n", "line 3"),
+        ("distance,gain\r0,1\r1,O.5\r", "line 3"),
+        ("distance;Gain (dB)\n0;0\n1;3\n", "decibels"),
+        ("distance;Gain (%)\n0;5\n1;3\n", "percentage"),
+        ("gain,Gain\n1,1\n0.5,0.2\n", "several columns called gain"),
+        ("distance,gain\n0,1\n1,0.5\nAverage,0.75\n", "average"),
         ("0\t1\n1\t0,5\n", "columns"),
         ("1;\n;0,5\n", "another column"),
         ("1\n0.5\nTotal 1.5\n", "line 3"),

@@ -16,13 +16,13 @@ const NUMBERED: [&str; 8] =
     ["table", "curve", "sheet", "column", "level", "map", "version", "episode"];
 
 #[derive(Clone, Copy)]
-struct Line<'a> {
-    number: usize,
-    text: &'a str,
+pub(super) struct Line<'a> {
+    pub number: usize,
+    pub text: &'a str,
 }
 
 impl Line<'_> {
-    fn fault(self, problem: &str) -> Fault {
+    pub fn fault(self, problem: &str) -> Fault {
         let mut shown: String = self.text.trim().chars().take(40).collect();
         if shown.len() < self.text.trim().len() {
             shown += "...";
@@ -49,14 +49,14 @@ impl Line<'_> {
     }
 }
 
-struct Entry<'a> {
-    line: Line<'a>,
-    cell: &'a str,
-    gain: f32,
+pub(super) struct Entry<'a> {
+    pub line: Line<'a>,
+    pub cell: &'a str,
+    pub gain: f32,
 }
 
 impl Entry<'_> {
-    fn doubt(&self, what: &str, fix: &str) -> Result<(), Fault> {
+    pub fn doubt(&self, what: &str, fix: &str) -> Result<(), Fault> {
         if self.cell.starts_with('+') {
             return Ok(());
         }
@@ -79,11 +79,7 @@ pub(super) fn parse(text: &str) -> Result<Vec<f32>, Fault> {
         if hole.is_some() {
             continue;
         }
-        let is_decibels =
-            |word: &str| word == "db" || word == "dbfs" || word.starts_with("decibel");
-        if title.text.to_lowercase().split(|c: char| !c.is_alphabetic()).any(is_decibels) {
-            return Err(title.fault("speaks of decibels; give linear gains, 1 being full"));
-        }
+        refuse_decibels(title)?;
         heading = Some(title);
     }
     let mut gains = Vec::new();
@@ -111,9 +107,9 @@ pub(super) fn parse(text: &str) -> Result<Vec<f32>, Fault> {
         let mut cells = line.cells(separators);
         let (Some((column, cell)), None) = (cells.next(), cells.next()) else {
             return Err(line.fault(if line.has_bare_comma() {
-                "reads as several columns; keep only the gains, and write 0.5 rather than 0,5"
+                "reads as several columns; head the gains \"gain\", and write 0.5 rather than 0,5"
             } else {
-                "has several columns; keep only the gains"
+                "has several columns; head the gains \"gain\", or keep only them"
             }));
         };
         let gain = gain(cell).map_err(|problem| line.fault(problem))?;
@@ -135,20 +131,32 @@ pub(super) fn parse(text: &str) -> Result<Vec<f32>, Fault> {
 fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
     let all = text.split('\n').flat_map(|line| line.strip_suffix('\r').unwrap_or(line).split('\r'));
     (1..).zip(all).filter_map(|(number, text)| {
-        // A spreadsheet's errors, such as #N/A and ####, are not comments.
-        let is_comment = |at: usize| {
-            let rest = &text[at + 1..];
-            text[..at].chars().next_back().is_none_or(char::is_whitespace)
-                && (rest.is_empty() || rest.starts_with(|c: char| c == ' ' || c.is_lowercase()))
-        };
-        let comment = text.match_indices('#').map(|(at, _)| at).find(|&at| is_comment(at));
-        let line = Line { number, text: &text[..comment.unwrap_or(text.len())] };
+        let line = Line { number, text: uncommented(text) };
         // A lone "" is how CSV tells a missing value from a blank line.
         (!line.is_blank() || line.text.trim() == "\"\"").then_some(line)
     })
 }
 
-fn is_padding(c: char) -> bool {
+pub(super) fn uncommented(text: &str) -> &str {
+    // A spreadsheet's errors, such as #N/A and ####, are not comments.
+    let is_comment = |at: usize| {
+        let rest = &text[at + 1..];
+        text[..at].chars().next_back().is_none_or(char::is_whitespace)
+            && (rest.is_empty() || rest.starts_with(|c: char| c == ' ' || c.is_lowercase()))
+    };
+    let comment = text.match_indices('#').map(|(at, _)| at).find(|&at| is_comment(at));
+    &text[..comment.unwrap_or(text.len())]
+}
+
+pub(super) fn refuse_decibels(title: Line) -> Result<(), Fault> {
+    let is_decibels = |word: &str| word == "db" || word == "dbfs" || word.starts_with("decibel");
+    if title.text.to_lowercase().split(|c: char| !c.is_alphabetic()).any(is_decibels) {
+        return Err(title.fault("speaks of decibels; give linear gains, 1 being full"));
+    }
+    Ok(())
+}
+
+pub(super) fn is_padding(c: char) -> bool {
     c.is_whitespace() || QUOTES.contains(&c) || matches!(c, '\u{feff}' | '\u{200b}' | '\x1a')
 }
 
@@ -194,7 +202,7 @@ fn commas_separate(heading: Option<Line>, lines: &[Line]) -> bool {
         || lines.len() > 2 && lines.windows(2).all(counts_up)
 }
 
-fn gain(cell: &str) -> Result<f32, &'static str> {
+pub(super) fn gain(cell: &str) -> Result<f32, &'static str> {
     let (number, scale) = cell.strip_suffix('%').map_or((cell, 1.0), |n| (n.trim_end(), 100.0));
     let parsed = match number.as_bytes() {
         // These are what is left when a digit or a decimal point goes missing.
@@ -224,6 +232,11 @@ fn check(heading: Option<Line>, entries: &[Entry]) -> Result<(), Fault> {
             first.doubt("a title", "remove it")?;
         }
     }
+    check_total(entries)?;
+    check_scale(heading, entries)
+}
+
+pub(super) fn check_total(entries: &[Entry]) -> Result<(), Fault> {
     if let [rest @ .., last] = entries {
         let sum: f64 = rest.iter().map(|entry| f64::from(entry.gain)).sum();
         let is_sum = (f64::from(last.gain) - sum).abs() <= 0.005 * sum;
@@ -233,6 +246,11 @@ fn check(heading: Option<Line>, entries: &[Entry]) -> Result<(), Fault> {
             last.doubt("the total of the lines above", "remove it")?;
         }
     }
+    Ok(())
+}
+
+/// Looks for percentages that lack their sign.
+pub(super) fn check_scale(heading: Option<Line>, entries: &[Entry]) -> Result<(), Fault> {
     let is_percent = |text: &str| text.contains('%') || text.to_lowercase().contains("percent");
     let in_percent = heading.is_some_and(|heading| is_percent(heading.text));
     let some_percent = entries.iter().any(|entry| entry.cell.ends_with('%'));
