@@ -17,7 +17,7 @@ fuzz_target!(
         if file.starts_with(b"fLaC") { mend_flac(&mut file) } else { mend_ogg(&mut file) }
         let Ok(asset) = SoundAsset::from_bytes(file) else { return };
         let (mut sound, frames, channels) = (asset.sound(), asset.frames(), asset.format().channels());
-        assert!(asset.loop_points().is_none_or(|it| it.start < it.end && u64::from(it.end) <= frames));
+        assert!(asset.loop_tags().is_none_or(|it| it.start < it.end && u64::from(it.end) <= frames));
         let mut samples = vec![0.0; FRAMES as usize * channels];
         for start in [0, frames.saturating_sub(FRAMES / 2).min(1 << 20)] {
             sound.seek(start).unwrap();

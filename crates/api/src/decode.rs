@@ -43,7 +43,7 @@ pub(crate) trait Frames: Send {
     fn duration(&self) -> Option<Duration>;
 
     /// The loop that the file's tags name.
-    fn loop_points(&self) -> Option<Range<u32>> {
+    fn loop_tags(&self) -> Option<Range<u32>> {
         None
     }
 

@@ -5,7 +5,10 @@ mod asset;
 
 use std::{fmt, mem, ops::Range, time::Duration};
 
-use aloud_core::{Error, Format, Result, raw::within_limit};
+use aloud_core::{
+    Error, Format, Result,
+    raw::{check_loop_points, within_limit},
+};
 #[cfg(feature = "decode")]
 pub use asset::SoundAsset;
 
@@ -25,7 +28,11 @@ const CHUNK: usize = 1 << 14;
 /// Files may be WAV (integer, float, A-law, mu-law or ADPCM), AIFF, FLAC, Ogg Vorbis, Opus or MP3,
 /// and are known by their content, not their name. A sound is used up by being played: to play a
 /// file many times, keep a `SoundAsset`.
-pub struct Sound(pub(crate) Box<dyn Frames>, Depth);
+pub struct Sound {
+    pub(crate) frames: Box<dyn Frames>,
+    pub(crate) loop_points: Option<Range<u32>>,
+    depth: Depth,
+}
 
 /// How a buffer keeps the samples.
 #[derive(Clone, Copy, PartialEq)]
@@ -42,7 +49,7 @@ impl From<DecodeError> for Error {
 
 impl Sound {
     fn new(frames: Box<dyn Frames>) -> Self {
-        Self(frames, Depth::Lossless)
+        Self { frames, loop_points: None, depth: Depth::Lossless }
     }
 
     /// Opens a file. A compressed one is read through once, to find its length and any damage.
@@ -66,38 +73,46 @@ impl Sound {
     /// Mixes the channels down to one, so that the sound can be placed in 3D.
     #[must_use]
     pub fn mono(self) -> Self {
-        Self(decode::mono(self.0), self.1)
+        Self { frames: decode::mono(self.frames), ..self }
     }
 
     /// The layout and rate.
     pub fn format(&self) -> Format {
-        self.0.format()
+        self.frames.format()
     }
 
     /// The length, which is always known for a file.
     pub fn duration(&self) -> Option<Duration> {
-        self.0.duration()
+        self.frames.duration()
     }
 
     /// The frames that the file's tags say to repeat: `LOOPSTART` with `LOOPLENGTH` or `LOOPEND` in
-    /// Ogg and FLAC, or `smpl` in WAV. They have no effect until they are passed on, as to
-    /// [`Buffer::set_loop_points`].
-    pub fn loop_points(&self) -> Option<Range<u32>> {
-        self.0.loop_points()
+    /// Ogg and FLAC, or `smpl` in WAV. They have no effect until they are passed to
+    /// [`set_loop_points`](Self::set_loop_points).
+    pub fn loop_tags(&self) -> Option<Range<u32>> {
+        self.frames.loop_tags()
+    }
+
+    /// Has a looping source play up to `frames.end` and then repeat `frames`, whether the sound is
+    /// streamed or decoded into a buffer. Once looping is turned off it plays on to the end.
+    pub fn set_loop_points(&mut self, frames: Range<u32>) -> Result<()> {
+        check_loop_points(&frames, self.length().unwrap_or(u64::MAX))?;
+        self.loop_points = Some(frames);
+        Ok(())
     }
 
     /// Has [`Device::decode`] keep 16-bit samples, in half the memory of floats. They are rounded,
     /// and clipped at full scale. Sound that was 16-bit is kept so in any case.
     #[must_use]
     pub fn into_16_bit(self) -> Self {
-        Self(self.0, Depth::Sixteen)
+        Self { depth: Depth::Sixteen, ..self }
     }
 
     /// Decodes the next whole frames into `samples`, interleaved, and says how many samples that
     /// was. They fall short of what fits only at the end.
     pub fn read(&mut self, samples: &mut [f32]) -> Result<usize> {
         let (channels, mut decoded) = (self.format().channels(), Vec::new());
-        self.0.read(samples.len() / channels, &mut decoded)?;
+        self.frames.read(samples.len() / channels, &mut decoded)?;
         samples[..decoded.len()].copy_from_slice(&decoded);
         Ok(decoded.len())
     }
@@ -105,21 +120,23 @@ impl Sound {
     /// Has the next [`read`](Self::read) start at a frame. In a file that is exact, and a frame
     /// past the end means the end.
     pub fn seek(&mut self, frame: u64) -> Result<()> {
-        Ok(self.0.seek(self.format().duration_of(frame))?)
+        Ok(self.frames.seek(self.format().duration_of(frame))?)
+    }
+
+    pub(crate) fn length(&self) -> Option<u64> {
+        self.duration().map(|length| self.format().frames_in(length))
     }
 
     /// How many samples it holds, or 0 if that is not known.
     fn expected_samples(&self) -> Result<usize> {
-        let format = self.format();
-        let frames = self.duration().map_or(0, |length| format.frames_in(length));
-        let samples = frames.saturating_mul(format.channels() as u64);
+        let samples = self.length().unwrap_or(0).saturating_mul(self.format().channels() as u64);
         check_samples(samples).map(|()| samples as usize)
     }
 
     /// Decodes to the end, and hands the samples to `take` a few at a time.
     fn drain(&mut self, mut take: impl FnMut(&[f32]) -> Result<()>) -> Result<()> {
         let (mut chunk, mut total) = (Vec::new(), 0);
-        while self.0.read(CHUNK, &mut chunk)? > 0 {
+        while self.frames.read(CHUNK, &mut chunk)? > 0 {
             total += chunk.len() as u64;
             check_samples(total)?;
             take(&chunk)?;
@@ -136,7 +153,7 @@ impl Sound {
     }
 
     pub(crate) fn into_buffer(mut self, device: &Device) -> Result<Buffer> {
-        let (format, depth, expected) = (self.format(), self.1, self.expected_samples()?);
+        let (format, depth, expected) = (self.format(), self.depth, self.expected_samples()?);
         let narrow = |&sample: &f32| (sample * 32_768.0).round_ties_even() as i16;
         let widen = |sample: i16| f32::from(sample) / 32_768.0;
         // Samples are kept in 16 bits until one does not fit.
@@ -149,11 +166,13 @@ impl Sound {
             append(&mut floats, mem::take(&mut integers).into_iter().map(widen), expected)?;
             append(&mut floats, chunk.iter().copied(), expected)
         })?;
-        if floats.is_empty() {
+        let buffer = if floats.is_empty() {
             device.buffer(format, &integers)
         } else {
             device.buffer(format, &floats)
-        }
+        }?;
+        self.loop_points.map_or(Ok(()), |points| buffer.set_loop_points(points))?;
+        Ok(buffer)
     }
 }
 

@@ -52,7 +52,7 @@ impl Source {
     }
 
     #[inline]
-    fn read<T>(&self, read: impl FnOnce(SourceView) -> T) -> T {
+    pub(crate) fn read<T>(&self, read: impl FnOnce(SourceView) -> T) -> T {
         let reading = self.context.engine().read_source(self.context.id(), self.id, read);
         reading.expect("a handle keeps its source alive")
     }

@@ -37,6 +37,10 @@ pub struct Play {
     /// Scale the speed: 2 is an octave up
     #[arg(long, value_name = "P", default_value = "1", value_parser = within(0.01..=32.0))]
     pitch: f32,
+    /// Play the loop that the file's tags name N times and then its ending, or with no tags the
+    /// whole file N times
+    #[arg(long = "loop", value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    rounds: Option<u32>,
     /// The distance up to which the sound is at its loudest [default: 1, or 0 for a table
     /// without --max]
     #[arg(long, value_name = "R", value_parser = distance)]
@@ -75,16 +79,20 @@ impl Play {
             self.hrtf.as_ref().map(|it| it.as_ref().map_or(Ok(Hrtf::built_in()), Hrtf::load));
         let (hrtf, start) = (hrtf.transpose()?, self.start()?);
         let is_placed = self.at.is_some() || self.orbit || table.is_some();
-        let sound = if is_placed { sound.mono() } else { sound };
+        let mut sound = if is_placed { sound.mono() } else { sound };
+        if let Some(points) = sound.loop_tags() {
+            sound.set_loop_points(points)?;
+        }
 
         let mut stage = self.stage()?;
-        let length = self.length(&sound, &stage.device)?;
+        let (last_round, length) = self.times(&sound, &stage.device)?;
         if hrtf.is_some() {
             stage.device.set_hrtf(hrtf);
         }
         let context = stage.device.create_context()?;
         let room = self.reverb.map(|reverb| context.create_effect_slot(reverb)).transpose()?;
         let source = (context.source().stream(sound).resampler(Resampler::Sinc))
+            .looping(last_round.is_some())
             .position(start)
             .gain(self.gain)
             .max_gain(MAX_GAIN)
@@ -96,13 +104,17 @@ impl Play {
         source.play()?;
 
         let bar = progress_bar(length)?;
-        stage.pass(length, |time| {
+        let cue = |time: Duration| {
             bar.set_position(time.as_millis() as u64);
             if self.orbit {
                 source.set_position(orbit(start, time))?;
             }
             Ok(())
-        })?;
+        };
+        let passed = last_round.unwrap_or_default();
+        stage.pass(passed, cue)?;
+        source.set_looping(false)?;
+        stage.pass(length - passed, |time| cue(passed + time))?;
         drop(bar);
         source.wait();
         if room.is_some() || self.hrtf.is_some() {
@@ -155,15 +167,28 @@ impl Play {
         Stage::file(out, &inputs)
     }
 
-    /// How long the sound lasts at its pitch.
-    fn length(&self, sound: &Sound, device: &Device) -> Result<Duration> {
+    /// When to stop looping, if it loops, and how long the sound lasts at its pitch.
+    fn times(&self, sound: &Sound, device: &Device) -> Result<(Option<Duration>, Duration)> {
         let (pitch, rate) = (self.pitch, sound.format().rate);
         let top = TOP_SPEED * f64::from(device.output().format.rate) / f64::from(rate);
         if f64::from(pitch) > top {
             Err(format!("--pitch is {pitch}, but can be at most {top:.2} for {rate} Hz sound"))?;
         }
         let length = sound.duration().ok_or("the sound's length is unknown")?;
-        Ok(Duration::try_from_secs_f64(length.as_secs_f64() / f64::from(pitch))?)
+        let frames = sound.format().frames_in(length) as f64;
+        let (start, end) =
+            sound.loop_tags().map_or((0.0, frames), |it| (it.start.into(), it.end.into()));
+        let (round, repeats) = (end - start, f64::from(self.rounds.map_or(0, |rounds| rounds - 1)));
+        let time =
+            |frames: f64| Duration::try_from_secs_f64(frames / f64::from(rate) / f64::from(pitch));
+        // The middle of the last round is farthest from both of its seams.
+        let last_round =
+            (repeats > 0.0).then(|| time(start + (repeats + 0.5) * round)).transpose()?;
+        // Both parts are whole frames of output, so that their rounding does not add up.
+        let output = device.output().format;
+        let last_round = last_round.map(|it| output.duration_of(output.frames_in(it)));
+        let length = time(frames + repeats * round)?;
+        Ok((last_round.map(|it| it.min(length)), length))
     }
 }
 

@@ -144,6 +144,18 @@ pub enum Error {
     /// A source that streams a sound takes no buffers.
     #[error("the source streams a sound, and keeps its queue for that")]
     SourceIsStreamed,
+    /// Only a source that streams a sound can have another follow it.
+    #[error("the source does not stream a sound, so none can follow; queue a buffer instead")]
+    SourceIsNotStreamed,
+    /// The sounds of a stream must have one format.
+    #[error("the next sound is {found}, but the source streams {streamed}")]
+    #[non_exhaustive]
+    SoundFormatMismatch {
+        /// The next sound's format.
+        found: crate::Format,
+        /// That of the stream.
+        streamed: crate::Format,
+    },
     /// The buffers of a queue must have one format.
     #[error("buffer {buffer} is {found}, but the queue holds {queued}")]
     #[non_exhaustive]
@@ -263,6 +275,8 @@ impl Error {
             | SourceBusy
             | SourceIsStatic
             | SourceIsStreamed
+            | SourceIsNotStreamed
+            | SoundFormatMismatch { .. }
             | FormatMismatch { .. }
             | CallbackBuffer { .. } => ErrorKind::InvalidOperation,
             Limit { .. } | OutOfMemory { .. } => ErrorKind::OutOfMemory,

@@ -50,6 +50,7 @@ pub mod raw {
         control::stream::Decoder,
         error::{contain, within_limit},
         handoff::RenderCell,
+        model::buffer::check_loop_points,
         model::buffer::{BufferSetting, Callback, Content, Samples, Spec},
         model::context::{Acoustics, ContextSetting, Listener, ListenerSetting, Slot, SlotSetting},
         model::event::EventBus,

@@ -14,6 +14,7 @@ mod fades;
 mod handles;
 mod limits;
 mod model;
+mod music;
 mod peer_faults;
 mod placement;
 mod playback;

@@ -74,7 +74,7 @@ impl SoundFile {
         self.segments.last().map_or(0, |(frames, _)| frames.end)
     }
 
-    pub(crate) fn loop_points(&self) -> Option<Range<u32>> {
+    pub(crate) fn loop_tags(&self) -> Option<Range<u32>> {
         let (_, first) = self.segments.first()?;
         let Range { start, end } = first.tags.loop_points.clone()?;
         let place =
@@ -185,8 +185,8 @@ impl Frames for Reader {
         Some(self.file.format.duration_of(self.file.frames()))
     }
 
-    fn loop_points(&self) -> Option<Range<u32>> {
-        self.file.loop_points()
+    fn loop_tags(&self) -> Option<Range<u32>> {
+        self.file.loop_tags()
     }
 
     fn read(&mut self, frames: usize, out: &mut Vec<f32>) -> Result<usize, DecodeError> {

@@ -57,8 +57,8 @@ impl Frames for Mono {
         self.frames.duration()
     }
 
-    fn loop_points(&self) -> Option<Range<u32>> {
-        self.frames.loop_points()
+    fn loop_tags(&self) -> Option<Range<u32>> {
+        self.frames.loop_tags()
     }
 
     fn read(&mut self, frames: usize, out: &mut Vec<f32>) -> Result<usize, DecodeError> {

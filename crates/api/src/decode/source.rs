@@ -55,9 +55,10 @@ impl<S: Source> Spans<S> {
         // has begun. Just after a frame's first sample both are right, unless that ended the span.
         let before = self.shape();
         let first = self.source.next()?;
-        let shape = if self.left == 1 { before } else { self.shape() };
+        let span = self.source.current_span_len();
+        let shape = if self.left == 1 || span == Some(0) { before } else { self.shape() };
         if self.left == 0 {
-            self.left = self.source.current_span_len().unwrap_or(0);
+            self.left = span.unwrap_or(0);
         }
         self.left = self.left.saturating_sub(shape.channels);
         self.frame.clear();

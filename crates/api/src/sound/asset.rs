@@ -76,9 +76,9 @@ impl SoundAsset {
         self.format().duration_of(self.frames())
     }
 
-    /// The frames that the file's tags say to repeat; see [`Sound::loop_points`].
-    pub fn loop_points(&self) -> Option<Range<u32>> {
-        self.file.loop_points()
+    /// The frames that the file's tags say to repeat; see [`Sound::loop_tags`].
+    pub fn loop_tags(&self) -> Option<Range<u32>> {
+        self.file.loop_tags()
     }
 
     /// The sound from its start, to stream, decode or read. This reads nothing of the file.

@@ -62,7 +62,7 @@ impl SourceBuilder {
             Content::Buffer(buffer) => source.set_buffer(Some(&buffer)).map(|()| source)?,
             #[cfg(feature = "rodio")]
             Content::Stream(sound) => {
-                let decoder = Box::new(crate::stream::SoundDecoder(sound.0));
+                let decoder = Box::new(crate::stream::SoundDecoder(sound));
                 self.context.engine().attach_stream(self.context.id(), source.id, decoder)?;
                 source
             }

@@ -87,3 +87,17 @@ fn a_sound_plays_to_its_end_in_real_time() {
     let start = take.first_audible().unwrap() - 1;
     assert!(take.slice(start..start + 48_000).samples() == desk.render("tone.wav").samples());
 }
+
+#[test]
+fn loop_repeats_what_the_tags_name_or_else_the_whole_file() {
+    let desk = Desk::new();
+    let once = desk.render("tone.wav");
+    assert!(desk.render("tone.wav --loop 2").samples() == once.samples().repeat(2));
+
+    let smpl = [60, 0, 0, 0, 60, 0, 0, 0, 1, 0, 0, 0, 1_000, 1_099, 0, 0].map(u32::to_le_bytes);
+    desk.write("tagged.wav", [&desk.read("tone.wav")[..], b"smpl", &smpl.concat()].concat());
+    let (intro, rest) = once.samples().split_at(2 * 1_000);
+    let wanted = [intro, &rest[..2 * 100].repeat(6), rest].concat();
+    assert!(desk.render("tagged.wav --loop 7").samples() == wanted);
+    assert!(desk.render("tagged.wav").samples() == once.samples());
+}

@@ -122,6 +122,17 @@ pub enum BufferSetting {
     PackAlignment(u32),
 }
 
+/// Loop points must enclose some of a sound's `frames`.
+pub fn check_loop_points(points: &Range<u32>, frames: u64) -> Result<()> {
+    if u64::from(points.end) > frames {
+        Err(Error::out_of_range("the loop's end", points.end, "within the buffer or sound"))
+    } else if points.is_empty() {
+        Err(Error::out_of_range("the loop's start", points.start, "before its end"))
+    } else {
+        Ok(())
+    }
+}
+
 /// A queue entry's hold on a buffer, which can be neither filled nor deleted while one exists.
 /// The flag notes that the buffer was unqueued and has not been filled since.
 #[derive(Clone, Default)]
@@ -193,14 +204,7 @@ impl Buffer {
         match setting {
             BufferSetting::LoopPoints(points) => {
                 self.check_unused(id)?;
-                if points.end > self.info.frames {
-                    let expected = "within the buffer";
-                    return Err(Error::out_of_range("the loop's end", points.end, expected));
-                }
-                if points.is_empty() {
-                    let expected = "before its end";
-                    return Err(Error::out_of_range("the loop's start", points.start, expected));
-                }
+                check_loop_points(&points, self.info.frames.into())?;
                 self.info.loop_points = points;
             }
             BufferSetting::UnpackAlignment(frames) => self.info.unpack_alignment = frames,

@@ -22,7 +22,7 @@ pub use params::{
 pub use playback::Playback;
 pub use playback::{SourceState, SourceType};
 pub use queue::Queue;
-pub(crate) use stream::{Chunk, Demand, StreamLink, Supply};
+pub(crate) use stream::{Chunk, Demand, Place, StreamLink, StreamedSound, Supply};
 pub use view::SourceView;
 
 pub use crate::position::Position;
@@ -107,7 +107,7 @@ impl Source {
         self.params = params;
         self.revise();
         if changes_looping {
-            self.change_stream_looping(progress, device);
+            self.reroute_stream(progress, device);
         }
     }
 
@@ -118,6 +118,7 @@ impl Source {
         progress: &Progress,
         device: &DeviceState,
     ) -> Result<Vec<BufferId>> {
+        self.drop_played_sounds(progress);
         match action {
             Action::Attach(_) | Action::Queue(_) | Action::Unqueue(_)
                 if self.playback.stream.is_some() =>
@@ -130,8 +131,13 @@ impl Source {
             Action::Attach(buffer) => self.attach(buffer),
             Action::Queue(buffers) => self.enqueue(buffers),
             Action::Unqueue(count) => return self.unqueue(count, progress),
-            Action::AttachStream { link, format, length } => {
-                self.attach_stream(link, format, length)
+            Action::AttachStream { link, format, sound } => {
+                self.attach_stream(link, format, *sound)
+            }
+            Action::QueueSound(sound, format) => self.queue_sound(*sound, format, progress, device),
+            Action::Prepare => {
+                self.prepare(device);
+                Ok(())
             }
             Action::Supply(supply) => self.supply(*supply, progress, device),
             Action::Delete | Action::Release | Action::CatchUp => Ok(()),
@@ -241,6 +247,7 @@ impl Source {
     /// Follows the renderer's report of an end. Buffers that were accepted before that report, but
     /// too late for the renderer to see, still play.
     pub fn reach_end(&mut self, progress: &Progress) {
+        self.drop_played_sounds(progress);
         match self.view(progress).ended_early() {
             Some(position) => self.begin_epoch(position, None).attack = true,
             None => self.halt(SourceState::Stopped),
@@ -265,6 +272,9 @@ impl Source {
             self.locate(offset)?;
         }
         self.rare.get_or_insert_default().next_start = Some(offset);
+        if self.playback.stream.as_ref().is_some_and(|stream| stream.prepared.is_some()) {
+            self.prepare(device);
+        }
         Ok(())
     }
 
@@ -295,7 +305,9 @@ impl Source {
             (Offset::Bytes(bytes), Some(spec)) => spec.frames_in(bytes as i64) as f64,
             (Offset::Frames(value) | Offset::Seconds(value) | Offset::Bytes(value), _) => value,
         };
-        let length = stream.as_ref().map_or(queue.length(), |it| it.length.unwrap_or(1 << 62));
+        let length = stream
+            .as_ref()
+            .map_or(queue.length(), |it| it.sounds.first().length.unwrap_or(1 << 62));
         let frame = frames.floor() as i64;
         if self.has_callback() || !(-(MAX_QUEUE_FRAMES as i64)..length as i64).contains(&frame) {
             return Err(Error::OffsetPastEnd { frame, length });

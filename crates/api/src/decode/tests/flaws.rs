@@ -234,17 +234,17 @@ fn loop_tags_are_read_as_games_write_them() {
         (&[], None),
     ] {
         let sound = from_bytes(flac(16, &[1_000], true, comments, &[0; 1_000])).unwrap();
-        assert_eq!(sound.loop_points(), wanted, "{comments:?}");
+        assert_eq!(sound.loop_tags(), wanted, "{comments:?}");
     }
     let folder = Folder::new();
     for kind in ["ogg", "opus", "ogg -c:a flac"] {
         let tags = "-metadata LOOPSTART=7 -metadata LOOPLENGTH=90";
         let file = folder.run(&format!("ffmpeg -i s.wav -t 0.1 {tags} -f {kind} -"));
-        assert_eq!(mono(from_bytes(file).unwrap()).loop_points(), Some(7..97), "{kind}");
+        assert_eq!(mono(from_bytes(file).unwrap()).loop_tags(), Some(7..97), "{kind}");
     }
     let smpl = [60, 0, 0, 0, 60, 0, 0, 0, 1, 0, 0, 0, 7, 96, 0, 0].map(u32::to_le_bytes).concat();
     let wav = [&folder.run("cat s.wav")[..], b"smpl", &smpl].concat();
-    assert_eq!(from_bytes(wav).unwrap().loop_points(), Some(7..97));
+    assert_eq!(from_bytes(wav).unwrap().loop_tags(), Some(7..97));
 }
 
 #[test]

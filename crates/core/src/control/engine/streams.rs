@@ -6,14 +6,12 @@ use std::{
     time::Duration,
 };
 
-use parking_lot::Mutex;
-
 use super::Engine;
 use crate::{
     ContextId, Error, Result, SourceId, SourceState,
     control::{
         actor::context::Deferral,
-        stream::{Decoder, Stream, Supplier},
+        stream::{Decoder, Stream},
     },
     model::source::{Action, Chunk, Playback, StreamLink, Supply},
     worker::spawn,
@@ -47,15 +45,48 @@ impl Engine {
         source: SourceId,
         decoder: Box<dyn Decoder>,
     ) -> Result<()> {
-        let (link, format, length) =
-            (Arc::new(StreamLink::default()), decoder.format(), decoder.length());
-        self.act(context, source, Action::AttachStream { link: link.clone(), format, length })?;
-        let (supplier, has_thread, started_in_batch) =
-            (Mutex::new(Supplier::new(decoder)), false.into(), false.into());
-        let stream =
-            Arc::new(Stream { context, source, link, supplier, has_thread, started_in_batch });
+        let (link, format) = (Arc::new(StreamLink::default()), decoder.format());
+        let (suppliers, arrivals, sounds_added, has_thread, started_in_batch) = Default::default();
+        let stream = Arc::new(Stream {
+            context,
+            source,
+            link: link.clone(),
+            suppliers,
+            arrivals,
+            sounds_added,
+            has_thread,
+            started_in_batch,
+        });
+        self.act(
+            context,
+            source,
+            Action::AttachStream { link, format, sound: stream.add(decoder) },
+        )?;
         self.streams.lock().push(stream.clone());
         self.start_stream_thread(&stream)
+    }
+
+    /// Has what `decoder` gives follow the sounds that a source streams, with no gap.
+    pub fn queue_sound(
+        &self,
+        context: ContextId,
+        source: SourceId,
+        decoder: Box<dyn Decoder>,
+    ) -> Result<()> {
+        let playback = self.read_source(context, source, |it| it.playback.clone())?;
+        let (stream, format) =
+            (self.stream_of(&playback).ok_or(Error::SourceIsNotStreamed)?, decoder.format());
+        self.act(context, source, Action::QueueSound(stream.add(decoder), format)).map(drop)
+    }
+
+    /// Has a streamed source that is not active decode its start now.
+    pub fn prepare_stream(&self, context: ContextId, source: SourceId) -> Result<()> {
+        self.act(context, source, Action::Prepare).map(drop)
+    }
+
+    fn stream_of(&self, playback: &Playback) -> Option<Arc<Stream>> {
+        let link = &playback.stream.as_ref()?.link;
+        self.streams.lock().iter().find(|it| Arc::ptr_eq(&it.link, link)).cloned()
     }
 
     fn streams_have_threads(&self) -> bool {
@@ -121,7 +152,7 @@ impl Engine {
 
     /// Decodes until the source has enough. Fails if it cannot go where a call told it to.
     fn supply(&self, stream: &Stream) -> Result<Need> {
-        let (mut supplier, Stream { context, source, .. }) = (stream.supplier.lock(), stream);
+        let (mut suppliers, Stream { context, source, .. }) = (stream.suppliers.lock(), stream);
         loop {
             let mut calls = self.calls.lock();
             let device = calls.device_state();
@@ -136,7 +167,7 @@ impl Engine {
                 });
             };
             drop(calls);
-            let chunk = supplier.decode(&demand);
+            let chunk = stream.decode(&mut suppliers, &demand);
             if let Chunk::Failed(failure) = &chunk {
                 self.report_fault(failure.clone());
             }
@@ -149,14 +180,12 @@ impl Engine {
 
     /// Follows a call that has a stream play from another place.
     pub(super) fn serve_stream(&self, context: ContextId, playback: &Playback) -> Result<()> {
-        let link = playback.stream.as_ref().map(|stream| Arc::as_ptr(&stream.link));
-        let stream = self.all_streams().into_iter().find(|it| Some(Arc::as_ptr(&it.link)) == link);
-        let Some(stream) = stream else { return Ok(()) };
+        let Some(stream) = self.stream_of(playback) else { return Ok(()) };
         if !self.streams_have_threads() {
             return self.supply(&stream).map(drop);
         }
         let in_batch = self.calls.lock().context(context)?.deferral == Deferral::Everything;
-        stream.started_in_batch.fetch_or(in_batch, Relaxed);
+        stream.started_in_batch.fetch_or(in_batch && playback.is_active(), Relaxed);
         Ok(())
     }
 

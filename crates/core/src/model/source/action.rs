@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use super::{Faded, StreamLink, Supply};
+use super::{Faded, StreamLink, StreamedSound, Supply};
 use crate::{Format, model::buffer::BufferRef};
 
 /// A step in the state machine.
@@ -45,8 +45,10 @@ pub(crate) enum Action {
     AttachStream {
         link: Arc<StreamLink>,
         format: Format,
-        length: Option<u64>,
+        sound: Box<StreamedSound>,
     },
+    QueueSound(Box<StreamedSound>, Format),
+    Prepare,
     Supply(Box<Supply>),
     Delete,
     /// Deletes the source, but lets a sound that will end by itself play out first.

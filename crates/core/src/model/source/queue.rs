@@ -11,6 +11,7 @@ use std::{
 
 use aloud_dsp::MAX_REACH;
 
+use super::Place;
 use crate::{
     BufferId,
     model::buffer::{Samples, Spec},
@@ -23,8 +24,8 @@ pub struct Entry {
     pub buffer: BufferId,
     pub samples: Option<Arc<Samples>>,
     pub frames: Range<i64>,
-    /// In a stream, the frame of the sound that it begins with.
-    pub(crate) stream_frame: u64,
+    /// In a stream, where in its sounds the entry begins.
+    pub(crate) place: Place,
 }
 
 #[derive(Clone, Default)]
@@ -108,14 +109,14 @@ impl Queue {
     }
 
     pub fn push(&mut self, buffer: BufferId, samples: Option<Arc<Samples>>) {
-        self.push_entry(buffer, samples, 0);
+        self.push_entry(buffer, samples, Place::default());
     }
 
-    pub(crate) fn push_streamed(&mut self, samples: Arc<Samples>, stream_frame: u64) {
-        self.push_entry(BufferId(0), Some(samples), stream_frame);
+    pub(crate) fn push_streamed(&mut self, samples: Arc<Samples>, place: Place) {
+        self.push_entry(BufferId(0), Some(samples), place);
     }
 
-    fn push_entry(&mut self, buffer: BufferId, samples: Option<Arc<Samples>>, stream_frame: u64) {
+    fn push_entry(&mut self, buffer: BufferId, samples: Option<Arc<Samples>>, place: Place) {
         if let Some(spec) = samples.as_ref().map(|samples| samples.spec())
             && self.spec.replace(spec) != Some(spec)
         {
@@ -126,7 +127,7 @@ impl Queue {
         }
         let start = self.frames.end;
         self.frames.end += samples.as_ref().map_or(0, |samples| i64::from(samples.frames()));
-        let entry = Entry { buffer, samples, frames: start..self.frames.end, stream_frame };
+        let entry = Entry { buffer, samples, frames: start..self.frames.end, place };
         self.cells(self.end..self.end + 1)[0].get_or_init(|| entry);
         self.end += 1;
     }

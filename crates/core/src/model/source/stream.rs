@@ -3,6 +3,9 @@
 //! Playing and seeking begin an empty queue and return at once. The source is heard as it was until
 //! the supplier has answered, and goes back to that if the sound cannot seek.
 
+mod commands;
+mod playlist;
+
 use std::{
     sync::{Arc, OnceLock},
     thread::Thread,
@@ -10,6 +13,8 @@ use std::{
 };
 
 use aloud_dsp::{FRAC_BITS, MAX_REACH, MAX_STEP};
+use playlist::Playlist;
+pub(crate) use playlist::{Place, StreamedSound};
 
 use super::{
     DeviceState, Fades, Offset, Params, Playback, Position, Queue, Source, SourceState, SourceType,
@@ -46,16 +51,18 @@ impl StreamLink {
 #[derive(Clone)]
 pub(crate) struct StreamState {
     pub link: Arc<StreamLink>,
-    pub length: Option<u64>,
+    pub sounds: Playlist,
     /// Changes when the queue is begun afresh or cut, which makes earlier demands void.
     serial: u32,
-    /// The frame of the sound that follows the queue.
-    next: u64,
+    /// Where the queue ends.
+    next: Place,
     end: End,
     /// Whether the queue has what the renderer needs to start.
     pub is_ready: bool,
     /// Whether it joins a start time that is past.
     is_late: bool,
+    /// The offset from which it decodes before it is played.
+    pub prepared: Option<Position>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -69,7 +76,9 @@ enum End {
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Demand {
     serial: u32,
-    pub frame: u64,
+    pub place: Place,
+    /// The frames up to the end of the loop, which a chunk must not pass.
+    pub limit: Option<u64>,
     /// Whether a sound that cannot seek may be read up to there instead.
     pub may_skip: bool,
 }
@@ -95,12 +104,13 @@ pub(super) struct Fallback {
 
 impl StreamState {
     fn demand(&self, looping: bool) -> Option<Demand> {
-        let frame = match self.end {
-            End::NotReached => self.next,
-            End::Reached if looping && self.next > 0 => 0,
-            End::Reached | End::Failed => return None,
-        };
-        Some(Demand { serial: self.serial, frame, may_skip: self.is_late && !self.is_ready })
+        if self.end == End::Failed {
+            return None;
+        }
+        let place = self.sounds.follow(self.next, self.end == End::Reached, looping)?;
+        let loop_end = self.sounds.sound_at(place).loop_points.as_ref().map(|it| it.end);
+        let limit = loop_end.filter(|&end| end > place.frame).map(|end| end - place.frame);
+        Some(Demand { serial: self.serial, place, limit, may_skip: self.is_late && !self.is_ready })
     }
 }
 
@@ -125,7 +135,10 @@ impl SourceView<'_> {
     /// What to decode next, unless the queue reaches far enough.
     pub(crate) fn demand(&self, device: &DeviceState) -> Option<Demand> {
         let Playback { stream, queue, .. } = self.playback;
-        let demand = stream.as_ref().filter(|_| self.is_active())?.demand(self.params.looping)?;
+        let demand = stream
+            .as_ref()
+            .filter(|it| self.is_active() || it.prepared.is_some())?
+            .demand(self.params.looping)?;
         let ahead = queue.spec?.format.frames_in(AHEAD).max(AHEAD_FRAMES) as i64;
         (queue.frames.end < self.frame_needed(device) + ahead).then_some(demand)
     }
@@ -143,13 +156,30 @@ impl SourceView<'_> {
 
     /// The play position within the sound.
     pub(super) fn offset_in(&self, stream: &StreamState) -> Position {
-        let queue = &self.playback.queue;
-        let position = if stream.is_ready { self.position() } else { self.playback.start };
-        let frame = match queue.entry_at(position.frame) {
-            Some(entry) => entry.stream_frame as i64 + position.frame - entry.frames.start,
-            None => stream.next as i64 + position.frame - queue.frames.end,
+        Position { frame: self.queue_place(stream).frame as i64, ..self.queue_position(stream) }
+    }
+
+    fn queue_position(&self, stream: &StreamState) -> Position {
+        if stream.is_ready { self.position() } else { self.playback.start }
+    }
+
+    /// Where in the sounds the play position is.
+    fn queue_place(&self, stream: &StreamState) -> Place {
+        let (queue, frame) = (&self.playback.queue, self.queue_position(stream).frame);
+        let (place, start) = match queue.entry_at(frame) {
+            Some(entry) => (entry.place, entry.frames.start),
+            None => (stream.next, queue.frames.end),
         };
-        Position { frame, ..position }
+        Place { frame: place.frame.saturating_add_signed(frame - start), ..place }
+    }
+
+    /// A place in the sound that is playing, or would play.
+    pub(super) fn place_in(&self, stream: &StreamState) -> Place {
+        if self.playback.is_active() {
+            self.queue_place(stream)
+        } else {
+            stream.sounds.first().start()
+        }
     }
 }
 
@@ -158,12 +188,14 @@ impl Source {
         &mut self,
         link: Arc<StreamLink>,
         format: Format,
-        length: Option<u64>,
+        sound: StreamedSound,
     ) -> Result<()> {
         let spec = Spec { format, encoding: Encoding::F32 }.checked()?;
         self.attach(None)?;
         let (end, is_ready, is_late) = (End::NotReached, true, false);
-        let stream = StreamState { link, length, serial: 0, next: 0, end, is_ready, is_late };
+        let (next, sounds, prepared) = (sound.start(), Playlist::new(sound), None);
+        let stream =
+            StreamState { link, sounds, serial: 0, next, end, is_ready, is_late, prepared };
         let playback = self.edit();
         (playback.kind, playback.queue.spec) = (SourceType::Streaming, Some(spec));
         playback.stream = Some(Arc::new(stream));
@@ -204,30 +236,39 @@ impl Source {
         device: &DeviceState,
     ) {
         let missed = missed(start_at, &self.params, &self.playback.queue, device);
-        let target =
-            ((offset.frame.max(0) as u128) << FRAC_BITS) + u128::from(offset.fraction) + missed;
+        let from = offset.frame.max(0) as u64;
+        let onward = u128::from(offset.fraction) + missed;
         let (looping, serial) = (self.params.looping, self.next_epoch());
+        let (prepared_start, start_at) =
+            (self.playback.start, start_at.map(|it| it.max(device.clock)));
         let Some((stream, queue)) = self.edit_stream() else { return };
-        let mut frame = (target >> FRAC_BITS) as u64;
-        if let Some(length @ 1..) = stream.length.filter(|_| looping) {
-            frame %= length;
+        if stream.prepared.take() == Some(offset) && missed == 0 {
+            let is_ready = stream.is_ready;
+            self.begin_epoch(prepared_start, start_at).attack &= from == 0 && onward == 0;
+            if is_ready {
+                self.take_fallback();
+            }
+            return;
         }
+        let place = stream.sounds.start(from, (onward >> FRAC_BITS) as u64, looping);
         // The resampler looks back, as it would into a buffer.
-        let history = frame.min(MAX_REACH.before as u64);
-        (stream.serial, stream.next, stream.end) = (serial, frame - history, End::NotReached);
+        let history = place.frame.min(MAX_REACH.before as u64);
+        let next = Place { frame: place.frame - history, ..place };
+        (stream.serial, stream.next, stream.end) = (serial, next, End::NotReached);
         (stream.is_ready, stream.is_late) = (false, missed > 0);
         *queue = Queue::starting_at(queue.frames.end, queue.spec);
         let floor = queue.frames.start;
-        let start = Position { frame: floor + history as i64, fraction: target as u32 };
-        let playback = self.begin_epoch(start, start_at.map(|time| time.max(device.clock)));
+        let start = Position { frame: floor + history as i64, fraction: onward as u32 };
+        let playback = self.begin_epoch(start, start_at);
         playback.floor = floor;
-        playback.attack &= target == 0;
+        playback.attack &= from == 0 && onward == 0;
     }
 
     /// Lets go of what was decoded.
     pub(super) fn halt_stream(&mut self) {
         if let Some((stream, queue)) = self.edit_stream() {
             (stream.is_ready, *queue) = (true, Queue::starting_at(queue.frames.end, queue.spec));
+            stream.prepared = None;
             self.take_fallback();
         }
     }
@@ -242,7 +283,8 @@ impl Source {
         progress: &Progress,
         device: &DeviceState,
     ) -> Result<()> {
-        let stream = self.playback.stream.as_ref().filter(|_| self.playback.is_active());
+        let is_active = self.playback.is_active();
+        let stream = self.playback.stream.as_ref().filter(|it| is_active || it.prepared.is_some());
         if stream.and_then(|it| it.demand(self.params.looping)) != Some(supply.demand) {
             return Ok(());
         }
@@ -254,6 +296,9 @@ impl Source {
             self.rare.get_or_insert_default().next_start = next_start;
             return Err(refusal.clone());
         }
+        if !is_active && matches!(supply.chunk, Chunk::CannotSeek(_)) {
+            self.halt_stream();
+        }
         let (view, looping) = (self.view(progress), self.params.looping);
         let (needed, start) = (view.frame_needed(device), self.playback.start.frame);
         let played = if view.playback.awaits_stream() { 0 } else { view.passed() };
@@ -262,11 +307,11 @@ impl Source {
         let mut result = Ok(());
         (stream.next, stream.end) = match supply.chunk {
             Chunk::Samples(samples) => {
-                let next = supply.demand.frame + u64::from(samples.frames());
-                queue.push_streamed(samples, supply.demand.frame);
+                let next = supply.demand.place.after(samples.frames().into());
+                queue.push_streamed(samples, supply.demand.place);
                 (next, End::NotReached)
             }
-            Chunk::End => (supply.demand.frame, End::Reached),
+            Chunk::End => (supply.demand.place, End::Reached),
             Chunk::Failed(_) => (stream.next, End::Failed),
             Chunk::CannotSeek(refusal) => {
                 result = Err(refusal);
@@ -276,31 +321,13 @@ impl Source {
         let has_ended = stream.demand(looping).is_none();
         if !stream.is_ready && (has_ended || queue.frames.end >= needed + FIRST_FRAMES) {
             stream.is_ready = true;
-            if queue.frames.end <= start {
+            if queue.frames.end <= start && !is_active {
+                self.halt_stream();
+            } else if queue.frames.end <= start {
                 self.halt(SourceState::Stopped);
             }
             self.take_fallback();
         }
         result
-    }
-
-    /// Follows a change of looping: rounds that were decoded ahead must not be played.
-    pub(super) fn change_stream_looping(&mut self, progress: &Progress, device: &DeviceState) {
-        let Playback { stream: Some(stream), queue, .. } = &*self.playback else { return };
-        stream.link.wake();
-        let reaction = queue.spec.filter(|_| device.is_real_time);
-        let reaction = reaction.map_or(0, |spec| spec.format.frames_in(REACTION_TIME)) as i64;
-        let reached = self.view(progress).frame_needed(device) + reaction;
-        let next_round =
-            queue.entries().position(|it| it.frames.start > reached && it.stream_frame == 0);
-        let Some(count @ 1..) = next_round.filter(|_| !self.params.looping) else { return };
-        let serial = self.next_epoch();
-        let Some((stream, queue)) = self.edit_stream() else { return };
-        queue.truncate(count);
-        let last = queue.entries().next_back();
-        let next = last.map_or(0, |it| it.stream_frame + (it.frames.end - it.frames.start) as u64);
-        (stream.serial, stream.next, stream.end) = (serial, next, End::Reached);
-        stream.is_ready = true;
-        self.take_fallback();
     }
 }

@@ -72,7 +72,9 @@ impl SourceView<'_> {
 
     /// The frames in its queue or its streamed sound, which may not know.
     pub fn total_length(&self) -> Option<u64> {
-        self.playback.stream.as_ref().map_or(Some(self.length()), |stream| stream.length)
+        self.playback.stream.as_ref().map_or(Some(self.length()), |stream| {
+            stream.sounds.sound_at(self.place_in(stream)).length
+        })
     }
 
     /// The buffers that can be unqueued.
