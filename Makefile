@@ -13,6 +13,7 @@ demo: build-packages
 
 test: test-packages
 	ALOUD_TEST_TOOLS=1 $(CARGO) test --locked --workspace
+	$(CARGO) test --locked -p aloud-tests --features tracing --test tracing
 
 build: library
 	$(CARGO) build --locked --release -p aloud-cli

@@ -8,6 +8,7 @@ use std::sync::{
 use aloud::{
     Device, Format, Take,
     backend::{Backend, BackendError, Recovery, Renderer},
+    raw::{Engine, Isa},
 };
 
 use crate::PATIENCE;
@@ -64,6 +65,14 @@ impl Card {
     pub fn device(format: Format, recovery: Recovery) -> (Device, Socket, Renderer) {
         let (card, socket) = Self::new(format, recovery);
         let (device, renderer) = (Device::with_backend(card).unwrap(), socket.renderer());
+        (device, socket, renderer)
+    }
+
+    /// As [`device`](Self::device), with no threads: nothing happens but by the test's calls.
+    pub fn without_threads(format: Format, recovery: Recovery) -> (Device, Socket, Renderer) {
+        let (card, socket) = Self::new(format, recovery);
+        let device = Device::with_engine(Engine::without_threads(Isa::best()), card).unwrap();
+        let renderer = socket.renderer();
         (device, socket, renderer)
     }
 

@@ -13,7 +13,7 @@ use aloud::{
     AttenuationTable, Device, DistanceModel, ErrorKind, Filter, Format, Hrtf, Layout, Resampler,
     Routing, Sound, Underrun,
     backend::{Recovery, Renderer},
-    effect::{EaxReverb, Effect},
+    effect::{EaxReverb, Effect, Equalizer},
     replay::{Ending, Inspection},
     rodio::source::SineWave,
 };
@@ -206,6 +206,35 @@ fn one_shots_and_streams_leave_nothing_behind() {
     let (warm, later) = (round(), round());
     // One round makes 80 KB of buffers, and decodes 2.6 MB.
     assert!(later - warm < 20_000, "{} bytes more", later - warm);
+}
+
+#[test]
+fn closing_a_device_frees_its_samples_although_its_engine_is_still_held() {
+    let (before, mut rig) = (HELD.get(), Rig::mono());
+    let (engine, buffer) = (rig.device.engine().clone(), rig.buffer(&vec![0.5; 1 << 20]));
+    let source = rig.context.source().buffer(&buffer).play().unwrap();
+    assert!(!rig.render(100).is_silent() && HELD.get() - before > 4 << 20);
+    engine.close();
+    assert!(HELD.get() - before < 1 << 20, "{} bytes stay", HELD.get() - before);
+    drop(source);
+}
+
+#[test]
+fn an_effect_that_there_is_no_memory_for_is_refused_and_the_old_one_stays() {
+    let mut rig = Rig::mono();
+    let (source, slot) =
+        (rig.drone(500.0), rig.context.create_effect_slot(Equalizer::default()).unwrap());
+    source
+        .set_filter(Filter::NONE.with_gain(0.0))
+        .and(source.set_send(0, &slot, Filter::NONE))
+        .unwrap();
+    let level = rig.gain();
+    LARGEST.set(50_000);
+    let refused = slot.set_effect(EaxReverb::HALL);
+    LARGEST.set(usize::MAX);
+    assert_refused(refused, ErrorKind::OutOfMemory, "no memory");
+    assert_eq!(slot.effect(), Equalizer::default().into());
+    assert_near(rig.gain(), level);
 }
 
 #[test]

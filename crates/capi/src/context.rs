@@ -19,6 +19,7 @@ use crate::{
     debug::{DebugOutput, Labels},
     device::Playback,
     error::{Refusal, Result, describe, guarded, warn},
+    float_traps,
     handles::{self, Current},
     tokens::*,
 };
@@ -145,6 +146,16 @@ impl Call {
 /// Runs an AL function on its context. If it is refused, the result is 0 or null.
 #[inline(always)]
 pub(crate) fn al<T: Default>(call: Call, body: impl FnOnce(&Context) -> Result<T>) -> T {
+    float_traps::masked(|| al_without_arithmetic(call, body))
+}
+
+/// As [`al`], for a body that cannot raise a floating-point exception. Looking at the caller's
+/// traps would take a third of a getter's time.
+#[inline(always)]
+pub(crate) fn al_without_arithmetic<T: Default>(
+    call: Call,
+    body: impl FnOnce(&Context) -> Result<T>,
+) -> T {
     let Some(context) = call.context() else {
         warn_of_no_context(call.function, call.context);
         return T::default();

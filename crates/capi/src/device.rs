@@ -22,7 +22,7 @@ use crate::{
     alc::Recording,
     config::config,
     error::{Refusal, Result, guarded, refuse, warn},
-    handles,
+    float_traps, handles,
     tokens::*,
 };
 
@@ -105,10 +105,12 @@ pub(crate) fn alc<T: Default>(
     body: impl FnOnce(Option<&Device>) -> Result<T>,
 ) -> T {
     let device = handles::device(handle);
-    let outcome = guarded(|| {
-        // Settings decide which devices there are.
-        config();
-        body(device.as_deref())
+    let outcome = float_traps::masked(|| {
+        guarded(|| {
+            // Settings decide which devices there are.
+            config();
+            body(device.as_deref())
+        })
     });
     outcome.unwrap_or_else(|error| {
         raise(function, device.as_deref(), &error);

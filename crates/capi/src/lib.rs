@@ -21,6 +21,7 @@ mod device;
 mod efx;
 mod error;
 mod event_callback;
+mod float_traps;
 mod functions;
 mod handles;
 mod names;

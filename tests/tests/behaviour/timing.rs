@@ -100,3 +100,59 @@ fn scenes_that_the_renderer_never_sees_lose_nothing() {
     pull(&device, &mut renderer, SETTLE);
     assert_samples(&pull(&device, &mut renderer, 100), &samples[2_000 + SETTLE..][..100]);
 }
+
+/// A source of each kind that has yet to play the same sound.
+fn buffered_and_streamed() -> [(Rig, aloud::Source); 2] {
+    [false, true].map(|streamed| {
+        let (rig, samples) = (Rig::mono(), staircase(20_000));
+        let (channels, rate) = (1.try_into().unwrap(), RATE.try_into().unwrap());
+        let sound = aloud::rodio::buffer::SamplesBuffer::new(channels, rate, samples.clone());
+        let source = match streamed {
+            true => rig.context.source().stream(aloud::Sound::from_source(sound).unwrap()),
+            false => rig.context.source().buffer(&rig.buffer(&samples)),
+        };
+        let source = source.build().unwrap();
+        (rig, source)
+    })
+}
+
+/// Panics unless the next `delay` frames are silent, and the sound then goes on from `frame`.
+#[track_caller]
+fn assert_resumes(rig: &mut Rig, delay: usize, frame: usize) {
+    assert!(rig.render(delay).samples().iter().all(|&it| it == 0.0));
+    rig.render(SETTLE);
+    assert_samples(&rig.render(100), &staircase(20_000)[frame + SETTLE..][..100]);
+}
+
+#[test]
+fn a_paused_source_resumes_at_the_time_given() {
+    for (mut rig, source) in buffered_and_streamed() {
+        source.play().unwrap();
+        rig.render(3_000);
+        source.pause().unwrap();
+        rig.render(2_000);
+        source.play_at(time_of(9_000)).unwrap();
+        assert_resumes(&mut rig, 4_000, 3_000);
+    }
+}
+
+#[test]
+fn a_seek_keeps_a_start_time_that_has_not_come() {
+    for (mut rig, source) in buffered_and_streamed() {
+        source.play_at(time_of(5_000)).unwrap();
+        rig.render(1_000);
+        source.seek_frame(700).unwrap();
+        assert_resumes(&mut rig, 4_000, 700);
+        source.seek_frame(9_000).unwrap();
+        assert_resumes(&mut rig, 0, 9_000);
+    }
+}
+
+#[test]
+fn a_fade_out_cancels_a_sound_that_has_not_begun() {
+    for (mut rig, source) in buffered_and_streamed() {
+        source.play_at(time_of(5_000)).and(source.fade_out(time_of(8_000))).unwrap();
+        assert_eq!(source.state(), Stopped);
+        assert!(rig.render(20_000).is_silent());
+    }
+}

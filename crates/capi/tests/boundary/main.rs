@@ -13,6 +13,7 @@ mod events;
 mod fixture;
 mod formats;
 mod headers;
+mod hosts;
 mod misuse;
 mod settings;
 mod sources;

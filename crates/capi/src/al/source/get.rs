@@ -7,15 +7,25 @@ use aloud::{SourceId, SourceType, raw::SourceView};
 use super::{properties, state_token};
 use crate::{
     Out,
-    context::{Call, Context, al},
+    context::{Call, Context, al_without_arithmetic},
     error::Result,
+    float_traps::masked,
     tokens::*,
     values::{Number, Wanted, only_as},
 };
 
 #[inline(always)]
-fn get(call: Call, source: SourceId, param: i32, out: impl Wanted) {
-    al(
+fn get<W: Wanted>(call: Call, source: SourceId, param: i32, out: W) {
+    // A float that is too large for an integer is an invalid operation.
+    match W::Number::IS_INTEGER {
+        true => masked(|| read(call, source, param, out)),
+        false => read(call, source, param, out),
+    }
+}
+
+#[inline(always)]
+fn read(call: Call, source: SourceId, param: i32, out: impl Wanted) {
+    al_without_arithmetic(
         call,
         #[inline(always)]
         |context| match param {
@@ -109,7 +119,7 @@ pub(crate) fn alGetSourcei(call: Call, source: SourceId, param: i32, value: Out<
         return any(call, source, param, value);
     }
     // Programs poll the state of every source, every frame, so it skips the choice of property.
-    al(call, |context| {
+    al_without_arithmetic(call, |context| {
         let state = context.engine.read_source(context.id, source, |it| it.state())?;
         [value].integer(state_token(state))
     })

@@ -8,20 +8,26 @@ use aloud::{
 use super::properties;
 use crate::{
     In,
-    context::{Call, Context, al},
+    context::{Call, Context, al_without_arithmetic},
     error::{Refusal, Result, refuse},
+    float_traps::masked,
     pointer,
     tokens::*,
     values::{Given, Number, only_as},
 };
 
 #[inline(always)]
-fn set(call: Call, source: SourceId, param: i32, given: impl Given) {
-    al(
+fn set<G: Given>(call: Call, source: SourceId, param: i32, given: G) {
+    al_without_arithmetic(
         call,
         #[inline(always)]
         |context| {
-            set_common(context, source, param, given).map_err(|it| name_first(context, source, it))
+            // Narrowing a double can overflow.
+            match size_of::<G::Number>() > size_of::<f32>() {
+                true => masked(|| set_common(context, source, param, given)),
+                false => set_common(context, source, param, given),
+            }
+            .map_err(|it| name_first(context, source, it))
         },
     )
 }
@@ -43,7 +49,7 @@ fn set_common(context: &Context, source: SourceId, param: i32, given: impl Given
         AL_DIRECTION => engine.set_source(id, source, Direction(given.floats()?)),
         AL_GAIN => engine.set_source(id, source, Gain(given.float()?)),
         AL_PITCH => engine.set_source(id, source, Pitch(given.float()?)),
-        _ => return set_other(context, source, param, given),
+        _ => return masked(|| set_other(context, source, param, given)),
     }?)
 }
 
