@@ -156,6 +156,18 @@ pub(crate) fn al_without_arithmetic<T: Default>(
     call: Call,
     body: impl FnOnce(&Context) -> Result<T>,
 ) -> T {
+    match call.context {
+        None => run::<false, T>(call, body),
+        Some(_) => run::<true, T>(call, body),
+    }
+}
+
+/// Each form of a function gets a copy, as the compiler does not inline a shared `catch_unwind`.
+#[inline(always)]
+fn run<const IS_DIRECT: bool, T: Default>(
+    call: Call,
+    body: impl FnOnce(&Context) -> Result<T>,
+) -> T {
     let Some(context) = call.context() else {
         warn_of_no_context(call.function, call.context);
         return T::default();

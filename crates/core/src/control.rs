@@ -4,4 +4,5 @@ pub(crate) mod actor;
 pub(crate) mod call_state;
 mod driver;
 pub(crate) mod engine;
+mod spin_lock;
 pub(crate) mod stream;

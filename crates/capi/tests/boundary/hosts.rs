@@ -12,7 +12,7 @@ unsafe extern "C" {
     safe fn feenableexcept(traps: i32) -> i32;
     safe fn fedisableexcept(traps: i32) -> i32;
     fn fork() -> i32;
-    fn waitpid(child: i32, status: &mut i32, options: i32) -> i32;
+    fn waitpid(child: i32, status: *mut i32, options: i32) -> i32;
     safe fn _exit(status: i32) -> !;
 }
 

@@ -67,10 +67,14 @@ pub(crate) use resilient_actor;
 /// inside an async application, in `atexit` and in a thread's destructors.
 pub(crate) struct InlineActor<A: Actor> {
     address: ActorRef<A>,
-    task: Pin<Box<dyn Future<Output = ()> + Send>>,
+    task: Task,
+    event_bus: Arc<EventBus>,
+}
+
+struct Task {
+    future: Pin<Box<dyn Future<Output = ()> + Send>>,
     woken: Arc<Woken>,
     waker: Waker,
-    event_bus: Arc<EventBus>,
 }
 
 /// Notes that a task asked to be polled again.
@@ -87,20 +91,42 @@ impl Wake for Woken {
     }
 }
 
+impl Task {
+    /// A task may yield with work left, so it is polled for as long as it asks to be.
+    fn run_until_idle(&mut self) {
+        loop {
+            self.woken.0.store(false, Relaxed);
+            let _ = self.future.as_mut().poll(&mut Context::from_waker(&self.waker));
+            if !self.woken.0.load(Acquire) {
+                return;
+            }
+        }
+    }
+
+    /// Nearly always one poll gives the answer, and needs no waker. Polling again is harmless.
+    #[inline]
+    fn run_for<T>(&mut self, mut answer: impl FnMut() -> Option<T>) -> Option<T> {
+        let _ = self.future.as_mut().poll(&mut Context::from_waker(Waker::noop()));
+        answer().or_else(|| {
+            self.run_until_idle();
+            answer()
+        })
+    }
+}
+
 impl<A: Actor<Args = A>> InlineActor<A> {
     pub fn new(actor: A, event_bus: &Arc<EventBus>) -> Self {
         let prepared = PreparedActor::<A>::new(mailbox::unbounded());
         let address = prepared.actor_ref().clone();
         // A tokio task that calls us may have used up its budget, which must not stall the actor.
-        let task = Box::pin(unconstrained(async move {
+        let future = Box::pin(unconstrained(async move {
             drop(prepared.run(actor).await);
             std::future::pending::<()>().await;
         }));
         let woken = Arc::new(Woken::default());
-        let waker = woken.clone().into();
-        let mut inline = Self { address, task, woken, waker, event_bus: event_bus.clone() };
-        untraced(|| poll_until_idle(inline.task.as_mut(), &inline.waker, &inline.woken));
-        inline
+        let mut task = Task { future, waker: woken.clone().into(), woken };
+        untraced(|| task.run_until_idle());
+        Self { address, task, event_bus: event_bus.clone() }
     }
 
     pub fn address(&self) -> ActorRef<A> {
@@ -113,7 +139,7 @@ impl<A: Actor<Args = A>> InlineActor<A> {
         A: Message<M>,
     {
         tell(&self.address, message);
-        untraced(|| poll_until_idle(self.task.as_mut(), &self.waker, &self.woken));
+        untraced(|| self.task.run_until_idle());
     }
 
     /// As [`tell`](Self::tell), and returns its answer.
@@ -123,38 +149,42 @@ impl<A: Actor<Args = A>> InlineActor<A> {
     {
         let answer = untraced(|| {
             let mut reply = pin!(unconstrained(self.address.ask(message).send()));
-            // The reply is polled again in any case, so nothing need wake it.
-            let mut poll = || reply.as_mut().poll(&mut Context::from_waker(Waker::noop()));
-            let mut answer = poll();
-            while answer.is_pending() && self.woken.0.load(Acquire) {
-                poll_until_idle(self.task.as_mut(), &self.waker, &self.woken);
-                answer = poll();
-            }
-            answer
+            let mut poll = || match reply.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
+                Poll::Ready(answer) => Some(answer),
+                Poll::Pending => None,
+            };
+            // The first poll sends the message.
+            poll().or_else(|| self.task.run_for(poll))
         });
         match answer {
-            Poll::Ready(Ok(answer)) => Ok(answer),
-            Poll::Ready(Err(SendError::HandlerError(error))) => Err(error),
-            _ => Err(self.event_bus.take_fault().unwrap_or_else(|| Error::Panicked {
-                what: <A as Actor>::name(),
-                cause: "it gave no answer".to_owned(),
-            })),
+            Some(Ok(answer)) => Ok(answer),
+            Some(Err(SendError::HandlerError(error))) => Err(error),
+            _ => Err(self.failure()),
         }
     }
-}
 
-/// A task may yield with work left, so it is polled for as long as it asks to be.
-fn poll_until_idle(
-    mut task: Pin<&mut (dyn Future<Output = ()> + Send)>,
-    waker: &Waker,
-    woken: &Woken,
-) {
-    loop {
-        woken.0.store(false, Relaxed);
-        let _ = task.as_mut().poll(&mut Context::from_waker(waker));
-        if !woken.0.load(Acquire) {
-            return;
-        }
+    /// As [`ask`](Self::ask), for a message whose handler leaves its answer where `take` finds it.
+    /// That spares making a reply channel for each of the most frequent messages.
+    #[inline]
+    pub fn ask_through<M: Send + 'static, T>(
+        &mut self,
+        message: M,
+        take: impl FnMut() -> Option<T>,
+    ) -> Result<T>
+    where
+        A: Message<M>,
+    {
+        let answer = untraced(|| {
+            let _ = self.address.tell(message).try_send();
+            self.task.run_for(take)
+        });
+        answer.ok_or_else(|| self.failure())
+    }
+
+    #[cold]
+    fn failure(&self) -> Error {
+        let (what, cause) = (<A as Actor>::name(), "it gave no answer".to_owned());
+        self.event_bus.take_fault().unwrap_or(Error::Panicked { what, cause })
     }
 }
 

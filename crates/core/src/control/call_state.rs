@@ -133,7 +133,7 @@ impl CallState {
     #[inline(always)]
     pub fn bank_of(&mut self, context: ContextId, id: SourceId) -> Result<&mut BankCache> {
         match self.banks.get_mut(id.bank()) {
-            Some(Some(bank)) if bank.context == context && bank.has(id) => Ok(bank),
+            Some(Some(bank)) if bank.has(context, id) => Ok(bank),
             _ => Err(Error::NoSuchSource { id }),
         }
     }

@@ -34,6 +34,7 @@ use super::{
     actor::{InlineActor, mixer::MixerActor},
     call_state::CallState,
     driver::Driver,
+    spin_lock::SpinLock,
     stream::Stream,
 };
 use crate::{
@@ -53,7 +54,7 @@ pub struct Engine {
     mixer: Mutex<InlineActor<MixerActor>>,
     // No lock is taken while one of the next four is held.
     buffers: Mutex<Buffers>,
-    calls: Mutex<CallState>,
+    calls: SpinLock<CallState>,
     streams: Mutex<Vec<Arc<Stream>>>,
     schedule: Mutex<Schedule>,
 
@@ -86,7 +87,7 @@ impl Engine {
             mixer_address: mixer.address(),
             mixer: Mutex::new(mixer),
             buffers: Mutex::new(Buffers::new(&shared.event_bus)),
-            calls: Mutex::new(CallState::new(shared.clone())),
+            calls: SpinLock::new(CallState::new(shared.clone())),
             streams: Mutex::default(),
             schedule: Mutex::default(),
             recording: RecordingState::default(),

@@ -248,7 +248,7 @@ impl Source {
     /// too late for the renderer to see, still play.
     pub fn reach_end(&mut self, progress: &Progress) {
         self.drop_played_sounds(progress);
-        match self.view(progress).ended_early() {
+        match self.playback.ended_early(progress) {
             Some(position) => self.begin_epoch(position, None).attack = true,
             None => self.halt(SourceState::Stopped),
         }

@@ -32,7 +32,12 @@ fn read(call: Call, source: SourceId, param: i32, out: impl Wanted) {
             AL_SAMPLE_OFFSET_LATENCY_SOFT..=AL_SEC_OFFSET_CLOCK_SOFT => {
                 timed_offset(context, source, param, out)
             }
-            _ => context.engine.read_source(context.id, source, |it| answer(it, param, out))?,
+            _ => context.engine.read_source(
+                context.id,
+                source,
+                #[inline(always)]
+                |it| answer(it, param, out),
+            )?,
         },
     )
 }
@@ -119,10 +124,14 @@ pub(crate) fn alGetSourcei(call: Call, source: SourceId, param: i32, value: Out<
         return any(call, source, param, value);
     }
     // Programs poll the state of every source, every frame, so it skips the choice of property.
-    al_without_arithmetic(call, |context| {
-        let state = context.engine.read_source(context.id, source, |it| it.state())?;
-        [value].integer(state_token(state))
-    })
+    al_without_arithmetic(
+        call,
+        #[inline(always)]
+        |context| {
+            let state = context.engine.read_source(context.id, source, |it| it.state())?;
+            [value].integer(state_token(state))
+        },
+    )
 }
 
 #[inline(always)]

@@ -6,12 +6,14 @@ use kameo::actor::ActorRef;
 use rustc_hash::FxHashMap;
 
 use super::{
+    InlineActor,
     context::Deferral,
     mixer::{MixerActor, PutBank},
     resilient_actor, tell,
 };
 use crate::{
     BufferId, ContextId, Event, Result, SourceId, SourceState,
+    control::spin_lock::SpinLock,
     handoff::{BankProgress, Progress},
     id::{BANK_SIZE, set_bits},
     model::{
@@ -24,6 +26,7 @@ use crate::{
 pub(crate) struct SourceActor {
     event_bus: Arc<EventBus>,
     mixer: ActorRef<MixerActor>,
+    outcome: Arc<SpinLock<Option<Outcome>>>,
     /// The latest snapshot, which also has the bank's identity and progress.
     published: Arc<BankSnapshot>,
     members: Vec<Member>,
@@ -46,7 +49,7 @@ struct Member {
     announced: usize,
 }
 
-/// One call on one source.
+/// One call on one source. It is sent in a box, as kameo moves a message many times.
 pub(crate) struct Call {
     pub id: SourceId,
     /// Its pending update, which is applied first.
@@ -65,6 +68,24 @@ pub(crate) struct Outcome {
     pub ends_callback: bool,
 }
 
+/// A source actor, as its callers hold it.
+pub(crate) struct SourceActorRef {
+    pub actor: InlineActor<SourceActor>,
+    outcome: Arc<SpinLock<Option<Outcome>>>,
+}
+
+impl SourceActorRef {
+    pub fn new(actor: SourceActor) -> Self {
+        let (outcome, event_bus) = (actor.outcome.clone(), actor.event_bus.clone());
+        Self { actor: InlineActor::new(actor, &event_bus), outcome }
+    }
+
+    #[inline]
+    pub fn act(&mut self, call: Box<Call>) -> Result<Outcome> {
+        self.actor.ask_through(Act { call }, || self.outcome.lock().take())
+    }
+}
+
 #[kameo::messages]
 impl SourceActor {
     pub fn new(
@@ -77,6 +98,7 @@ impl SourceActor {
         Self {
             event_bus,
             mixer,
+            outcome: Arc::new(SpinLock::new(None)),
             published: Arc::new(BankSnapshot { serial, context, voices: Vec::new(), progress }),
             members: (0..BANK_SIZE).map(member).collect(),
             active: 0,
@@ -99,8 +121,9 @@ impl SourceActor {
     }
 
     #[message]
-    pub fn act(&mut self, call: Call) -> Result<Outcome> {
-        let Call { id, params, action, deferral, device } = call;
+    #[allow(clippy::boxed_local, reason = "the message holds the box")]
+    pub fn act(&mut self, call: Box<Call>) {
+        let Call { id, params, action, deferral, device } = *call;
         let (index, bit) = (id.index(), 1 << id.index());
         if let Some(params) = params {
             self.update(index, params, deferral, &device);
@@ -133,11 +156,11 @@ impl SourceActor {
             (self.changed, self.playback_changed) = (true, true);
         }
         self.active = (self.active & !bit) | active;
-        Ok(Outcome {
+        *self.outcome.lock() = Some(Outcome {
             result,
             playback: (!is_gone).then(|| source.playback.clone()),
             ends_callback: is_call && had_callback && source.playback.callback_stream.is_none(),
-        })
+        });
     }
 
     /// Takes the pending updates, and sends the mixer actor a snapshot if one is due.
@@ -215,6 +238,10 @@ impl Member {
     ) -> Result<Vec<BufferId>> {
         let (state, epoch) = (self.source.heard_playback().state, self.source.playback.epoch);
         let result = self.source.act(action, progress, device);
+        if result.is_err() {
+            // A stream that cannot seek goes back to a play that may have ended meanwhile.
+            self.catch_up(progress, events);
+        }
         let Playback { queue, start, .. } = &*self.source.playback;
         self.announced = match self.source.playback.epoch == epoch {
             true => self.announced.saturating_sub(result.as_ref().map_or(0, Vec::len)),
@@ -222,9 +249,9 @@ impl Member {
         };
         if self.source.heard_playback().state != state {
             events.state(self.source.heard_playback().state);
+            // A sound can end while its pause is on the way, and the renderer says so only once.
+            self.catch_up(progress, events);
         }
-        // A sound can end while its pause is on the way, and the renderer says so only once.
-        self.catch_up(progress, events);
         if device.is_lost && self.source.playback.is_active() {
             self.source.halt(SourceState::Stopped);
             events.state(SourceState::Stopped);

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use super::SharedActor;
+use parking_lot::Mutex;
+
 use crate::{
     ContextId, Result, SourceId,
-    control::actor::{context::ResourceLease, source::SourceActor},
+    control::actor::{context::ResourceLease, source::SourceActorRef},
     handoff::BankProgress,
     id::{BANK_SIZE, set_bits},
     limits::MAX_SENDS,
@@ -24,7 +25,7 @@ type Leases = [Option<ResourceLease>; 1 + MAX_SENDS];
 
 pub(crate) struct BankCache {
     pub context: ContextId,
-    pub actor: SharedActor<SourceActor>,
+    pub actor: Arc<Mutex<SourceActorRef>>,
     pub progress: Arc<BankProgress>,
     /// Whether its context lists it for the next flush.
     pub is_dirty: bool,
@@ -33,6 +34,8 @@ pub(crate) struct BankCache {
     pending: u64,
     /// Apart from the properties, so that polling many sources stays in the processor's cache.
     statuses: [Status; BANK_SIZE],
+    /// How often each index has been freed.
+    reuses: [u32; BANK_SIZE],
     params: [Params; BANK_SIZE],
     leases: [Option<Box<Leases>>; BANK_SIZE],
 }
@@ -40,14 +43,15 @@ pub(crate) struct BankCache {
 struct Status {
     /// The source's name, or 0 while there is none.
     name: u32,
-    reuses: u32,
+    /// The bank's, which is checked on every call.
+    context: ContextId,
     /// The actor's latest answer.
     playback: Arc<Playback>,
 }
 
 impl Status {
-    fn vacant(reuses: u32) -> Self {
-        Self { name: 0, reuses, playback: Playback::unused() }
+    fn vacant(context: ContextId) -> Self {
+        Self { name: 0, context, playback: Playback::unused() }
     }
 }
 
@@ -60,7 +64,7 @@ pub(crate) struct Previous {
 impl BankCache {
     pub fn new(
         context: ContextId,
-        actor: SharedActor<SourceActor>,
+        actor: Arc<Mutex<SourceActorRef>>,
         progress: Arc<BankProgress>,
     ) -> Box<Self> {
         Box::new(Self {
@@ -70,15 +74,17 @@ impl BankCache {
             is_dirty: false,
             named: 0,
             pending: 0,
-            statuses: std::array::from_fn(|_| Status::vacant(0)),
+            statuses: std::array::from_fn(|_| Status::vacant(context)),
+            reuses: [0; BANK_SIZE],
             params: std::array::from_fn(|_| Params::default()),
             leases: [const { None }; BANK_SIZE],
         })
     }
 
     #[inline(always)]
-    pub(super) fn has(&self, id: SourceId) -> bool {
-        self.statuses[id.index()].name == id.0
+    pub(super) fn has(&self, context: ContextId, id: SourceId) -> bool {
+        let status = &self.statuses[id.index()];
+        status.name == id.0 && status.context == context
     }
 
     pub(super) fn len(&self) -> usize {
@@ -150,7 +156,7 @@ impl BankCache {
         let index = self.named.trailing_ones() as usize;
         let status = self.statuses.get_mut(index)?;
         self.named |= 1 << index;
-        status.name = SourceId::new(number, index, status.reuses).0;
+        status.name = SourceId::new(number, index, self.reuses[index]).0;
         Some(SourceId(status.name))
     }
 
@@ -160,7 +166,8 @@ impl BankCache {
     }
 
     pub(super) fn remove(&mut self, index: usize) -> Previous {
-        let vacant = Status::vacant(self.statuses[index].reuses.wrapping_add(1));
+        self.reuses[index] = self.reuses[index].wrapping_add(1);
+        let vacant = Status::vacant(self.context);
         let Status { playback, .. } = std::mem::replace(&mut self.statuses[index], vacant);
         (self.named, self.pending) = (self.named & !(1 << index), self.pending & !(1 << index));
         self.leases[index] = None;

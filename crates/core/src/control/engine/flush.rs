@@ -69,10 +69,10 @@ impl Engine {
             actor.tell(context::Publish { listener });
         }
         for number in pending.banks {
-            let actor = self.calls.lock().bank(number)?.actor.clone();
-            let mut actor = actor.lock();
+            let bank = self.calls.lock().bank(number)?.actor.clone();
+            let mut bank = bank.lock();
             let updates = self.calls.lock().bank(number)?.take_updates();
-            actor.tell(source::Publish { updates, deferral, device });
+            bank.actor.tell(source::Publish { updates, deferral, device });
         }
         Some(())
     }

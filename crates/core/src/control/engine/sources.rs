@@ -9,9 +9,8 @@ use crate::{
     BufferId, ContextId, Result, SourceId, SourceState,
     control::{
         actor::{
-            InlineActor,
             context::Deferral,
-            source::{Act, Call, Outcome, SourceActor},
+            source::{Call, Outcome, SourceActor, SourceActorRef},
         },
         call_state::{BankCache, CallState, Capacity},
     },
@@ -71,7 +70,7 @@ impl Engine {
         let (progress, event_bus) = (Arc::new(BankProgress::new()), &self.shared.event_bus);
         let (identity, mixer) = ((self.next_serial(), context), self.mixer_address.clone());
         let actor = SourceActor::new(identity, progress.clone(), mixer, event_bus.clone());
-        let actor = Arc::new(Mutex::new(InlineActor::new(actor, event_bus)));
+        let actor = Arc::new(Mutex::new(SourceActorRef::new(actor)));
         let bank = BankCache::new(context, actor, progress);
         self.calls.lock().add_bank(bank)
     }
@@ -232,8 +231,8 @@ impl Engine {
         }
         drop(calls);
 
-        let call = Call { id, params, action, deferral, device };
-        let Outcome { result, playback, ends_callback } = actor.ask(Act { call })?;
+        let call = Box::new(Call { id, params, action, deferral, device });
+        let Outcome { result, playback, ends_callback } = actor.act(call)?;
         let awaits_data = playback.as_ref().filter(|it| !is_upkeep && it.awaits_stream());
         aftermath.streams.extend(awaits_data.cloned());
         aftermath.ends_callback |= ends_callback;

@@ -19,7 +19,8 @@ impl SourceView<'_> {
     pub fn state(&self) -> SourceState {
         match self.playback.state {
             SourceState::Playing
-                if self.progress.has_ended(self.playback.epoch) && self.ended_early().is_none() =>
+                if self.progress.has_ended(self.playback.epoch)
+                    && self.playback.ended_early(self.progress).is_none() =>
             {
                 SourceState::Stopped
             }
@@ -29,15 +30,6 @@ impl SourceView<'_> {
 
     pub(crate) fn is_active(&self) -> bool {
         matches!(self.state(), SourceState::Playing | SourceState::Paused)
-    }
-
-    /// Where the renderer ended, if the queue has more that it had not been told of.
-    #[inline(never)]
-    pub(super) fn ended_early(&self) -> Option<Position> {
-        let Playback { kind, is_fading_out, queue, .. } = self.playback;
-        let position =
-            (*kind == SourceType::Streaming && !is_fading_out).then(|| self.position())?;
-        (position.frame < queue.frames.end).then_some(position)
     }
 
     /// How the source got its data.
@@ -119,10 +111,16 @@ impl SourceView<'_> {
         self.playback.queue.count_before(self.position().frame)
     }
 
-    /// The play position, as a frame of the queue.
     pub(super) fn position(&self) -> Position {
-        let Playback { epoch, start, floor, queue, callback_stream, .. } = self.playback;
-        let mut position = self.progress.position(*epoch, queue.frames.start).unwrap_or(*start);
+        self.playback.position(self.progress)
+    }
+}
+
+impl Playback {
+    /// The play position, as a frame of the queue.
+    fn position(&self, progress: &Progress) -> Position {
+        let Playback { epoch, start, floor, queue, callback_stream, .. } = self;
+        let mut position = progress.position(*epoch, queue.frames.start).unwrap_or(*start);
         // A renderer that is one scene behind may have looped back into what was since unqueued.
         if queue.frames.start > *floor {
             position.frame = position.frame.max(queue.frames.start);
@@ -131,5 +129,14 @@ impl SourceView<'_> {
             position.frame = position.frame.min(queue.frames.end);
         }
         position
+    }
+
+    /// Where the renderer ended, if the queue has more that it had not been told of.
+    #[inline(never)]
+    pub(super) fn ended_early(&self, progress: &Progress) -> Option<Position> {
+        let Playback { kind, is_fading_out, queue, .. } = self;
+        let position =
+            (*kind == SourceType::Streaming && !is_fading_out).then(|| self.position(progress))?;
+        (position.frame < queue.frames.end).then_some(position)
     }
 }
