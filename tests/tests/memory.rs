@@ -94,6 +94,8 @@ fn render_through_every_change(prepare: impl FnOnce(&Device)) {
     let (_drone, source, wide) = (play(mono), play(mono), play(surround));
     let table = || AttenuationTable::new(&[1.0, 0.5]).unwrap();
     let slot = context.create_effect_slot(EaxReverb::HALL).unwrap();
+    let next_slot = context.create_effect_slot(EaxReverb::ROOM).unwrap();
+    let fields = [Layout::Ambisonic3, Layout::Uhj2].map(|it| play(Format::new(it, RATE)));
     after! {
         source.set_position([1.0, 2.0, 3.0]).unwrap();
         source.set_resampler(Resampler::Sinc).and(source.set_pitch(30.0)).unwrap();
@@ -104,7 +106,11 @@ fn render_through_every_change(prepare: impl FnOnce(&Device)) {
         source.set_filter(Filter::low_pass(0.5)).unwrap();
         source.set_send(0, &slot, Filter::high_pass(0.5)).unwrap();
         slot.set_effect(EaxReverb::CAVE).and(slot.set_gain(0.5)).unwrap();
+        slot.set_target(Some(&next_slot)).unwrap();
+        device.set_uhj(true);
         device.set_hrtf(Some(Hrtf::built_in()));
+        fields[0].set_forward([1.0, 0.0, 0.0]).and(source.set_radius(2.0)).unwrap();
+        drop((fields, next_slot, slot.set_target(None)));
         wide.set_routing(Routing::Direct).unwrap();
         context.set_attenuation_table(Some(&table())).unwrap();
         context.set_distance_model(DistanceModel::Table).unwrap();

@@ -71,7 +71,7 @@ impl Device {
     }
 
     fn open_output(name: Option<&str>) -> Result<Self> {
-        let (backend, preferences) = (output_backend(name)?, Preferences::read()?);
+        let (backend, preferences) = (output_backend(name, None)?, Preferences::read()?);
         let engine = new_engine()?;
         preferences.apply(&engine);
         Self::with_engine(engine, backend)
@@ -145,6 +145,17 @@ impl Device {
         self.engine().mix_info().ok()?.hrtf
     }
 
+    /// Encodes stereo output as UHJ, which plays on two speakers and can be decoded to surround.
+    /// HRTF outranks it.
+    pub fn set_uhj(&self, enabled: bool) {
+        self.engine().configure(MixSetting::Uhj(enabled));
+    }
+
+    /// Whether the output is UHJ.
+    pub fn is_uhj(&self) -> bool {
+        self.engine().mix_info().is_ok_and(|info| info.uhj)
+    }
+
     /// Turns an overload down to full scale instead of letting it clip. Below full scale it
     /// changes nothing. Until this is called it is on for real-time backends only.
     pub fn set_limiter(&self, enabled: bool) {
@@ -173,7 +184,7 @@ impl Device {
         self.engine().set_capacity(Capacity { sources, ..self.engine().capacity() })
     }
 
-    /// Gives each source this many [sends](crate::Source::set_send): 2 at first, and up to 4.
+    /// Gives each source this many [sends](crate::Source::set_send): 2 at first, and up to 6.
     pub fn set_max_sends(&self, sends: usize) -> Result<()> {
         self.engine().set_capacity(Capacity { sends, ..self.engine().capacity() })
     }

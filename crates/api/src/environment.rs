@@ -111,9 +111,9 @@ fn backend_name() -> Result<Option<&'static str>> {
 }
 
 /// The backend that `ALOUD_BACKEND` and `ALOUD_CAPTURE_FILE` put in place of a real output.
-fn virtual_output() -> Result<Option<Box<dyn Backend>>> {
+fn virtual_output(layout: Option<Layout>) -> Result<Option<Box<dyn Backend>>> {
     let (defaults, usual) = (output_defaults(), Format::default());
-    let format = Format::new(defaults.layout.unwrap_or(usual.layout), usual.rate);
+    let format = Format::new(layout.unwrap_or(usual.layout), usual.rate);
     match (backend_name()?, variable("ALOUD_CAPTURE_FILE")) {
         (Some("null"), _) => Ok(Some(Box::new(NullBackend::paced(format)))),
         (None, None) if defaults.null => Ok(Some(Box::new(NullBackend::paced(format)))),
@@ -130,8 +130,11 @@ fn virtual_output() -> Result<Option<Box<dyn Backend>>> {
 }
 
 /// The backend for the output of that name, or for the default one.
-pub fn output_backend(name: Option<&str>) -> Result<Box<dyn Backend>> {
-    match (virtual_output()?, name) {
+///
+/// It mixes in `layout` where the output allows that, unless the user has chosen another.
+pub fn output_backend(name: Option<&str>, layout: Option<Layout>) -> Result<Box<dyn Backend>> {
+    let layout = output_defaults().layout.or(layout);
+    match (virtual_output(layout)?, name) {
         (Some(backend), Some(name)) if !backend.name().eq_ignore_ascii_case(name) => {
             Err(Error::backend(
                 name,
@@ -139,13 +142,13 @@ pub fn output_backend(name: Option<&str>) -> Result<Box<dyn Backend>> {
             ))
         }
         (Some(backend), _) => Ok(backend),
-        (None, name) => real_output(name),
+        (None, name) => real_output(name, layout),
     }
 }
 
 /// The names that [`output_backend`] takes, the default output's first.
 pub fn output_names() -> Result<Vec<String>> {
-    match virtual_output()? {
+    match virtual_output(None)? {
         #[cfg(feature = "cpal")]
         None => Ok(DeviceLister::new(hosts()?, Direction::Output).names()),
         backend => Ok(backend.iter().map(|backend| backend.name()).collect()),
@@ -154,7 +157,7 @@ pub fn output_names() -> Result<Vec<String>> {
 
 /// Whether the environment puts something in place of real devices.
 pub(crate) fn has_virtual_devices() -> Result<bool> {
-    Ok(virtual_output()?.is_some())
+    Ok(virtual_output(None)?.is_some())
 }
 
 /// The sound systems that real devices are reached through.
@@ -169,19 +172,23 @@ fn is_cpal_only() -> Result<bool> {
 }
 
 #[cfg(feature = "cpal")]
-fn real_output(name: Option<&str>) -> Result<Box<dyn Backend>> {
-    if is_cpal_only()? { output_on::<CpalHost>(name) } else { output_on::<SystemHosts>(name) }
+fn real_output(name: Option<&str>, layout: Option<Layout>) -> Result<Box<dyn Backend>> {
+    if is_cpal_only()? {
+        output_on::<CpalHost>(name, layout)
+    } else {
+        output_on::<SystemHosts>(name, layout)
+    }
 }
 
 #[cfg(feature = "cpal")]
-fn output_on<H: HostList>(name: Option<&str>) -> Result<Box<dyn Backend>> {
+fn output_on<H: HostList>(name: Option<&str>, layout: Option<Layout>) -> Result<Box<dyn Backend>> {
     let mut backend = name.map_or_else(DeviceBackend::<H>::default_output, DeviceBackend::named);
     let millis = |text: &str| text.parse().ok().filter(|millis| (2..=1000).contains(millis));
     let millis = choice("ALOUD_LATENCY_MS", "a whole number from 2 to 1000", millis)?;
     if let Some(latency) = millis.map(Duration::from_millis).or(output_defaults().latency) {
         backend = backend.with_latency(latency);
     }
-    if let Some(layout) = output_defaults().layout {
+    if let Some(layout) = layout {
         backend = backend.with_layout(layout);
     }
     Ok(Box::new(backend))
@@ -191,6 +198,6 @@ fn output_on<H: HostList>(name: Option<&str>) -> Result<Box<dyn Backend>> {
 pub(crate) const NO_CPAL: &str = "aloud was built without its cpal feature";
 
 #[cfg(not(feature = "cpal"))]
-fn real_output(name: Option<&str>) -> Result<Box<dyn Backend>> {
+fn real_output(name: Option<&str>, _: Option<Layout>) -> Result<Box<dyn Backend>> {
     Err(Error::backend(name.unwrap_or("the default output"), NO_CPAL))
 }

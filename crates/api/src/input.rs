@@ -63,6 +63,11 @@ impl Input {
         if !OUTPUT_RATES.contains(&format.rate) {
             return Err(Error::out_of_range("the input's rate", format.rate, "8000 to 384000"));
         }
+        if !format.layout.is_speakers() {
+            let cause =
+                format!("an input has a channel for each speaker, so it cannot be {format}");
+            return Err(Error::backend(name.unwrap_or("default"), cause));
+        }
         if capacity_frames == 0 {
             return Err(Error::out_of_range("the input's capacity", 0, "1 frame or more"));
         }

@@ -49,6 +49,7 @@ fn gain(input: Channel, output: Channel, layout: Layout) -> f32 {
         RearRight if has(SideRight) => via(SideRight),
         RearLeft => FRAC_1_SQRT_2 * via(Left),
         RearRight => FRAC_1_SQRT_2 * via(Right),
+        Acn0 => via(Centre),
         _ => 0.0,
     }
 }

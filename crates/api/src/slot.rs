@@ -8,10 +8,12 @@ use aloud_core::{
     raw::{ContextSetting, Slot, SlotSetting},
 };
 
+use parking_lot::Mutex;
+
 use crate::Context;
 
 /// Runs one effect on the sum of what sources [send](crate::Source::set_send) to it, and adds the
-/// result to the output.
+/// result to the output, or to [another slot](Self::set_target).
 ///
 /// Clones are the same slot. When the last is dropped the effect fades out, and sends to it lead
 /// nowhere.
@@ -21,6 +23,7 @@ pub struct EffectSlot(Arc<Named>);
 struct Named {
     context: Context,
     id: SlotId,
+    target: Mutex<Option<EffectSlot>>,
 }
 
 impl Drop for Named {
@@ -33,7 +36,7 @@ impl EffectSlot {
     pub(crate) fn new(context: &Context, effect: Effect) -> Result<Self> {
         let acoustics = context.engine().set_context(context.id(), ContextSetting::AddSlots(1))?;
         let id = acoustics.slots[acoustics.slots.len() - 1].id;
-        let slot = Self(Arc::new(Named { context: context.clone(), id }));
+        let slot = Self(Arc::new(Named { context: context.clone(), id, target: Mutex::default() }));
         slot.set_effect(effect)?;
         Ok(slot)
     }
@@ -75,6 +78,21 @@ impl EffectSlot {
     /// The gain, at first 1.
     pub fn gain(&self) -> f32 {
         self.read().gain
+    }
+
+    /// Feeds another slot of the same context in place of the output, and keeps that slot alive.
+    /// A target that leads back to this slot is refused.
+    pub fn set_target(&self, target: Option<&EffectSlot>) -> Result<()> {
+        let id = target.map(|target| target.id_in(&self.0.context)).transpose()?;
+        let mut kept = self.0.target.lock();
+        self.set(SlotSetting::Target(id))?;
+        *kept = target.cloned();
+        Ok(())
+    }
+
+    /// The slot that it feeds.
+    pub fn target(&self) -> Option<EffectSlot> {
+        self.0.target.lock().clone()
     }
 
     /// Lets a reverb's settings decide how sends to it fall with distance, as they do at first.

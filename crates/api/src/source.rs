@@ -2,6 +2,7 @@
 
 mod builder;
 mod effects;
+mod field;
 mod placement;
 mod properties;
 mod voice;

@@ -42,10 +42,10 @@ impl<H: HostList> DeviceBackend<H> {
     }
 
     /// Mixes in this layout under a sound server, which remixes it for the output's speakers. Any
-    /// other output keeps its own layout.
+    /// other output keeps its own layout, as all do if this one is not of speakers.
     #[must_use]
     pub fn with_layout(mut self, layout: Layout) -> Self {
-        self.request.layout = Some(layout);
+        self.request.layout = Some(layout).filter(|it| it.is_speakers());
         self
     }
 

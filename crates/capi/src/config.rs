@@ -22,6 +22,8 @@ pub(crate) struct Config {
     pub hrtf: bool,
     /// The same for loopback devices, which only `stereo-encoding` reaches.
     pub loopback_hrtf: bool,
+    /// Whether stereo is UHJ when the program does not say.
+    pub uhj: bool,
     /// The name of the set to prefer.
     pub default_hrtf: Option<String>,
     pub hrtf_folders: HrtfFolders,
@@ -56,10 +58,8 @@ impl Config {
             layout: settings.take("channels", layout),
             latency: latency(period_size, settings.take("periods", within(2..=16))),
         });
-        let encoding = settings.take("stereo-encoding", |value| match value {
-            "hrtf" => Some(true),
-            "basic" | "panpot" => Some(false),
-            _ => None,
+        let encoding = settings.take("stereo-encoding", |value| {
+            ["hrtf", "uhj", "basic", "panpot"].into_iter().find(|it| *it == value)
         });
         let hrtf = settings
             .take("hrtf", |it| if it == "auto" { Some(None) } else { switch(it).map(Some) });
@@ -67,8 +67,9 @@ impl Config {
             ["auto", "speakers", "headphones"].contains(&value).then(|| value == "headphones")
         });
         let config = Self {
-            hrtf: encoding.or(hrtf.flatten()).or(headphones) == Some(true),
-            loopback_hrtf: encoding == Some(true),
+            hrtf: encoding.map(|it| it == "hrtf").or(hrtf.flatten()).or(headphones) == Some(true),
+            loopback_hrtf: encoding == Some("hrtf"),
+            uhj: encoding == Some("uhj"),
             default_hrtf: settings.take_text("default-hrtf"),
             hrtf_folders: paths::hrtf_folders(settings.take_text("hrtf-paths").as_deref()),
             limiter: settings.take("output-limiter", switch),

@@ -24,8 +24,8 @@ pub trait Backend: Send + 'static {
     /// What to call the output in lists and messages.
     fn name(&self) -> String;
 
-    /// Finds the output, and tells what it takes: from 8 to 384 kHz, in any layout but
-    /// [`Rear`](crate::Layout::Rear).
+    /// Finds the output, and tells what it takes: from 8 to 384 kHz, in mono, stereo, quad, 5.1,
+    /// 6.1, 7.1, or a whole ambisonic field.
     fn open(&mut self) -> Result<Format, BackendError>;
 
     /// Begins to pull sound from `renderer`, on a thread of the backend's choice, and returns.

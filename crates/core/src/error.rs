@@ -112,8 +112,8 @@ pub enum Error {
         /// The buffer.
         buffer: BufferId,
     },
-    /// An effect slot cannot be deleted while a source sends to it.
-    #[error("effect slot {slot} still has a source sending to it")]
+    /// An effect slot cannot be deleted while a source or another slot sends to it.
+    #[error("effect slot {slot} still has a source or a slot sending to it")]
     #[non_exhaustive]
     SlotInUse {
         /// The slot.
@@ -230,6 +230,15 @@ pub enum Error {
         /// The panic's message.
         cause: String,
     },
+    /// An effect slot's output cannot come back to it.
+    #[error("effect slot {slot} cannot feed slot {target}, as that would make a loop")]
+    #[non_exhaustive]
+    SlotLoop {
+        /// The slot.
+        slot: SlotId,
+        /// The target that it was to get.
+        target: SlotId,
+    },
 }
 
 /// The class of an [`Error`]. The first four are OpenAL's error codes.
@@ -270,6 +279,7 @@ impl Error {
             | NoSuchContext { .. }
             | BufferInUse { .. }
             | SlotInUse { .. }
+            | SlotLoop { .. }
             | NoTable
             | TableInUse
             | SourceBusy

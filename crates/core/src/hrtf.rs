@@ -79,6 +79,11 @@ impl Hrtf {
         Arc::new(HrtfTable::new(&self.set, rate))
     }
 
+    /// Only for replaying recordings of version 1.
+    pub(crate) fn at_rate_in_version_1(&self, rate: u32) -> Arc<HrtfTable> {
+        Arc::new(HrtfTable::version_1(&self.set, rate))
+    }
+
     #[doc(hidden)]
     pub fn is_built_in(&self) -> bool {
         *self == *BUILT_IN

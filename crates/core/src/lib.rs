@@ -49,6 +49,7 @@ pub mod raw {
         control::engine::{ContextView, Engine},
         control::stream::Decoder,
         error::{contain, within_limit},
+        format::{ChannelOrder, Convention, Scaling},
         handoff::RenderCell,
         model::buffer::check_loop_points,
         model::buffer::{BufferSetting, Callback, Content, Samples, Spec},

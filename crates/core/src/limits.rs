@@ -25,7 +25,7 @@ pub const MAX_SLOTS: usize = 64;
 /// Sends that each source has unless the device is asked for another number.
 pub const DEFAULT_SENDS: usize = 2;
 /// The most sends that a source can have.
-pub const MAX_SENDS: usize = 4;
+pub const MAX_SENDS: usize = 6;
 /// The most that a source is amplified, whatever its gains multiply to.
 pub const MAX_GAIN: f32 = 1_000.0;
 /// Sample rates of buffers, in Hz.

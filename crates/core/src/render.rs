@@ -20,6 +20,7 @@ mod bus;
 mod callback_reader;
 mod channel_strip;
 mod checkpoint;
+mod downmix;
 mod mix_buffer;
 mod mixer;
 mod observer;
@@ -30,8 +31,11 @@ mod sample_reader;
 pub(crate) mod scene;
 mod scene_change;
 mod slot_processor;
+mod speaker_decoder;
+mod strip_targets;
 mod targets;
 mod tween;
+mod version_1;
 mod voice;
 mod voice_dsp;
 mod voice_path;
@@ -50,4 +54,4 @@ pub(crate) use voice_dsp::{DspLayout, VoiceDsp};
 /// Frames over which a gain changes, and over which an interrupted sound fades out.
 const RAMP: usize = 256;
 /// The most channels that a source or a bus can have.
-const MAX_CHANNELS: usize = 8;
+const MAX_CHANNELS: usize = aloud_dsp::ambisonics::CHANNELS;

@@ -46,6 +46,9 @@ pub struct Setup {
     pub format_generation: u32,
     /// The set in use, which is none unless the output is stereo.
     pub hrtf: Option<Hrtf>,
+    /// Whether the output is UHJ, which it can be only in stereo without HRTF.
+    pub uhj: bool,
+    /// Counts the changes of `hrtf` and `uhj`.
     pub hrtf_generation: u32,
     pub limiter: bool,
     pub voice_budget: Option<usize>,

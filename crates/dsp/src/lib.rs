@@ -4,6 +4,8 @@
 //! This crate is a part of aloud's implementation: depend on `aloud` instead. Apart from the
 //! types that `aloud` re-exports, anything here may change in any release.
 
+#[doc(hidden)]
+pub mod ambisonics;
 mod biquad;
 #[doc(hidden)]
 pub mod codec;
@@ -17,10 +19,14 @@ mod predict;
 mod prefetch;
 mod resample;
 mod shelf_filter;
+#[doc(hidden)]
+pub mod uhj;
 mod window;
 
 #[doc(hidden)]
-pub use hrtf::{HrtfFilter, HrtfMeasurement, HrtfSet, HrtfTable, MAX_TAIL};
+pub use hrtf::{
+    BinauralDecoder, HrtfFilter, HrtfMeasurement, HrtfSet, HrtfTable, Incidence, MAX_TAIL,
+};
 #[doc(hidden)]
 pub use isa::{Isa, UnknownIsa};
 #[doc(hidden)]

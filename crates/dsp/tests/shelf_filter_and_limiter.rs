@@ -178,3 +178,12 @@ fn an_overloaded_tone_comes_out_clean_with_its_balance() {
         }
     }
 }
+
+#[test]
+fn the_limiter_lets_go_soon_after_a_bang_and_slowly_after_a_sustained_overload() {
+    for (frames, gain_after) in [(480, 0.85..1.0), (24_000, 0.3..0.7)] {
+        let input = [vec![4.0; frames], vec![0.5; 4_800]].concat();
+        let gain = 2.0 * limit(Isa::best(), 1, 512, input).last().unwrap();
+        assert!(gain_after.contains(&gain), "{gain}, 0.1 s after {frames} frames");
+    }
+}

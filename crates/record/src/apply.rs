@@ -94,7 +94,8 @@ impl ReplayState {
         });
         let hrtf_changed = old.is_none_or(|old| {
             self.headphones.is_none()
-                && (old.hrtf, old.hrtf_generation) != (new.hrtf, new.hrtf_generation)
+                && (old.hrtf, old.uhj, old.hrtf_generation)
+                    != (new.hrtf, new.uhj, new.hrtf_generation)
         });
         let hrtf = match (&self.headphones, new.hrtf) {
             _ if !hrtf_changed => current.hrtf.clone(),
@@ -105,7 +106,10 @@ impl ReplayState {
             }
         };
         require(hrtf.is_none() || format.layout == Layout::Stereo, "HRTF needs stereo")?;
+        let uhj = new.uhj && hrtf.is_none();
+        require(!uhj || format.layout == Layout::Stereo, "UHJ needs stereo")?;
         self.builder.set_setup(Setup {
+            uhj,
             output: new.output,
             format,
             format_generation: current.format_generation.wrapping_add(reformatted.into()),

@@ -3,7 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use aloud_core::{
-    Filter, Format, Layout, SlotId,
+    Filter, Format, SlotId,
     effect::{Effect, Value},
     limits::{MAX_SENDS, MAX_SLOTS, OUTPUT_RATES},
     raw::internal::{
@@ -11,15 +11,15 @@ use aloud_core::{
         VoiceCheckpoint,
     },
     raw::{
-        Acoustics, AuxSend, ContextSetting, Listener, ListenerSetting, Params, Position, Slot,
-        SlotSetting, SourceSetting, Spec,
+        Acoustics, AuxSend, ContextSetting, Convention, Listener, ListenerSetting, Params,
+        Position, Slot, SlotSetting, SourceSetting, Spec,
     },
 };
 
 use super::{
     Checked, Damage,
     blob_reader::BlobReader,
-    encode::{LAYOUTS, MODELS, encodings},
+    encode::{CHANNEL_ORDERS, LAYOUTS, MODELS, SCALINGS, encodings},
     present, require, schema,
 };
 
@@ -49,13 +49,16 @@ pub(crate) fn time(time: schema::Time) -> Checked<Duration> {
 
 pub(crate) fn spec(format: schema::Format) -> Checked<Spec> {
     let encoding = choice(&encodings(format.block_frames), format.encoding, "encoding")?;
-    let format = Format::new(choice(&LAYOUTS, format.layout, "layout")?, format.rate);
+    let order = choice(&CHANNEL_ORDERS, format.channel_order, "order of channels")?;
+    let convention = Convention { order, scaling: choice(&SCALINGS, format.scaling, "scaling")? };
+    let layout = choice(&LAYOUTS, format.layout, "layout")?;
+    let format = Format::new(layout, format.rate).with_convention(convention);
     Ok(Spec { format, encoding }.checked()?)
 }
 
 pub(crate) fn output(format: Option<schema::Format>) -> Checked<Format> {
     let format = spec(present(format, "the output's format")?)?.format;
-    match OUTPUT_RATES.contains(&format.rate) && format.layout != Layout::Rear {
+    match OUTPUT_RATES.contains(&format.rate) && format.layout.is_output() {
         true => Ok(format),
         false => Err(Damage(format!("no output can be {format}"))),
     }
@@ -135,6 +138,10 @@ pub(crate) fn acoustics(from: &schema::Acoustics, blobs: &mut BlobReader) -> Che
             generation: from.generation,
             ..slot
         });
+    }
+    for from in from.slots.iter().filter(|slot| slot.target != 0) {
+        let target = SlotSetting::Target(Some(SlotId(from.target)));
+        acoustics.apply(ContextSetting::Slot(SlotId(from.id), target))?;
     }
     Ok(acoustics)
 }

@@ -73,7 +73,7 @@ impl SceneDiffer {
 
     pub fn silence(&mut self, frames: u64, format: Format) {
         for frames in record_lengths(frames) {
-            let format = Some(encode::format(format));
+            let format = Some(encode::format(format, &mut self.blobs));
             self.out().put(&Item::Silence(schema::Silence { frames, format }));
         }
     }
@@ -178,11 +178,13 @@ impl SceneDiffer {
         properties: Option<schema::Properties>,
     ) {
         let new = &voice.playback;
+        let starts = old.is_none_or(|old| old.epoch != new.epoch);
+        let play = starts.then(|| encode::play(new, &mut self.blobs));
         self.out().put(&Item::Voice(Box::new(schema::Voice {
             source: voice.id.0,
             version_1_properties: None,
             properties,
-            play: old.is_none_or(|old| old.epoch != new.epoch).then(|| encode::play(new)),
+            play,
             paused: new.state == SourceState::Paused,
             kind: encode::number(&encode::KINDS, new.kind),
             fades: encode::fades(voice.fades.as_deref()),
@@ -211,7 +213,7 @@ impl SceneDiffer {
         while {
             let some = entries.by_ref().take(MOST_ENTRIES);
             let (buffers, sounds) = some.map(|(id, it)| (id, self.blobs.sound(it))).unzip();
-            let format = queue.spec.filter(|_| fresh).map(encode::spec);
+            let format = queue.spec.filter(|_| fresh).map(|it| encode::spec(it, &mut self.blobs));
             let (fresh, queued_from) = (std::mem::take(&mut fresh), queue.frames.start);
             let record = schema::Queue { fresh, format, kept_from, queued_from, buffers, sounds };
             self.out().put(&Item::Queue(record));

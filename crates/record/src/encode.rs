@@ -9,16 +9,35 @@ use aloud_core::{
         Checkpoint, ContextSnapshot, Fade, Fades, Playback, Property, PropertyType, Setup,
         VoiceCheckpoint,
     },
-    raw::{Acoustics, Listener, Params, Slot, Spec},
+    raw::{Acoustics, ChannelOrder, Listener, Params, Scaling, Slot, Spec},
 };
 
 use super::{blob_writer::BlobWriter, feature::Feature, printable, schema};
 
 // A choice is stored as its index in one of these lists, so they may only grow at the end.
-pub(crate) const LAYOUTS: [Layout; 7] = {
+pub(crate) const LAYOUTS: [Layout; 16] = {
     use Layout::*;
-    [Mono, Stereo, Rear, Quad, Surround51, Surround61, Surround71]
+    [
+        Mono,
+        Stereo,
+        Rear,
+        Quad,
+        Surround51,
+        Surround61,
+        Surround71,
+        Ambisonic1,
+        Ambisonic2,
+        Ambisonic3,
+        Horizontal1,
+        Horizontal2,
+        Horizontal3,
+        Uhj2,
+        Uhj3,
+        Uhj4,
+    ]
 };
+pub(crate) const CHANNEL_ORDERS: [ChannelOrder; 2] = [ChannelOrder::Acn, ChannelOrder::FuMa];
+pub(crate) const SCALINGS: [Scaling; 3] = [Scaling::Sn3d, Scaling::N3d, Scaling::FuMa];
 pub(crate) const MODELS: [DistanceModel; 8] = {
     use DistanceModel::*;
     [None, Inverse, InverseClamped, Linear, LinearClamped, Exponent, ExponentClamped, Table]
@@ -35,15 +54,25 @@ pub(crate) fn number<T: PartialEq>(choices: &[T], choice: T) -> u32 {
     choices.iter().position(|it| *it == choice).expect("every choice has a number") as u32
 }
 
-pub(crate) fn format(format: Format) -> schema::Format {
-    let layout = number(&LAYOUTS, format.layout);
-    schema::Format { layout, rate: format.rate, ..Default::default() }
+pub(crate) fn format(format: Format, blobs: &mut BlobWriter) -> schema::Format {
+    match format.layout {
+        Layout::Uhj2 | Layout::Uhj3 | Layout::Uhj4 => blobs.require(Feature::Uhj),
+        layout if layout.ambisonic_order().is_some() => blobs.require(Feature::Ambisonics),
+        _ => {}
+    }
+    schema::Format {
+        layout: number(&LAYOUTS, format.layout),
+        rate: format.rate,
+        channel_order: number(&CHANNEL_ORDERS, format.convention.order),
+        scaling: number(&SCALINGS, format.convention.scaling),
+        ..Default::default()
+    }
 }
 
-pub(crate) fn spec(spec: Spec) -> schema::Format {
+pub(crate) fn spec(spec: Spec, blobs: &mut BlobWriter) -> schema::Format {
     let block_frames = spec.block_frames() as u32;
     let encoding = number(&encodings(block_frames), spec.encoding);
-    schema::Format { encoding, block_frames, ..format(spec.format) }
+    schema::Format { encoding, block_frames, ..format(spec.format, blobs) }
 }
 
 fn time(time: Duration) -> schema::Time {
@@ -95,10 +124,14 @@ pub(crate) fn setup(setup: &Setup, blobs: &mut BlobWriter) -> schema::Setup {
         voice_budget,
         format: output_format,
         ref hrtf,
+        uhj,
         version_1: _,
     } = *setup;
+    if uhj {
+        blobs.require(Feature::Uhj);
+    }
     schema::Setup {
-        format: Some(format(output_format)),
+        format: Some(format(output_format, blobs)),
         format_generation,
         hrtf: hrtf.as_ref().map_or(0, |set| blobs.bytes(&set.to_bytes())),
         hrtf_name: hrtf.as_ref().map(|set| printable(set.name())).unwrap_or_default(),
@@ -106,6 +139,7 @@ pub(crate) fn setup(setup: &Setup, blobs: &mut BlobWriter) -> schema::Setup {
         limiter,
         voice_budget: voice_budget.map(|voices| voices as u64),
         output,
+        uhj,
     }
 }
 
@@ -129,17 +163,22 @@ pub(crate) fn context(
 }
 
 fn acoustics(acoustics: &Acoustics, blobs: &mut BlobWriter) -> schema::Acoustics {
-    let slot = |&Slot { id, effect, gain, auto_send, generation, first_effect }| schema::Slot {
-        id: id.0,
-        gain,
-        auto_send,
-        generation,
-        effect_type: effect.as_ref().map_or(0, Effect::al_type),
-        parameters: parameters(effect),
-        first_parameters: parameters(first_effect),
-    };
+    let slot =
+        |&Slot { id, effect, gain, auto_send, target, generation, first_effect }| schema::Slot {
+            id: id.0,
+            gain,
+            auto_send,
+            generation,
+            effect_type: effect.as_ref().map_or(0, Effect::al_type),
+            parameters: parameters(effect),
+            first_parameters: parameters(first_effect),
+            target: target.map_or(0, |target| target.0),
+        };
     for effect in acoustics.slots.iter().filter_map(|slot| slot.effect.as_ref()) {
         blobs.require(Feature::Effect(effect.al_type()));
+    }
+    if acoustics.slots.iter().any(|slot| slot.target.is_some()) {
+        blobs.require(Feature::SlotTargets);
     }
     schema::Acoustics {
         distance_model: number(&MODELS, acoustics.distance_model),
@@ -179,10 +218,13 @@ pub(crate) fn properties(params: &Params, blobs: &mut BlobWriter) -> schema::Pro
         send.map(|send| schema::AuxSend { index, slot: send.slot.0, filter: filter(send.filter) })
     });
     let (values, sends) = (values.collect(), sends.collect());
+    if params.extras().sends[4..].iter().any(Option::is_some) {
+        blobs.require(Feature::SixSends);
+    }
     schema::Properties { values, sends, table: blobs.table(params.extras().table.as_ref()) }
 }
 
-pub(crate) fn play(playback: &Playback) -> schema::Play {
+pub(crate) fn play(playback: &Playback, blobs: &mut BlobWriter) -> schema::Play {
     let callback = playback.callback_stream.as_ref().map(|_| &playback.queue);
     schema::Play {
         frame: playback.start.frame,
@@ -192,7 +234,7 @@ pub(crate) fn play(playback: &Playback) -> schema::Play {
         start_at: playback.start_at.map(time),
         loop_start: playback.loop_points.start,
         loop_end: playback.loop_points.end,
-        callback: callback.and_then(|queue| queue.spec).map(spec),
+        callback: callback.and_then(|queue| queue.spec).map(|it| spec(it, blobs)),
         callback_buffer: callback.and_then(|queue| queue.get(0)).map_or(0, |entry| entry.buffer.0),
     }
 }

@@ -34,7 +34,12 @@ macro_rules! features {
 }
 
 // One line for each, such as `Buses = "buses",`. A name never changes.
-features! {}
+features! {
+    Ambisonics = "ambisonics",
+    Uhj = "uhj",
+    SixSends = "six_sends",
+    SlotTargets = "slot_targets",
+}
 
 /// Whether this release has the feature of that name.
 pub(crate) fn is_known(name: &str) -> bool {

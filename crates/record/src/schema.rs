@@ -87,6 +87,10 @@ pub struct Format {
     pub encoding: u32,
     #[prost(uint32, tag = 4)]
     pub block_frames: u32,
+    #[prost(uint32, tag = 5)]
+    pub channel_order: u32,
+    #[prost(uint32, tag = 6)]
+    pub scaling: u32,
 }
 
 #[derive(Clone, Copy, PartialEq, Message)]
@@ -115,6 +119,8 @@ pub struct Setup {
     pub voice_budget: Option<u64>,
     #[prost(uint64, tag = 8)]
     pub output: u64,
+    #[prost(bool, tag = 9)]
+    pub uhj: bool,
 }
 
 #[derive(Clone, PartialEq, Message)]
@@ -171,6 +177,8 @@ pub struct Slot {
     pub parameters: Vec<Parameter>,
     #[prost(message, repeated, tag = 7)]
     pub first_parameters: Vec<Parameter>,
+    #[prost(uint32, tag = 8)]
+    pub target: u32,
 }
 
 #[derive(Clone, PartialEq, Message)]

@@ -31,6 +31,18 @@ fn no_change_to_a_playing_source_clicks() {
         ("no filter", |_, it, _| it.set_filter(Filter::NONE).unwrap()),
         ("send", |_, it, slot| it.set_send(0, slot, Filter::NONE).unwrap()),
         ("slot gain", |_, _, slot| slot.set_gain(0.5).unwrap()),
+        ("slot target", |rig, _, slot| {
+            let target = rig.context.create_effect_slot(Equalizer::default()).unwrap();
+            slot.set_target(Some(&target)).unwrap();
+        }),
+        ("UHJ", |rig, _, _| rig.device.set_uhj(true)),
+        ("HRTF with an effect", |rig, _, _| rig.device.set_hrtf(Some(Hrtf::built_in()))),
+        ("no slot target", |_, _, slot| slot.set_target(None).unwrap()),
+        ("radius", |_, it, _| it.set_radius(5.0).unwrap()),
+        ("no UHJ", |rig, _, _| rig.device.set_uhj(false)),
+        ("no HRTF", |rig, _, _| rig.device.set_hrtf(None)),
+        ("balance", |_, it, _| it.set_balance_enabled(true).unwrap()),
+        ("no balance", |_, it, _| it.set_balance_enabled(false).unwrap()),
         ("effect type", |_, _, slot| slot.set_effect(Echo::default()).unwrap()),
         ("no send", |_, it, _| it.clear_send(0).unwrap()),
         ("HRTF", |rig, _, _| rig.device.set_hrtf(Some(Hrtf::built_in()))),

@@ -123,7 +123,7 @@ fn contexts_slots_and_sends_run_out_at_their_limits() {
     assert_refused(slot(), OutOfMemory, "65 effect slots");
     slots.pop();
     slot().unwrap();
-    assert_refused(rig.device.set_max_sends(MAX_SENDS + 1), OutOfMemory, "5 sends");
+    assert_refused(rig.device.set_max_sends(MAX_SENDS + 1), OutOfMemory, "7 sends");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! What users hear, through the public API.
 
+mod ambisonics;
 mod backends;
 mod budget;
 mod buffers;
@@ -7,6 +8,7 @@ mod callbacks;
 mod clicks;
 mod control;
 mod determinism;
+mod effect_routing;
 mod effects;
 mod environment;
 mod errors;

@@ -106,7 +106,7 @@ fn through(effect: Effect, samples: &[f32]) -> aloud::Take {
 #[test]
 fn no_effect_is_silent() {
     let effects: Vec<_> = (0..=0x8000).filter_map(Effect::of_type).collect();
-    assert_eq!(effects.len(), 9);
+    assert_eq!(effects.len(), 13);
     for effect in effects.into_iter().chain([Compressor { enabled: false }.into()]) {
         assert!(through(effect, &tone(1_000.0, WINDOW)).level() > 1e-3, "{effect:?}");
     }

@@ -10,9 +10,9 @@ use aloud::{
 use aloud_tests::*;
 use proptest::prelude::*;
 
-const LAYOUTS: [Layout; 6] = {
+const LAYOUTS: [Layout; 8] = {
     use Layout::*;
-    [Mono, Stereo, Quad, Surround51, Surround61, Surround71]
+    [Mono, Stereo, Quad, Surround51, Surround61, Surround71, Ambisonic1, Ambisonic3]
 };
 
 /// One call and its arguments, of which it uses what it needs, and the frames to render after it.
@@ -34,7 +34,7 @@ fn changes(wildness: u32) -> impl Strategy<Value = Vec<Change>> {
         wildness => prop::num::f32::NORMAL | prop::num::f32::POSITIVE | prop::num::f32::NEGATIVE,
     ];
     let frames = prop_oneof![Just(0), 0..70usize, 0..700usize];
-    let parts = (0..52u8, 0..5usize, 0..5_040usize, prop::array::uniform3(value), frames);
+    let parts = (0..60u8, 0..5usize, 0..5_040usize, prop::array::uniform3(value), frames);
     let change =
         |(call, source, choice, values, frames)| Change { call, source, choice, values, frames };
     prop::collection::vec(parts.prop_map(change), 0..80)
@@ -218,11 +218,24 @@ impl Scene {
                 (backend, *capture) = CaptureBackend::stepped(change.format());
                 device.set_backend(backend)
             }
+            52 => it.set_radius(a.abs()),
+            53 => it.set_balance_enabled(flag).and(it.set_balance(a)),
+            54 => it.set_forward(all).and(it.set_up([c, a, b])),
+            55 => it.set_super_stereo(flag).and(it.set_super_stereo_width(a)),
+            56 => slot.set_target(flag.then_some(&self.slots[1 - change.source % 2])),
+            57 | 58 => {
+                use Layout::*;
+                let layout = change.pick(&[Ambisonic1, Ambisonic3, Horizontal2, Uhj2, Uhj4]);
+                let samples = tone(90.0, 400 * layout.count());
+                let field = device.buffer(Format::new(layout, 44_100), &samples)?;
+                it.stop().and(it.set_buffer(Some(&field))).and(it.play())
+            }
             call => {
                 match call {
                     49 => device.set_hrtf((choice % 3 > 0).then(Hrtf::built_in)),
                     50 => device.set_voice_budget(Some(choice % 5).filter(|&voices| voices > 0)),
-                    _ => device.set_limiter(flag),
+                    51 => device.set_limiter(flag),
+                    _ => device.set_uhj(flag),
                 }
                 Ok(())
             }

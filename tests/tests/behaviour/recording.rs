@@ -1,6 +1,7 @@
 //! A recording replays to exactly the samples that were played.
 
 mod damage;
+mod fields;
 mod from_environment;
 mod inspection;
 mod kept_files;

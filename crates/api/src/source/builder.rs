@@ -127,6 +127,26 @@ impl SourceBuilder {
             .with(SourceSetting::ConeOuterGain(outer_gain))
     }
 
+    /// See [`Source::set_radius`].
+    pub fn radius(self, units: f32) -> Self {
+        self.with(SourceSetting::Radius(units))
+    }
+
+    /// See [`Source::set_forward`] and [`Source::set_up`].
+    pub fn orientation(self, forward: impl Into<[f32; 3]>, up: impl Into<[f32; 3]>) -> Self {
+        self.with(SourceSetting::Forward(forward.into())).with(SourceSetting::Up(up.into()))
+    }
+
+    /// Plays stereo as a field of this width. See [`Source::set_super_stereo`].
+    pub fn super_stereo(self, width: f32) -> Self {
+        self.with(SourceSetting::SuperStereo(true)).with(SourceSetting::SuperStereoWidth(width))
+    }
+
+    /// Enables the balance, and sets it. See [`Source::set_balance`].
+    pub fn balance(self, balance: f32) -> Self {
+        self.with(SourceSetting::BalanceEnabled(true)).with(SourceSetting::Balance(balance))
+    }
+
     /// See [`Source::set_position`].
     pub fn position(self, position: impl Into<[f32; 3]>) -> Self {
         self.with(SourceSetting::Position(position.into()))

@@ -160,6 +160,28 @@ impl Source {
         self.read(|it| it.params.extras().pan)
     }
 
+    /// Switches the [balance](Self::set_balance) on. Mono then plays as two equal channels, at full
+    /// gain on each side, and like stereo is not placed in 3D. A [pan](Self::set_pan) outranks it.
+    pub fn set_balance_enabled(&self, enabled: bool) -> Result<()> {
+        self.set(SourceSetting::BalanceEnabled(enabled))
+    }
+
+    /// Whether the balance is on.
+    pub fn is_balance_enabled(&self) -> bool {
+        self.read(|it| it.params.balance_enabled())
+    }
+
+    /// Turns the far side down and leaves the near one, from -1 for left to 1 for right. Unlike a
+    /// pan, it leaves channels their directions. It must be [enabled](Self::set_balance_enabled).
+    pub fn set_balance(&self, balance: f32) -> Result<()> {
+        self.set(SourceSetting::Balance(balance))
+    }
+
+    /// The balance, at first 0.
+    pub fn balance(&self) -> f32 {
+        self.read(|it| it.params.balance())
+    }
+
     /// Places the left and right channel of stereo sound, in radians anticlockwise from ahead.
     pub fn set_stereo_angles(&self, radians: [f32; 2]) -> Result<()> {
         self.set(SourceSetting::StereoAngles(radians))

@@ -76,7 +76,10 @@ fn read(path: &Path) -> hound::Result<Take> {
     let mask = wav.get(MASK_OFFSET..MASK_OFFSET + 4).filter(|_| wav[20..22] == [0xfe, 0xff]);
     let layout = match Layout::with_count(spec.channels.into()) {
         Some(Layout::Stereo) if mask == Some(&speaker_mask(Layout::Rear)) => Layout::Rear,
+        Some(Layout::Quad) if mask == Some(&[0; 4]) => Layout::Ambisonic1,
         Some(layout) => layout,
+        None if spec.channels == 9 => Layout::Ambisonic2,
+        None if spec.channels == 16 => Layout::Ambisonic3,
         None => return Err(invalid(format!("no layout has {} channels", spec.channels))),
     };
     let samples: hound::Result<_> = match spec.sample_format {

@@ -4,6 +4,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use aloud::{BufferId, BufferInfo, raw::BufferSetting};
 
+use super::format::{CHANNEL_ORDERS, SCALINGS};
 use crate::{
     In, Out,
     context::{Call, Context, al},
@@ -33,6 +34,16 @@ fn set(call: Call, buffer: BufferId, param: i32, given: impl Given) {
                 BufferSetting::UnpackAlignment(frames(given.integer()?)?)
             }
             AL_PACK_BLOCK_ALIGNMENT_SOFT => BufferSetting::PackAlignment(frames(given.integer()?)?),
+            AL_UNPACK_AMBISONIC_ORDER_SOFT => match given.integer()? {
+                order @ 1..=3 => BufferSetting::UnpackOrder(order as u8),
+                order => return refuse!(AL_INVALID_VALUE, "the order {order} is not from 1 to 3"),
+            },
+            AL_AMBISONIC_LAYOUT_SOFT => {
+                BufferSetting::ChannelOrder(CHANNEL_ORDERS.meaning(given.integer()?)?)
+            }
+            AL_AMBISONIC_SCALING_SOFT => {
+                BufferSetting::Scaling(SCALINGS.meaning(given.integer()?)?)
+            }
             AL_LOOP_POINTS_SOFT => {
                 let [start, end] = given.integers()?;
                 BufferSetting::LoopPoints(frames(start)?..frames(end)?)
@@ -58,6 +69,13 @@ fn get<W: Wanted>(call: Call, buffer: BufferId, param: i32, out: W) {
             }
             AL_UNPACK_BLOCK_ALIGNMENT_SOFT => out.whole(info.unpack_alignment),
             AL_PACK_BLOCK_ALIGNMENT_SOFT => out.whole(info.pack_alignment),
+            AL_UNPACK_AMBISONIC_ORDER_SOFT => out.whole(info.ambisonics.unpack_order),
+            AL_AMBISONIC_LAYOUT_SOFT => {
+                out.whole(CHANNEL_ORDERS.token(info.ambisonics.convention.order))
+            }
+            AL_AMBISONIC_SCALING_SOFT => {
+                out.whole(SCALINGS.token(info.ambisonics.convention.scaling))
+            }
             AL_LOOP_POINTS_SOFT => {
                 let points = info.loop_points();
                 out.put([points.start, points.end].map(|frame| Number::from_whole(frame.into())))

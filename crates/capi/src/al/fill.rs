@@ -26,12 +26,16 @@ fn spec(context: &Context, buffer: BufferId, format: i32, rate: i32) -> Result<(
     let aligned = context.playback.has_alignments.load(Relaxed);
     let alignment = if aligned { existing(context, buffer)?.unpack_alignment } else { 0 };
     let (layout, encoding) = format::meaning(format, alignment)?;
-    match u32::try_from(rate) {
-        Ok(rate) => {
-            Ok((Spec { format: Format::new(layout, rate), encoding }.checked()?, alignment))
-        }
-        Err(_) => refuse!(AL_INVALID_VALUE, "the sample rate {rate} is negative"),
+    let Ok(rate) = u32::try_from(rate) else {
+        return refuse!(AL_INVALID_VALUE, "the sample rate {rate} is negative");
+    };
+    let mut format = Format::new(layout, rate);
+    if layout.ambisonic_order().is_some() {
+        let settings = existing(context, buffer)?.ambisonics;
+        let layout = format::at_order(layout, settings.unpack_order);
+        format = Format::new(layout, rate).with_convention(settings.convention);
     }
+    Ok((Spec { format, encoding }.checked()?, alignment))
 }
 
 fn get_pointer(call: Call, buffer: BufferId, param: i32, out: Out<Address>) {

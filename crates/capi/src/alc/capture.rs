@@ -33,6 +33,9 @@ fn with_headroom(format: Format, frames: usize) -> usize {
 pub extern "C" fn alcCaptureOpenDevice(name: Text, rate: u32, format: i32, frames: i32) -> Handle {
     alc("alcCaptureOpenDevice", Handle::NULL, |_| {
         let (layout, encoding) = format::meaning(format, 0)?;
+        if !layout.is_speakers() {
+            return refuse!(AL_INVALID_ENUM, "sound cannot be recorded as {layout}");
+        }
         let sample_type = match encoding {
             Encoding::U8 => SampleType::U8,
             Encoding::I16 => SampleType::I16,

@@ -4,6 +4,7 @@ use aloud::{Connection, Input, limits::MAX_SENDS};
 
 use crate::{
     Handle, Out,
+    al::format::{CHANNEL_ORDERS, SCALINGS},
     config::config,
     device::{BAD_DEVICE, Device, LAYOUTS, Playback, Role, SAMPLE_TYPES, alc, not_open},
     error::{Result, refuse, unknown},
@@ -33,6 +34,9 @@ const OF_SOME_DEVICES: &[i32] = &[
     ALC_STEREO_SOURCES,
     ALC_FORMAT_CHANNELS_SOFT,
     ALC_FORMAT_TYPE_SOFT,
+    ALC_AMBISONIC_LAYOUT_SOFT,
+    ALC_AMBISONIC_SCALING_SOFT,
+    ALC_AMBISONIC_ORDER_SOFT,
 ];
 
 /// The size of the integers that a query is answered in. Only 64 bits can hold times.
@@ -51,15 +55,31 @@ fn attributes(playback: &Playback, width: Width) -> Result<Vec<(i32, i64)>> {
     let (format, mix) = (playback.output()?.format, playback.engine.mix_info()?);
     let (mono, stereo) = playback.sources();
     let refresh = config().period_size.map_or(REFRESH, |it| (format.rate / it).max(1).into());
+    let order = format.layout.ambisonic_order();
+    let channels = if order.is_some() { ALC_BFORMAT3D_SOFT } else { LAYOUTS.token(format.layout) };
+    let mode = match channels {
+        _ if mix.hrtf.is_some() => ALC_STEREO_HRTF_SOFT,
+        _ if mix.uhj => ALC_STEREO_UHJ_SOFT,
+        ALC_STEREO_SOFT => ALC_STEREO_BASIC_SOFT,
+        ALC_BFORMAT3D_SOFT => ALC_ANY_SOFT,
+        speakers => speakers,
+    };
     let mut list = VERSIONS.to_vec();
     list.push((ALC_FREQUENCY, format.rate.into()));
     list.extend(match &playback.loopback {
         None => [(ALC_REFRESH, refresh), (ALC_SYNC, 0)],
         Some(loopback) => [
-            (ALC_FORMAT_CHANNELS_SOFT, LAYOUTS.token(format.layout).into()),
+            (ALC_FORMAT_CHANNELS_SOFT, channels.into()),
             (ALC_FORMAT_TYPE_SOFT, SAMPLE_TYPES.token(loopback.sample_type()).into()),
         ],
     });
+    if let Some(order) = order {
+        list.extend([
+            (ALC_AMBISONIC_LAYOUT_SOFT, CHANNEL_ORDERS.token(format.convention.order).into()),
+            (ALC_AMBISONIC_SCALING_SOFT, SCALINGS.token(format.convention.scaling).into()),
+            (ALC_AMBISONIC_ORDER_SOFT, order as i64),
+        ]);
+    }
     list.extend([
         (ALC_MONO_SOURCES, mono as i64),
         (ALC_STEREO_SOURCES, stereo as i64),
@@ -67,6 +87,8 @@ fn attributes(playback: &Playback, width: Width) -> Result<Vec<(i32, i64)>> {
         (ALC_HRTF_SOFT, mix.hrtf.is_some().into()),
         (ALC_HRTF_STATUS_SOFT, playback.hrtf_status()?.into()),
         (ALC_OUTPUT_LIMITER_SOFT, mix.limiter.into()),
+        (ALC_MAX_AMBISONIC_ORDER_SOFT, 3),
+        (ALC_OUTPUT_MODE_SOFT, mode.into()),
     ]);
     if width == Width::Wide {
         let times = [ALC_DEVICE_CLOCK_SOFT, ALC_DEVICE_LATENCY_SOFT];

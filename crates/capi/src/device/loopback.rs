@@ -1,11 +1,17 @@
 //! `ALC_SOFT_loopback`: a device that renders into the program's memory when it asks.
 
-use aloud::{Capture, Format, Layout, backend::CaptureBackend, limits::OUTPUT_RATES, raw::Engine};
+use aloud::{
+    Capture, Format, Layout,
+    backend::CaptureBackend,
+    limits::OUTPUT_RATES,
+    raw::{Convention, Engine},
+};
 use parking_lot::Mutex;
 
 use super::{Attributes, samples::SampleType};
 use crate::{
     Out,
+    al::format::{CHANNEL_ORDERS, SCALINGS},
     error::{Result, refuse},
     tokens::*,
     values::Choices,
@@ -20,6 +26,7 @@ pub(crate) const LAYOUTS: Choices<Layout> = Choices(
         (ALC_5POINT1_SOFT, Layout::Surround51),
         (ALC_6POINT1_SOFT, Layout::Surround61),
         (ALC_7POINT1_SOFT, Layout::Surround71),
+        (ALC_BFORMAT3D_SOFT, Layout::Ambisonic1),
     ],
 );
 
@@ -50,9 +57,31 @@ impl RenderFormat {
     pub fn asked_by(attributes: &Attributes) -> Result<Self> {
         let keys = [ALC_FREQUENCY, ALC_FORMAT_CHANNELS_SOFT, ALC_FORMAT_TYPE_SOFT];
         match keys.map(|key| attributes.get(key)) {
-            [Some(rate), Some(channels), Some(kind)] => Self::new(rate, channels, kind),
+            [Some(rate), Some(channels), Some(kind)] => {
+                Self::new(rate, channels, kind)?.with_ambisonics(attributes)
+            }
             _ => refuse!(AL_INVALID_VALUE, "a loopback device needs a rate, channels and a type"),
         }
+    }
+
+    fn with_ambisonics(self, attributes: &Attributes) -> Result<Self> {
+        if self.0.layout.ambisonic_order().is_none() {
+            return Ok(self);
+        }
+        let keys =
+            [ALC_AMBISONIC_ORDER_SOFT, ALC_AMBISONIC_LAYOUT_SOFT, ALC_AMBISONIC_SCALING_SOFT];
+        let [Some(order), Some(channels), Some(scaling)] = keys.map(|key| attributes.get(key))
+        else {
+            return refuse!(AL_INVALID_VALUE, "B-format needs an order, a layout and a scaling");
+        };
+        let Some(layout) = Layout::ambisonic(order as usize) else {
+            return refuse!(AL_INVALID_VALUE, "the order {order} is not from 1 to 3");
+        };
+        let convention = Convention {
+            order: CHANNEL_ORDERS.meaning(channels)?,
+            scaling: SCALINGS.meaning(scaling)?,
+        };
+        Ok(Self(Format::new(layout, self.0.rate).with_convention(convention), self.1))
     }
 }
 

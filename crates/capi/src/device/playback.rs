@@ -3,14 +3,14 @@
 use std::sync::{Arc, OnceLock, atomic::AtomicBool};
 
 use aloud::{
-    BufferId, Connection, Event, Output, Subscription,
+    BufferId, Connection, Event, Layout, Output, Subscription,
     limits::{DEFAULT_SOURCES, MAX_SENDS, MAX_SOURCES},
     raw::{Capacity, Engine, MixSetting, Preferences, new_engine, output_backend},
 };
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
-use super::{Attributes, BAD_DEVICE, Loopback, RenderFormat, hrtf_sets::HrtfSets};
+use super::{Attributes, BAD_DEVICE, LAYOUTS, Loopback, RenderFormat, hrtf_sets::HrtfSets};
 use crate::{
     Address, Text,
     config::config,
@@ -52,6 +52,7 @@ pub(crate) struct Playback {
 #[derive(Default)]
 struct Requests {
     output: Option<String>,
+    layout: Option<Layout>,
     mono_sources: usize,
     stereo_sources: usize,
     hrtf: bool,
@@ -59,7 +60,7 @@ struct Requests {
 
 impl Playback {
     pub fn open(output: Option<String>) -> Result<Self> {
-        let backend = output_backend(output.as_deref())?;
+        let backend = output_backend(output.as_deref(), None)?;
         let playback =
             Self::new(output, |engine| Ok(engine.set_backend(backend).map(|()| None)?))?;
         playback.configure(&Attributes::default()).inspect_err(|_| playback.engine.close())?;
@@ -106,7 +107,8 @@ impl Playback {
 
     /// Moves the sound to another output. If that fails, the old one plays on.
     pub fn reopen(&self, output: Option<String>) -> Result<()> {
-        self.engine.set_backend(output_backend(output.as_deref())?)?;
+        let layout = self.requests.lock().layout;
+        self.engine.set_backend(output_backend(output.as_deref(), layout)?)?;
         self.requests.lock().output = output;
         Ok(())
     }
@@ -123,8 +125,11 @@ impl Playback {
     /// Numbers that the list leaves out stay as they are, and switches return to their defaults.
     pub fn configure(&self, attributes: &Attributes) -> Result<()> {
         let (engine, mut requests) = (&*self.engine, self.requests.lock());
+        let mode = attributes.get(ALC_OUTPUT_MODE_SOFT);
         if let Some(loopback) = &self.loopback {
             loopback.set_format(engine, RenderFormat::asked_by(attributes)?)?;
+        } else {
+            self.ask_for_layout(&mut requests, mode.and_then(layout_of))?;
         }
         let mono = attributes.amount(ALC_MONO_SOURCES).unwrap_or(requests.mono_sources);
         let stereo = attributes.amount(ALC_STEREO_SOURCES).unwrap_or(requests.stereo_sources);
@@ -138,7 +143,14 @@ impl Playback {
             sends: sends.min(MAX_SENDS).min(config().max_sends.unwrap_or(MAX_SENDS)),
         })?;
         let usual = if self.loopback.is_some() { config().loopback_hrtf } else { config().hrtf };
-        requests.hrtf = attributes.switch(ALC_HRTF_SOFT).unwrap_or(usual);
+        let (hrtf, uhj) = match mode {
+            Some(ALC_STEREO_BASIC_SOFT) => (false, false),
+            Some(ALC_STEREO_HRTF_SOFT) => (true, false),
+            Some(ALC_STEREO_UHJ_SOFT) => (false, true),
+            _ => (attributes.switch(ALC_HRTF_SOFT).unwrap_or(usual), config().uhj),
+        };
+        requests.hrtf = hrtf;
+        engine.configure(MixSetting::Uhj(uhj));
         if self.preferences.hrtf.is_none() {
             let id = attributes.get(ALC_HRTF_ID_SOFT).and_then(|id| id.try_into().ok());
             let set = requests.hrtf.then(|| self.hrtf_sets().choose(id));
@@ -146,6 +158,18 @@ impl Playback {
         }
         let limiter = attributes.switch(ALC_OUTPUT_LIMITER_SOFT).or(config().limiter);
         engine.configure(MixSetting::Limiter(limiter));
+        Ok(())
+    }
+
+    /// A layout is only a wish. An output that cannot be opened in it plays on as it was.
+    fn ask_for_layout(&self, requests: &mut Requests, layout: Option<Layout>) -> Result<()> {
+        let is_new = std::mem::replace(&mut requests.layout, layout) != layout;
+        if is_new && layout != Some(self.output()?.format.layout) {
+            let backend = output_backend(requests.output.as_deref(), layout);
+            if let Err(error) = backend.and_then(|backend| self.engine.set_backend(backend)) {
+                warn(format_args!("keeping the output's layout: {error}"));
+            }
+        }
         Ok(())
     }
 
@@ -168,6 +192,14 @@ impl Playback {
             (None, None) if self.requests.lock().hrtf => ALC_HRTF_DENIED_SOFT,
             (None, None) => ALC_HRTF_DISABLED_SOFT,
         })
+    }
+}
+
+/// The layout that an `ALC_OUTPUT_MODE_SOFT` asks for, if any.
+fn layout_of(mode: i32) -> Option<Layout> {
+    match mode {
+        ALC_STEREO_BASIC_SOFT | ALC_STEREO_UHJ_SOFT | ALC_STEREO_HRTF_SOFT => Some(Layout::Stereo),
+        _ => LAYOUTS.meaning(mode).ok().filter(|layout| layout.is_speakers()),
     }
 }
 

@@ -14,7 +14,7 @@ pub(crate) enum SampleType {
 }
 
 /// Samples converted at a time: whole frames of any layout.
-const CHUNK: usize = 168 * 16;
+const CHUNK: usize = 2 * 7 * 9 * 16;
 
 impl SampleType {
     pub fn size(self) -> usize {

@@ -52,6 +52,13 @@ fn set<G: Given>(call: Call, slot: SlotId, param: i32, given: G) {
                 apply(SlotSetting::Gain(given.float()?))
             }
             AL_EFFECTSLOT_AUXILIARY_SEND_AUTO => apply(SlotSetting::AutoSend(given.switch()?)),
+            AL_EFFECTSLOT_TARGET_SOFT => {
+                let target = Some(SlotId(given.integer()? as u32)).filter(|it| it.0 != 0);
+                match target.map(|it| existing_slot(context, it)) {
+                    Some(Err(error)) => Err(error.with_code(AL_INVALID_VALUE)),
+                    _ => apply(SlotSetting::Target(target)),
+                }
+            }
             _ => unknown(AL_INVALID_ENUM, "a property of an effect slot", param),
         }
     })
@@ -59,7 +66,7 @@ fn set<G: Given>(call: Call, slot: SlotId, param: i32, given: G) {
 
 fn get<W: Wanted>(call: Call, slot: SlotId, param: i32, out: W) {
     al(call, |context| {
-        let Slot { gain, auto_send, .. } = existing_slot(context, slot)?;
+        let Slot { gain, auto_send, target, .. } = existing_slot(context, slot)?;
         match param {
             AL_EFFECTSLOT_EFFECT => {
                 out.integer(*context.slot_effects.lock().get(&slot).unwrap_or(&0))
@@ -69,6 +76,7 @@ fn get<W: Wanted>(call: Call, slot: SlotId, param: i32, out: W) {
                 out.float(gain)
             }
             AL_EFFECTSLOT_AUXILIARY_SEND_AUTO => out.integer(auto_send),
+            AL_EFFECTSLOT_TARGET_SOFT => out.integer(target.map_or(0, |it| it.0)),
             _ => unknown(AL_INVALID_ENUM, "a property of an effect slot", param),
         }
     })

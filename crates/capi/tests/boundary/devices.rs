@@ -61,7 +61,7 @@ fn the_attribute_list_agrees_with_single_queries() {
     assert_eq!(alc_raises(fixture.device, ALC_INVALID_VALUE, || get(size - 1)), [-1; 64]);
     let all = get(size);
     let (pairs, end) = all[..size as usize].as_chunks();
-    assert!(pairs.contains(&[ALC_MAX_AUXILIARY_SENDS, 4]) && end == [0]);
+    assert!(pairs.contains(&[ALC_MAX_AUXILIARY_SENDS, 6]) && end == [0]);
     assert!(pairs.iter().all(|&[key, value]| device_int(fixture.device, key) == value));
 }
 

@@ -8,7 +8,8 @@ use crate::fixture::*;
 fn every_format_token_has_the_channels_and_bits_of_its_name() {
     let _fixture = Fixture::new();
     let layouts = [("MONO", 1), ("STEREO", 2), ("REAR", 2), ("QUAD", 4)];
-    let layouts = [&layouts[..], &[("51CHN", 6), ("61CHN", 7), ("71CHN", 8)]].concat();
+    let fields = [("2D", 3), ("3D", 4), ("UHJ2", 2), ("UHJ3", 3), ("UHJ4", 4)];
+    let layouts = [&layouts[..], &[("51CHN", 6), ("61CHN", 7), ("71CHN", 8)], &fields].concat();
     let types = [("8", 8), ("16", 16), ("32", 32), ("DOUBLE", 64), ("LAW", 8)];
     let types = [&types[..], &[("IMA4", 4), ("MSADPCM", 4)]].concat();
     for (name, format) in tokens().filter(|it| it.0.starts_with("AL_FORMAT_")) {

@@ -10,6 +10,7 @@ mod direct;
 mod efx;
 mod environment;
 mod events;
+mod fields;
 mod fixture;
 mod formats;
 mod headers;

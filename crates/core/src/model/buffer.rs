@@ -19,7 +19,10 @@ pub use encoding::{Encoding, Spec};
 pub(crate) use samples::Planes;
 pub use samples::Samples;
 
-use crate::{BufferId, Error, Format, Result};
+use crate::{
+    BufferId, Error, Format, Result,
+    format::{ChannelOrder, Convention, Scaling},
+};
 
 /// How far the sources that hold a buffer have got with it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -60,8 +63,26 @@ pub struct BufferInfo {
     /// Kept for `AL_SOFT_block_alignment` to read back.
     #[doc(hidden)]
     pub pack_alignment: u32,
+    /// How a C program's ambisonic data is stored, now and in the next fill.
+    #[doc(hidden)]
+    pub ambisonics: AmbisonicSettings,
     has_callback: bool,
     pub(crate) in_use: bool,
+}
+
+/// What a C program has said of a buffer's ambisonic data.
+#[derive(Clone, Copy, Debug)]
+pub struct AmbisonicSettings {
+    /// The order of the next fill.
+    pub unpack_order: u8,
+    /// It applies to the data that the buffer has, too.
+    pub convention: Convention,
+}
+
+impl Default for AmbisonicSettings {
+    fn default() -> Self {
+        Self { unpack_order: 1, convention: Convention::FUMA }
+    }
 }
 
 impl BufferInfo {
@@ -120,6 +141,12 @@ pub enum BufferSetting {
     UnpackAlignment(u32),
     /// See [`BufferInfo::pack_alignment`].
     PackAlignment(u32),
+    /// See [`AmbisonicSettings::unpack_order`].
+    UnpackOrder(u8),
+    /// A part of [`AmbisonicSettings::convention`].
+    ChannelOrder(ChannelOrder),
+    /// The other part.
+    Scaling(Scaling),
 }
 
 /// Loop points must enclose some of a sound's `frames`.
@@ -209,7 +236,27 @@ impl Buffer {
             }
             BufferSetting::UnpackAlignment(frames) => self.info.unpack_alignment = frames,
             BufferSetting::PackAlignment(frames) => self.info.pack_alignment = frames,
+            BufferSetting::UnpackOrder(order) => self.info.ambisonics.unpack_order = order,
+            BufferSetting::ChannelOrder(order) => {
+                self.set_convention(id, Convention { order, ..self.info.ambisonics.convention })?;
+            }
+            BufferSetting::Scaling(scaling) => {
+                self.set_convention(id, Convention { scaling, ..self.info.ambisonics.convention })?;
+            }
         }
+        Ok(())
+    }
+
+    fn set_convention(&mut self, id: BufferId, convention: Convention) -> Result<()> {
+        self.check_unused(id)?;
+        let changed = |old: Spec| Spec { format: old.format.with_convention(convention), ..old };
+        match &mut self.content {
+            Content::Empty => {}
+            Content::Samples(samples) => Samples::relabel(samples, changed(samples.spec()))?,
+            Content::Callback(spec, _) => *spec = changed(*spec),
+        }
+        (self.info.spec, self.info.ambisonics.convention) =
+            (self.info.spec.map(changed), convention);
         Ok(())
     }
 

@@ -72,6 +72,15 @@ impl Acoustics {
         self.slots.iter().position(|it| it.id == slot).ok_or(Error::NoSuchSlot { slot })
     }
 
+    /// The slots that the output of `slot` passes through, in order.
+    pub(crate) fn targets_of<'a>(
+        &'a self,
+        slot: &Slot,
+    ) -> impl Iterator<Item = &'a Slot> + use<'a> {
+        let next = |slot: &Slot| self.slot(slot.target?).ok();
+        std::iter::successors(next(slot), move |slot| next(slot))
+    }
+
     /// Refuses the table model, for the context or a source, while there is no table.
     pub(crate) fn check_model(&self, model: DistanceModel) -> Result<DistanceModel> {
         match model {
@@ -101,6 +110,11 @@ impl Acoustics {
             }
             Set::Slot(id, setting) => {
                 let index = self.slot_index(id)?;
+                if let SlotSetting::Target(Some(target)) = setting
+                    && (target == id || self.targets_of(self.slot(target)?).any(|it| it.id == id))
+                {
+                    return Err(Error::SlotLoop { slot: id, target });
+                }
                 self.slots[index].apply(setting)?;
             }
             Set::AddSlots(count) => {
@@ -113,6 +127,10 @@ impl Acoustics {
             }
             Set::RemoveSlots(ids) => {
                 ids.iter().try_for_each(|&id| self.slot_index(id).map(drop))?;
+                let staying = self.slots.iter().filter(|slot| !ids.contains(&slot.id));
+                if let Some(slot) = staying.filter_map(|it| it.target).find(|it| ids.contains(it)) {
+                    return Err(Error::SlotInUse { slot });
+                }
                 self.slots.retain(|slot| !ids.contains(&slot.id));
             }
         }

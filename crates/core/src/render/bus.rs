@@ -13,9 +13,18 @@ use super::{
     scene::plan::{Bus, BusIndex, MixPlan, Processor},
 };
 
+/// The frames that buses are to process.
+#[derive(Clone, Copy)]
+pub(super) struct Block {
+    pub isa: Isa,
+    /// The frames that were rendered before it, since the format was set.
+    pub clock: u64,
+    pub frames: usize,
+}
+
 /// What a bus remembers between blocks, apart from its processors.
 pub(super) struct BusState {
-    /// The chain works in place, so this has as many channels as its widest step.
+    /// The chain works on it in place.
     buffer: MixBuffer,
     gain: Ramp,
     /// Frames left of the gain ramp.
@@ -92,9 +101,10 @@ impl Buses {
     }
 
     /// Runs every bus of `plan`, which is the one playing, and fills `out` with interleaved frames.
-    pub fn render(&mut self, plan: &MixPlan, isa: Isa, frames: usize, out: &mut [f32]) {
+    pub fn render(&mut self, plan: &MixPlan, block: Block, out: &mut [f32]) {
+        let Block { isa, frames, .. } = block;
         for (index, bus) in plan.buses() {
-            self.process(plan, index, isa, frames);
+            self.process(plan, index, block);
             if bus.output.is_none() {
                 let planes = self[index].front(frames);
                 aloud_dsp::interleave(isa, &planes[..bus.format.count()], out);
@@ -103,21 +113,24 @@ impl Buses {
         }
     }
 
-    /// Renders the last of each bus of `plan` that `next` lacks, fading, ahead onto its target.
-    pub fn fade_out_what_ends(&mut self, plan: &MixPlan, next: &MixPlan, isa: Isa) {
+    /// Renders the last of each bus of `plan` that does not continue in `next`, fading, ahead onto
+    /// its target.
+    pub fn fade_out_what_ends(&mut self, plan: &MixPlan, next: &MixPlan, isa: Isa, clock: u64) {
         for (index, bus) in plan.buses() {
-            if bus.output.is_some() && !next.continues(bus) {
+            if bus.output.is_some() && !plan.continues(bus.id, next) {
                 self.states[index.get()].ramp_to(0.0, RAMP as u32);
-                self.process(plan, index, isa, RAMP);
+                self.process(plan, index, Block { isa, clock, frames: RAMP });
+                self[index].clear();
             }
         }
     }
 
     /// Passes a bus's first `frames` through its chain, and adds them to its target.
-    fn process(&mut self, plan: &MixPlan, index: BusIndex, isa: Isa, frames: usize) {
+    fn process(&mut self, plan: &MixPlan, index: BusIndex, block: Block) {
+        let Block { isa, frames, .. } = block;
         let (bus, (earlier, later)) = (plan.bus(index), self.states.split_at_mut(index.get() + 1));
         let state = &mut *earlier[index.get()];
-        if run_chain(bus, &mut state.buffer, isa, frames)
+        if run_chain(bus, &mut state.buffer, block)
             && let Some(output) = &bus.output
             && let Some(target) = plan.find(output.target)
         {
@@ -137,7 +150,7 @@ impl Buses {
 }
 
 /// Tells whether the result holds any sound.
-fn run_chain(bus: &Bus, buffer: &mut MixBuffer, isa: Isa, frames: usize) -> bool {
+fn run_chain(bus: &Bus, buffer: &mut MixBuffer, Block { isa, clock, frames }: Block) -> bool {
     let mut has_sound = !buffer.is_silent();
     for processor in &bus.chain {
         match processor {
@@ -145,6 +158,16 @@ fn run_chain(bus: &Bus, buffer: &mut MixBuffer, isa: Isa, frames: usize) -> bool
                 has_sound = effect
                     .borrow()
                     .is_some_and(|mut it| it.process(isa, buffer, frames, has_sound));
+            }
+            Processor::Binaural(decoder) => {
+                let planes = &mut buffer.front_mut(frames)[..bus.format.count()];
+                has_sound = decoder
+                    .borrow()
+                    .is_some_and(|mut it| it.process(isa, planes, has_sound, clock));
+            }
+            Processor::Uhj(encoder) => {
+                let [w, y, z, x, ..] = buffer.front_mut(frames);
+                has_sound = encoder.borrow().map(|mut it| it.process(isa, [w, y, z, x])).is_some();
             }
             Processor::Limiter(limiter) => {
                 if let Some(mut limiter) = limiter.borrow() {

@@ -2,7 +2,9 @@
 
 use std::ops::{Deref, DerefMut};
 
-use aloud_dsp::{self as dsp, HrtfFilter, Isa, Prefetch, Ramp, Read, ShelfFilter};
+use aloud_dsp::{
+    self as dsp, HrtfFilter, Isa, Prefetch, Ramp, Read, ShelfFilter, uhj::PhaseShifter,
+};
 
 use super::{
     bus::Buses,
@@ -10,6 +12,9 @@ use super::{
     observer::ObserverSlot,
     voice::VoiceView,
 };
+
+/// An effect slot takes a first-order field.
+pub(super) const SEND_CHANNELS: usize = 4;
 
 #[derive(Default)]
 pub(super) struct ChannelStrip {
@@ -63,6 +68,7 @@ impl DerefMut for ChannelGains {
 
 /// The parts of a strip that remember the signal.
 pub(super) struct Chain {
+    pub phase_shifter: Option<Box<PhaseShifter>>,
     pub filter: Option<Box<ShelfFilter>>,
     pub hrtf: Option<HrtfFilter>,
     pub sends: Box<[SendStrip]>,
@@ -71,7 +77,7 @@ pub(super) struct Chain {
 pub(super) struct SendStrip {
     /// Which of the source's sends this is.
     pub index: usize,
-    pub gains: [Ramp; 2],
+    pub gains: [Ramp; SEND_CHANNELS],
     pub filter: ShelfFilter,
 }
 
@@ -158,6 +164,9 @@ impl ChannelStrip {
             None => signal.fill(0.0),
         }
         if let Some(chain) = &mut self.chain {
+            if let Some(shifter) = &mut chain.phase_shifter {
+                shifter.process(isa, signal);
+            }
             for send in &mut chain.sends {
                 let Some(bus) = view.send_target(send.index) else { continue };
                 let mut wet = &*signal;

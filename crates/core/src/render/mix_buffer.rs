@@ -49,9 +49,15 @@ impl MixBuffer {
     /// The first two planes.
     #[inline]
     pub fn pair(&mut self, at: usize, frames: usize) -> [&mut [f32]; 2] {
+        self.planes([0, 1], at, frames)
+    }
+
+    /// Two planes, of which the first comes first.
+    #[inline(always)]
+    fn planes(&mut self, [first, second]: [usize; 2], at: usize, frames: usize) -> [&mut [f32]; 2] {
         self.filled = self.filled.max(at + frames);
-        let (left, right) = self.planes.split_at_mut(1);
-        [&mut left[0].0[at..at + frames], &mut right[0].0[at..at + frames]]
+        let (left, right) = self.planes.split_at_mut(second);
+        [&mut left[first].0[at..at + frames], &mut right[0].0[at..at + frames]]
     }
 
     /// Adds `signal` to the first `gains.len()` channels, each at its gain.
@@ -60,9 +66,20 @@ impl MixBuffer {
         if let &[left, right] = gains {
             return dsp::mix_pair(isa, signal, [left, right], remaining, self.pair(at, frames));
         }
-        for (channel, &gain) in gains.iter().enumerate() {
-            if gain.target != 0.0 || (gain.slope != 0.0 && remaining > 0) {
-                dsp::mix(isa, signal, gain, remaining, self.plane(channel, at, frames));
+        // Two at a time, since a pass is bound by its loads and stores.
+        let is_heard = |&channel: &usize| {
+            gains[channel].target != 0.0 || (gains[channel].slope != 0.0 && remaining > 0)
+        };
+        let mut heard = (0..gains.len()).filter(is_heard);
+        while let Some(first) = heard.next() {
+            match heard.next() {
+                Some(second) => {
+                    let out = self.planes([first, second], at, frames);
+                    dsp::mix_pair(isa, signal, [gains[first], gains[second]], remaining, out);
+                }
+                None => {
+                    dsp::mix(isa, signal, gains[first], remaining, self.plane(first, at, frames))
+                }
             }
         }
     }
@@ -79,6 +96,10 @@ impl MixBuffer {
         self.filled = self.filled.max(frames);
         let mut planes = self.planes.iter_mut().map(|plane| &mut plane.0[..frames]);
         std::array::from_fn(|_| planes.next().unwrap_or_default())
+    }
+
+    pub fn clear(&mut self) {
+        self.advance(self.filled);
     }
 
     /// Drops `frames` from the front.

@@ -7,6 +7,7 @@ use aloud_dsp::{BLOCK, Isa};
 use super::{
     RenderObserver,
     budget::{self, RANKING_INTERVAL},
+    bus::Block,
     channel_strip::MixScratch,
     sample_reader::SeamBuffer,
 };
@@ -112,7 +113,8 @@ impl Mixer {
         for bank in &scene.banks {
             self.render_bank(&scene, bank, frames, watch_queues, &mut report);
         }
-        self.scratch.buses.render(&scene.plan, self.scratch.isa, frames, out);
+        let block = Block { isa: self.scratch.isa, clock: self.frames, frames };
+        self.scratch.buses.render(&scene.plan, block, out);
         self.frames += frames as u64;
         report
     }

@@ -1,8 +1,13 @@
-//! Panning: how much of a sound each speaker of a layout plays.
+//! Panning: how much of a sound each channel of a bus gets.
 
-use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, TAU};
+use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, FRAC_PI_6, PI, TAU};
 
-use super::MAX_CHANNELS;
+use aloud_dsp::{
+    Incidence,
+    ambisonics::{Field, cap_weights, degree, harmonics},
+};
+
+use super::{MAX_CHANNELS, downmix::downmix};
 use crate::{Channel, Layout};
 
 /// One gain for each channel of a bus.
@@ -10,35 +15,55 @@ pub(super) type Gains = [f32; MAX_CHANNELS];
 
 /// On stereo, a sound ahead is this much above half gain in each speaker, and one behind as far
 /// below. With it, levels agree with OpenAL Soft's all the way round.
-const FRONT_BIAS: f32 = 0.0957;
+pub(super) const FRONT_BIAS: f32 = 0.0957;
 
-/// Where one channel of a source is heard from.
+pub(super) const AHEAD: [f32; 3] = [0.0, 0.0, -1.0];
+
+/// Where one channel of a source is heard from. Azimuths are radians clockwise from ahead.
 #[derive(Clone, Copy)]
 pub(super) enum PanPosition {
     /// A unit vector in the listener's axes, or zeros for the listener's own place.
     Point([f32; 3]),
-    /// The speaker of that name. Without one, an azimuth in radians, clockwise from ahead.
+    /// A source with a radius, which fills a cone around its direction.
+    Sphere(Incidence),
+    /// The speaker of that name. Without one, the azimuth.
     Speaker(Channel, Option<f32>),
+    /// The speaker of that name. Without one it is mixed into those nearby, or dropped.
+    Direct { channel: Channel, azimuth: Option<f32>, downmix: bool },
     /// An azimuth that the program chose for a channel.
     Azimuth(f32),
     /// From -1 for left to 1 for right, at constant power.
     Pan(f32),
+    /// The left and the right speaker, at these gains.
+    Pair([f32; 2]),
 }
 
 impl PanPosition {
-    /// The direction for HRTF, or `None` for a channel that has none.
-    pub fn direction(self) -> Option<[f32; 3]> {
+    /// Where it comes from, or `None` for the LFE channel.
+    #[inline]
+    pub fn incidence(self) -> Option<Incidence> {
         match self {
-            Self::Point(direction) => Some(direction),
-            Self::Speaker(_, Some(azimuth)) | Self::Azimuth(azimuth) => {
-                Some([libm::sinf(azimuth), 0.0, -libm::cosf(azimuth)])
-            }
-            Self::Speaker(_, None) | Self::Pan(_) => None,
+            Self::Point(direction) => Some(direction.into()),
+            Self::Sphere(incidence) => Some(incidence),
+            _ => self.azimuth().map(|azimuth| level_direction(azimuth).into()),
+        }
+    }
+
+    fn azimuth(self) -> Option<f32> {
+        match self {
+            Self::Speaker(_, azimuth) | Self::Direct { azimuth, .. } => azimuth,
+            Self::Azimuth(azimuth) => Some(azimuth),
+            Self::Pan(pan) => Some(pan * FRAC_PI_6),
+            Self::Point(_) | Self::Sphere(_) | Self::Pair(_) => None,
         }
     }
 }
 
-/// Where a layout puts a channel, in radians clockwise from ahead.
+pub(super) fn level_direction(azimuth: f32) -> [f32; 3] {
+    [libm::sinf(azimuth), 0.0, -libm::cosf(azimuth)]
+}
+
+/// Where a layout puts a speaker.
 pub(super) fn azimuth(layout: Layout, channel: Channel) -> Option<f32> {
     let (front, rear) = match layout {
         Layout::Quad => (45.0, 135.0),
@@ -54,113 +79,163 @@ pub(super) fn azimuth(layout: Layout, channel: Channel) -> Option<f32> {
         Channel::RearLeft => -rear,
         Channel::RearRight => rear,
         Channel::RearCentre => 180.0,
-        Channel::Lfe => return None,
+        _ => return None,
     };
     Some(degrees.to_radians())
 }
 
-/// The gains of an effect's four outputs, which are those of quad, on the speakers of `layout`.
-pub(super) fn effect_matrix(layout: Layout) -> [Gains; 4] {
-    std::array::from_fn(|output| {
-        let channel = Layout::Quad.channels()[output];
-        match layout {
-            // A send holds a centred sound at about 0.6 a side, and here it is heard at 1.
-            Layout::Mono => only(0, 0.84),
-            Layout::Stereo => only(output % 2, 1.0),
-            _ => pan(layout, PanPosition::Speaker(channel, azimuth(Layout::Quad, channel))),
-        }
-    })
-}
-
-fn only(speaker: usize, gain: f32) -> Gains {
+pub(super) fn only(channel: usize, gain: f32) -> Gains {
     let mut gains = [0.0; MAX_CHANNELS];
-    gains[speaker] = gain;
+    gains[channel] = gain;
     gains
 }
 
-fn pair([left, right]: [f32; 2]) -> Gains {
-    [left, right, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0]
+pub(super) fn pair([left, right]: [f32; 2]) -> Gains {
+    let mut gains = only(0, left);
+    gains[1] = right;
+    gains
 }
 
-/// As [`pan`] on stereo, without the detour through eight gains where that is common.
+/// As [`pan`] on stereo, without the detour through all gains where that is common.
 #[inline(always)]
 pub(super) fn pan_stereo(position: PanPosition) -> [f32; 2] {
     if let PanPosition::Point(direction) = position {
-        return stereo_point(direction);
+        return stereo(widen(direction), 1.0);
     }
     let [left, right, ..] = pan(Layout::Stereo, position);
     [left, right]
 }
 
 pub(super) fn pan(layout: Layout, position: PanPosition) -> Gains {
+    use PanPosition::*;
     match (layout, position) {
-        (Layout::Stereo, PanPosition::Point(direction)) => pair(stereo_point(direction)),
-        (_, PanPosition::Speaker(channel, azimuth)) => match (layout.index_of(channel), azimuth) {
-            (Some(speaker), _) => only(speaker, 1.0),
-            (None, Some(azimuth)) => pan(layout, PanPosition::Azimuth(azimuth)),
-            (None, None) => [0.0; MAX_CHANNELS],
-        },
+        (Layout::Stereo, Point(direction)) => pair(stereo(widen(direction), 1.0)),
+        _ if layout.ambisonic_order().is_some() => encode(position, false),
+        (_, Speaker(channel, _) | Direct { channel, .. }) => {
+            match (layout.index_of(channel), position) {
+                (Some(speaker), _) => only(speaker, 1.0),
+                (None, Speaker(_, Some(azimuth))) => pan(layout, Azimuth(azimuth)),
+                (None, Direct { downmix: true, .. }) => downmix(layout, channel),
+                _ => [0.0; MAX_CHANNELS],
+            }
+        }
+        (Layout::Mono, Pair([left, right])) => only(0, left + right),
+        (Layout::Mono, Sphere(sphere)) => only(0, spread_gain(sphere.spread)),
         (Layout::Mono, _) => only(0, 1.0),
-        (_, PanPosition::Pan(pan)) => {
-            pair([1.0 - pan, 1.0 + pan].map(|towards| libm::sinf(towards * FRAC_PI_4)))
+        (_, Pair(gains)) => pair(gains),
+        (_, Pan(pan)) => pair([1.0 - pan, 1.0 + pan].map(|side| libm::sinf(side * FRAC_PI_4))),
+        (Layout::Stereo, Azimuth(azimuth)) => pair(stereo(widen_channel(azimuth), 1.0)),
+        (Layout::Stereo, Sphere(Incidence { direction, spread })) => {
+            pair(stereo(widen(direction), focus(spread)).map(|gain| gain * spread_gain(spread)))
         }
-        (Layout::Stereo, PanPosition::Azimuth(azimuth)) => {
-            // The speakers are 30 degrees out, so a channel placed there gets one to itself.
-            let azimuth = libm::remainderf(azimuth, TAU);
-            let widened = (3.0 * azimuth).clamp(-FRAC_PI_2, FRAC_PI_2);
-            let azimuth = if azimuth.abs() < FRAC_PI_2 { widened } else { azimuth };
-            pair(stereo(libm::sinf(azimuth), libm::cosf(azimuth)))
+        (_, Azimuth(azimuth)) => surround(ring(layout), azimuth, 0.0),
+        (_, Point(direction)) => {
+            surround(ring(layout), azimuth_of(direction), direction[1] * direction[1])
         }
-        (_, PanPosition::Azimuth(azimuth)) => surround(layout, azimuth, 0.0),
-        (_, PanPosition::Point([0.0, up, 0.0])) => surround(layout, 0.0, up),
-        (_, PanPosition::Point([right, up, back])) => {
-            surround(layout, libm::atan2f(right, -back), up)
+        (_, Sphere(Incidence { direction, spread })) => {
+            let diffuse = 1.0 - (1.0 - direction[1] * direction[1]) * focus(spread);
+            surround(ring(layout), azimuth_of(direction), diffuse)
         }
     }
 }
 
-#[inline]
-fn stereo(right: f32, ahead: f32) -> [f32; 2] {
-    let middle = 0.5 + FRONT_BIAS * ahead;
-    [(middle - 0.5 * right).max(0.0), (middle + 0.5 * right).max(0.0)]
+/// The field of a sound at `position`. One `for_stereo` is widened as [`pan`] widens stereo, so that
+/// decoding it gives the same gains.
+#[inline(always)]
+pub(super) fn encode(position: PanPosition, for_stereo: bool) -> Field {
+    let point = |direction: [f32; 3]| match direction {
+        _ if for_stereo => harmonics(widen(direction)),
+        [0.0, 0.0, 0.0] => harmonics(AHEAD),
+        _ => harmonics(direction),
+    };
+    let channel = |azimuth| {
+        harmonics(if for_stereo { widen_channel(azimuth) } else { level_direction(azimuth) })
+    };
+    match position {
+        PanPosition::Point(direction) => point(direction),
+        PanPosition::Sphere(Incidence { direction, spread }) => {
+            let weights = cap_weights(libm::cosf(spread * PI)).map(|it| it * spread_gain(spread));
+            let field = point(direction);
+            std::array::from_fn(|acn| field[acn] * weights[degree(acn)])
+        }
+        PanPosition::Pair([left, right]) => {
+            let sides = [channel(-FRAC_PI_6), channel(FRAC_PI_6)];
+            std::array::from_fn(|acn| left * sides[0][acn] + right * sides[1][acn])
+        }
+        _ => position.azimuth().map_or([0.0; _], channel),
+    }
 }
 
-/// Azimuths in front count one and a half times, so 60 degrees is already all on one side.
+/// The length of the mean of the directions that a spread sound comes from.
+fn focus(spread: f32) -> f32 {
+    cap_weights(libm::cosf(spread * PI))[1]
+}
+
+/// Makes up for the power that a field loses with its direction.
+fn spread_gain(spread: f32) -> f32 {
+    (1.0 + spread).sqrt()
+}
+
 #[inline(always)]
-fn stereo_point(direction: [f32; 3]) -> [f32; 2] {
-    let (right, ahead) = (direction[0], -direction[2]);
+fn stereo([right, _, back]: [f32; 3], focus: f32) -> [f32; 2] {
+    let (middle, side) = (0.5 + FRONT_BIAS * (-back * focus), 0.5 * (right * focus));
+    [(middle - side).max(0.0), (middle + side).max(0.0)]
+}
+
+/// On stereo, azimuths in front count one and a half times, so 60 degrees is all on one side.
+#[inline(always)]
+fn widen(direction: [f32; 3]) -> [f32; 3] {
+    let (right, up, ahead) = (direction[0], direction[1], -direction[2]);
     if direction == [0.0; 3] {
-        return stereo(0.0, 1.0);
+        return AHEAD;
     }
     let level = (right * right + ahead * ahead).sqrt();
     if ahead <= 0.0 || level < 1e-6 {
-        return stereo(right, ahead);
+        return direction;
     }
     if ahead <= 0.5 * level {
-        return stereo(level.copysign(right), 0.0);
+        return [level.copysign(right), up, 0.0];
     }
     // Turns the direction by half of its own azimuth.
     let cos = (0.5 + 0.5 * ahead / level).sqrt();
     let sin = right / (2.0 * level * cos);
-    stereo(right * cos + ahead * sin, ahead * cos - right * sin)
+    [right * cos + ahead * sin, up, -(ahead * cos - right * sin)]
 }
 
-/// Constant power between the two nearest speakers, widening to all of them overhead.
-fn surround(layout: Layout, towards: f32, up: f32) -> Gains {
-    let ring = || {
-        let channels = layout.channels().iter().enumerate();
-        channels.filter_map(|(speaker, &channel)| Some((speaker, azimuth(layout, channel)?)))
-    };
+/// Stereo speakers are 30 degrees out, so a channel placed there gets one to itself.
+fn widen_channel(azimuth: f32) -> [f32; 3] {
+    let azimuth = libm::remainderf(azimuth, TAU);
+    let widened = (3.0 * azimuth).clamp(-FRAC_PI_2, FRAC_PI_2);
+    level_direction(if azimuth.abs() < FRAC_PI_2 { widened } else { azimuth })
+}
+
+fn azimuth_of([right, _, back]: [f32; 3]) -> f32 {
+    if [right, back] == [0.0; 2] { 0.0 } else { libm::atan2f(right, -back) }
+}
+
+/// The index and azimuth of each speaker that has a direction.
+pub(super) fn ring(layout: Layout) -> impl Iterator<Item = (usize, f32)> + Clone {
+    let channels = layout.channels().iter().enumerate();
+    channels.filter_map(move |(speaker, &channel)| Some((speaker, azimuth(layout, channel)?)))
+}
+
+/// Constant power between the two speakers of `ring` that are nearest to an azimuth. The `diffuse`
+/// share of the power goes to all alike.
+pub(super) fn surround(
+    ring: impl Iterator<Item = (usize, f32)> + Clone,
+    towards: f32,
+    diffuse: f32,
+) -> Gains {
     let nearest = |turn: f32| {
-        let gaps = ring().map(|(speaker, at)| (speaker, (turn * (at - towards)).rem_euclid(TAU)));
-        gaps.min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default()
+        let gap = |(speaker, at): (usize, f32)| (speaker, (turn * (at - towards)).rem_euclid(TAU));
+        ring.clone().map(gap).min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default()
     };
     let ((before, behind), (after, beyond)) = (nearest(-1.0), nearest(1.0));
     let share = if before == after { 0.0 } else { behind / (behind + beyond) };
-    let (height, moved) = ((up * up).min(1.0), libm::sinf(share * FRAC_PI_2));
-    let (mut powers, each) = ([0.0; MAX_CHANNELS], height / ring().count() as f32);
-    ring().for_each(|(speaker, _)| powers[speaker] = each);
-    powers[before] += (1.0 - height) * (1.0 - moved * moved);
-    powers[after] += (1.0 - height) * moved * moved;
+    let (diffuse, moved) = (diffuse.clamp(0.0, 1.0), libm::sinf(share * FRAC_PI_2));
+    let (mut powers, each) = ([0.0; MAX_CHANNELS], diffuse / ring.clone().count() as f32);
+    ring.for_each(|(speaker, _)| powers[speaker] = each);
+    powers[before] += (1.0 - diffuse) * (1.0 - moved * moved);
+    powers[after] += (1.0 - diffuse) * moved * moved;
     powers.map(f32::sqrt)
 }

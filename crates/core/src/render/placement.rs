@@ -1,14 +1,20 @@
 //! What the listener hears of a source from where they are: gain, direction, filtering and pitch.
 
-use super::panning::{PanPosition, azimuth};
+mod channels;
+mod field;
+
+pub(super) use field::FieldTransform;
+
+use super::voice::VoiceView;
 use crate::{
-    Channel, DistanceModel, Filter, Layout,
+    DistanceModel, Filter, Layout,
     limits::MAX_GAIN,
     model::context::Slot,
     model::distance::Curve,
-    model::source::{Params, Routing, Spatialize},
+    model::source::{Params, Spatialize},
     model::vector::Vector,
     render::scene::SceneContext,
+    snapshot::Setup,
 };
 
 /// The high-frequency gain of a metre of air at absorption factor 1: -0.05 dB.
@@ -22,6 +28,7 @@ const INAUDIBLE: f64 = 1e-5;
 pub(super) struct Placement<'a> {
     params: &'a Params,
     context: &'a SceneContext,
+    setup: &'a Setup,
     /// Absent for a source that is not placed in 3D.
     curve: Option<Curve<'a>>,
     distance: f64,
@@ -35,12 +42,15 @@ pub(super) struct Placement<'a> {
 
 impl<'a> Placement<'a> {
     #[inline(always)]
-    pub fn of(params: &'a Params, layout: Layout, context: &'a SceneContext) -> Self {
+    pub fn of(view: &VoiceView<'a>) -> Self {
+        let (params, context, setup) = (&view.source.params, view.context, &view.scene.setup);
         let (distance, direction, off_axis, doppler) = (0.0, [0.0; 3], 0.0, 1.0);
         let unplaced =
-            Self { params, context, curve: None, distance, direction, off_axis, doppler };
+            Self { params, context, setup, curve: None, distance, direction, off_axis, doppler };
         let placed = match params.spatialize {
-            Spatialize::Auto => layout == Layout::Mono,
+            Spatialize::Auto => {
+                view.source.format().layout == Layout::Mono && !params.extras().balance_enabled
+            }
             choice => choice == Spatialize::Always,
         };
         if !placed || params.extras().pan.is_some() {
@@ -115,7 +125,9 @@ impl<'a> Placement<'a> {
         }
         let mut decay = 1.0;
         if let Some(reverb) = reverb.filter(|_| slot.auto_send) {
-            gain_hf *= self.air(reverb.air_absorption_hf.into());
+            if extras.auto_send_gain || self.setup.version_1 {
+                gain_hf *= self.air(reverb.air_absorption_hf.into());
+            }
             if extras.auto_send_gain {
                 // The reverb has decayed for as long as the sound took to arrive.
                 let direct = self.attenuation(self.params.rolloff_factor).min(1.0);
@@ -165,33 +177,6 @@ impl<'a> Placement<'a> {
             0.0 => 1.0,
             factor => libm::pow(gain_per_metre, self.metres() * f64::from(factor)),
         }
-    }
-
-    /// Where channel number `index` is heard from, and its share of the gain.
-    #[inline(always)]
-    pub fn pan_position(&self, layout: Layout, index: usize) -> (PanPosition, f32) {
-        let extras = self.params.extras();
-        if layout == Layout::Mono {
-            return (extras.pan.map_or(PanPosition::Point(self.direction), PanPosition::Pan), 1.0);
-        }
-        let channel = layout.channels()[index];
-        let nominal = azimuth(layout, channel);
-        let position = match self.params.routing {
-            Routing::DirectOnly => PanPosition::Speaker(channel, None),
-            Routing::Direct => PanPosition::Speaker(channel, nominal),
-            _ if channel == Channel::Lfe => PanPosition::Speaker(channel, None),
-            _ if self.distance > 0.0 => PanPosition::Point(self.direction),
-            _ if layout == Layout::Stereo && nominal != Some(-extras.stereo_angles[index]) => {
-                PanPosition::Azimuth(-extras.stereo_angles[index])
-            }
-            _ => PanPosition::Speaker(channel, nominal),
-        };
-        // Panning a sound that has sides of its own turns the far side down.
-        let side = match channel {
-            Channel::Centre | Channel::RearCentre => 0.0,
-            _ => nominal.map_or(0.0, f32::signum),
-        };
-        (position, (1.0 + extras.pan.unwrap_or(0.0) * side).min(1.0))
     }
 }
 

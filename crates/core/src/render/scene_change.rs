@@ -60,15 +60,18 @@ impl<'a> BankView<'a> {
     #[inline]
     fn continues_into(self, next: Self, index: usize) -> bool {
         let (Some(old), Some(new)) = (self.view(index), next.view(index)) else { return false };
-        let same_bus = |send| match (old.send_bus(send), new.send_bus(send)) {
-            (Some(old), Some(new)) => old.is(new),
-            (old, new) => old.is_none() && new.is_none(),
+        let continues = |bus| old.scene.plan.continues(bus, &new.scene.plan);
+        let same_send = |send| match (old.send_id(send), new.send_id(send)) {
+            (Some(old), Some(new)) if old == new => continues(old),
+            _ => old.send_target(send).is_none() && new.send_target(send).is_none(),
         };
         let (was, is) = (&old.source.playback, &new.source.playback);
         (was.state, is.state, was.epoch) == (SourceState::Playing, SourceState::Playing, is.epoch)
             && old.scene.setup.format_generation == new.scene.setup.format_generation
             && ((old.dsp.is_none() && new.dsp.is_none())
-                || (old.dsp_layout == new.dsp_layout && (0..MAX_SENDS).all(same_bus)))
+                || (old.dsp_layout == new.dsp_layout
+                    && continues(old.dsp_layout.target)
+                    && (0..MAX_SENDS).all(same_send)))
     }
 }
 
@@ -114,7 +117,12 @@ impl Mixer {
             }
         }
         if !Arc::ptr_eq(&old.plan, &new.plan) {
-            self.scratch.buses.fade_out_what_ends(&old.plan, &new.plan, self.scratch.isa);
+            self.scratch.buses.fade_out_what_ends(
+                &old.plan,
+                &new.plan,
+                self.scratch.isa,
+                self.frames,
+            );
         }
     }
 

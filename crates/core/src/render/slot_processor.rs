@@ -17,13 +17,11 @@ pub(crate) struct SlotProcessor {
 }
 
 impl SlotProcessor {
-    /// It takes left and right, and gives front left and right, then rear left and right.
-    pub(super) const CHANNELS: usize = 4;
-
     /// Allocates all that any settings of this type of effect need.
     pub fn new(effect: &Effect, setup: &Setup) -> Result<Self> {
         let rate = setup.format.rate;
-        Ok(Self { runner: EffectRunner::new(effect, rate, Signal::Version1)?, rate })
+        let signal = if setup.version_1 { Signal::Version1 } else { Signal::Field };
+        Ok(Self { runner: EffectRunner::new(effect, rate, signal)?, rate })
     }
 
     /// Whether it is what [`new`](Self::new) would make for `setup`.

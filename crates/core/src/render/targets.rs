@@ -2,49 +2,54 @@
 
 use std::num::NonZeroU32;
 
-use aloud_dsp::{FRAC_BITS, Isa, MAX_STEP, Ramp, ShelfFilter};
+use aloud_dsp::{FRAC_BITS, Isa, MAX_STEP, Ramp};
 
 use super::{
-    MAX_CHANNELS, RAMP, VoiceDsp,
+    RAMP, VoiceDsp,
     channel_strip::ChannelStrip,
-    panning::{Gains, pan, pan_stereo},
+    panning::pan_stereo,
     placement::Placement,
+    strip_targets::StripUpdate,
     voice::{Audibility, Onset, Voice, VoiceView, strips},
     voice_path::VoicePath,
 };
-use crate::{Filter, Layout, limits::MAX_SENDS, model::source::Faded};
+use crate::{Filter, Layout, limits::MAX_SENDS, model::effect::Effect, model::source::Faded};
 
 /// A channel's gain that is only rounding would make faint samples denormal.
 #[inline]
-fn significant(gain: f32) -> f32 {
-    if gain < 1e-8 { 0.0 } else { gain }
+pub(super) fn significant(gain: f32) -> f32 {
+    if gain.abs() < 1e-8 { 0.0 } else { gain }
 }
 
 /// How loud a voice's direct sound and its sends are, each as the filter that it amounts to.
-struct Levels {
-    direct: Filter,
-    sends: [Filter; MAX_SENDS],
+pub(super) struct Levels {
+    pub direct: Filter,
+    pub sends: [Filter; MAX_SENDS],
+    /// The sends whose effect hears only the field's first channel, W.
+    pub omnidirectional: [bool; MAX_SENDS],
 }
 
 impl Levels {
     const SILENT: Self = {
         let silent = Filter::NONE.with_gain(0.0);
-        Self { direct: silent, sends: [silent; MAX_SENDS] }
+        Self { direct: silent, sends: [silent; MAX_SENDS], omnidirectional: [false; MAX_SENDS] }
     };
 
     #[inline(always)]
     fn of(view: &VoiceView, placement: &Placement, (gain, fade): (f32, f32)) -> Self {
-        let mut sends = Self::SILENT.sends;
+        let Self { mut sends, mut omnidirectional, .. } = Self::SILENT;
         if let Some(extras) = &view.source.params.extras {
             for (index, (level, send)) in sends.iter_mut().zip(&extras.sends).enumerate() {
                 if let Some(send) = send
                     && let Some(slot) = view.send_bus(index).and_then(|bus| bus.slot())
                 {
                     *level = placement.send(gain, fade, slot, send.filter);
+                    omnidirectional[index] = !view.scene.setup.version_1
+                        && slot.effect.as_ref().is_some_and(Effect::is_omnidirectional);
                 }
             }
         }
-        Self { direct: placement.direct(gain, fade), sends }
+        Self { direct: placement.direct(gain, fade), sends, omnidirectional }
     }
 
     #[inline]
@@ -63,7 +68,7 @@ impl Voice {
         isa: Isa,
     ) {
         let (params, setup) = (&view.source.params, &view.scene.setup);
-        let placement = Placement::of(params, view.source.layout(), view.context);
+        let placement = Placement::of(view);
         let tweens = dsp.as_ref().filter(|_| view.source.fades.is_some()).map(|dsp| dsp.tweens);
         let value =
             |faded, later, or| tweens.as_ref().and_then(|it| it.value(faded, later)).unwrap_or(or);
@@ -136,9 +141,10 @@ impl RampTiming {
             }
             return;
         }
-        if view.dsp_layout.is_bare() {
-            let [left, right] = pan_stereo(placement.pan_position(Layout::Mono, 0).0);
-            let (ramps, gain) = (&mut *strips[0].gains, levels.direct.gain);
+        if view.is_bare() {
+            let (position, share) = placement.pan_position(Layout::Mono, 0);
+            let [left, right] = pan_stereo(position);
+            let (ramps, gain) = (&mut *strips[0].gains, share * levels.direct.gain);
             let targets = [significant(left * gain), significant(right * gain)];
             if [ramps[0].target, ramps[1].target] != targets {
                 ramps[0].retarget(self.remaining, targets[0], frames);
@@ -161,82 +167,29 @@ impl RampTiming {
         frames: u32,
         isa: Isa,
     ) {
-        // Whatever a silent voice's filters remember is from long ago.
+        let field = match view.dsp_layout.decoding.order() {
+            0 => None,
+            order => Some(&placement.field_transform(order)),
+        };
         let stale = self.audibility == Audibility::Silent;
+        let update = StripUpdate { view, placement, field, levels, stale, isa };
         // One ramp cannot restart alone, and none may restart for nothing.
-        let mut targets = [Targets::default(); MAX_CHANNELS];
-        let mut changed = false;
-        for (channel, (strip, targets)) in strips.iter_mut().zip(&mut targets).enumerate() {
-            *targets = strip.update(channel, view, placement, levels, stale, isa);
-            strip.each_ramp(targets, |ramp, target| changed |= ramp.target != target);
-        }
-        if changed {
-            for (strip, targets) in strips.iter_mut().zip(&targets) {
-                strip.each_ramp(targets, |ramp, to| ramp.retarget(self.remaining, to, frames));
+        let mut restarted = false;
+        for index in 0..strips.len() {
+            let targets = update.apply(&mut strips[index], index);
+            if !restarted {
+                targets.each(&mut strips[index], |ramp, to| restarted |= ramp.target != to);
+                let earlier = strips[..index].iter_mut().filter(|_| restarted);
+                let ramps = earlier.flat_map(ChannelStrip::ramps);
+                ramps.for_each(|ramp| ramp.retarget(self.remaining, ramp.target, frames));
             }
+            if restarted {
+                targets
+                    .each(&mut strips[index], |ramp, to| ramp.retarget(self.remaining, to, frames));
+            }
+        }
+        if restarted {
             self.remaining = frames;
-        }
-    }
-}
-
-/// The gains that a strip is to reach.
-#[derive(Clone, Copy, Default)]
-struct Targets {
-    direct: Gains,
-    sends: [[f32; 2]; MAX_SENDS],
-}
-
-impl ChannelStrip {
-    /// Sets the filters and the HRTF direction, which fade by themselves, and returns the gains.
-    #[inline]
-    fn update(
-        &mut self,
-        channel: usize,
-        view: &VoiceView,
-        placement: &Placement,
-        levels: &Levels,
-        stale: bool,
-        isa: Isa,
-    ) -> Targets {
-        let (rate, output) = (view.scene.setup.format.rate, view.scene.plan.bus(view.target()));
-        let (position, share) = placement.pan_position(view.source.layout(), channel);
-        let panned = || pan(output.format, position).map(|gain| gain * share * levels.direct.gain);
-        let mut targets = Targets::default();
-        let Some(chain) = &mut self.chain else {
-            return Targets { direct: panned(), ..targets };
-        };
-        let set = |filter: &mut ShelfFilter, level: Filter| match stale {
-            true => filter.reset(rate, level.gain_lf, level.gain_hf),
-            false => filter.set(rate, level.gain_lf, level.gain_hf),
-        };
-        if let Some(filter) = &mut chain.filter {
-            set(filter, levels.direct);
-        }
-        for send in &mut chain.sends {
-            set(&mut send.filter, levels.sends[send.index]);
-            let gain = levels.sends[send.index].gain;
-            targets.sends[send.index] = pan_stereo(position).map(|side| side * share * gain);
-        }
-        match (&mut chain.hrtf, &view.scene.hrtf) {
-            (Some(hrtf), Some(table)) => {
-                let direction = position.direction();
-                targets.direct[0] = direction.map_or(0.0, |_| levels.direct.gain);
-                match stale {
-                    true => hrtf.reset(isa, table, direction.unwrap_or_default()),
-                    false => hrtf.set_direction(isa, table, direction.unwrap_or_default()),
-                }
-            }
-            _ => targets.direct = panned(),
-        }
-        targets
-    }
-
-    #[inline]
-    fn each_ramp(&mut self, to: &Targets, mut visit: impl FnMut(&mut Ramp, f32)) {
-        let mut visit = |(ramp, &gain)| visit(ramp, significant(gain));
-        self.gains.iter_mut().zip(&to.direct).for_each(&mut visit);
-        for send in self.chain.iter_mut().flat_map(|chain| &mut chain.sends) {
-            send.gains.iter_mut().zip(&to.sends[send.index]).for_each(&mut visit);
         }
     }
 }

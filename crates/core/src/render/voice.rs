@@ -62,16 +62,29 @@ impl<'a> VoiceView<'a> {
         Some(Self { scene, context, source: bank.voice(index)?, dsp_layout, dsp })
     }
 
+    /// Whether the voice is mono that goes straight to stereo, through its own strip.
+    #[inline]
+    pub fn is_bare(&self) -> bool {
+        self.dsp.is_none() || *self.dsp_layout == DspLayout::BARE
+    }
+
     /// The bus that the voice's direct sound goes to.
     #[inline]
     pub fn target(&self) -> BusIndex {
-        self.scene.plan.master()
+        match self.dsp_layout.target {
+            BusId::Master => self.scene.plan.master(),
+            other => self.scene.plan.find(other).expect("a plan has every voice's target"),
+        }
     }
 
     /// The bus that one of the source's sends goes to.
+    pub fn send_id(&self, send: usize) -> Option<BusId> {
+        Some(BusId::Slot(self.context.snapshot.id, self.source.params.extras().sends[send]?.slot))
+    }
+
+    /// That bus, if its slot has an effect.
     pub fn send_target(&self, send: usize) -> Option<BusIndex> {
-        let slot = self.source.params.extras().sends[send]?.slot;
-        self.scene.plan.find(BusId::Slot(self.context.snapshot.id, slot))
+        self.scene.plan.find(self.send_id(send)?)
     }
 
     pub fn send_bus(&self, send: usize) -> Option<&'a Bus> {
@@ -215,9 +228,10 @@ impl Voice {
             if self.audibility != Audibility::Silent && with_data + tail_left > 0 {
                 let span = Span { at, frames: count, remaining: self.remaining };
                 let from = (self.cursor, params.resampler);
-                for (channel, strip) in
+                for (index, strip) in
                     strips(&mut self.strip, dsp.as_deref_mut()).iter_mut().enumerate()
                 {
+                    let (channel, _) = view.dsp_layout.decoding.input_of(index);
                     let read =
                         (with_data > 0).then(|| reader.read(channel, from, count, seam_buffer));
                     strip.mix(read, span, view, scratch);
@@ -275,9 +289,10 @@ impl Voice {
         let ring = playback.callback_stream.as_deref().and_then(|stream| stream.ring());
         let reader = SampleReader { playback, repeat: &self.repeat, ring: ring.as_deref() };
         let end = RAMP + dsp.as_ref().map_or(0, |dsp| dsp.tail as usize);
-        for (channel, strip) in strips(&mut self.strip, dsp.as_deref_mut()).iter_mut().enumerate() {
+        for (index, strip) in strips(&mut self.strip, dsp.as_deref_mut()).iter_mut().enumerate() {
             strip.ramps().for_each(|ramp| ramp.retarget(self.remaining, 0.0, RAMP as u32));
             let from = (self.cursor, params.resampler);
+            let (channel, _) = view.dsp_layout.decoding.input_of(index);
             let read = (self.starved == 0).then(|| reader.read(channel, from, RAMP, seam_buffer));
             strip.mix(read, Span { at: 0, frames: RAMP, remaining: RAMP as u32 }, view, scratch);
             for at in (RAMP..end).step_by(BLOCK) {

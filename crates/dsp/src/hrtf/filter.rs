@@ -2,25 +2,19 @@
 
 use fearless_simd::dispatch;
 
-use super::aligned::Aligned;
-use super::fir::{Convolver, Filter, Line, MAX_TILE, PERIOD, STRIDE, Scalar, Tile, Vector};
-use super::table::HrtfTable;
-use crate::{BLOCK, Isa};
+use super::delay_line::DelayLine;
+use super::fir::{Convolver, Filter, MAX_TILE, PERIOD, Scalar, Tile, Vector};
+use super::table::{HrtfTable, Incidence};
+use crate::Isa;
 
 /// The state of one channel of one voice. Only [`HrtfFilter::new`] allocates.
 ///
-/// Directions are unit vectors: +x is right, +y up and -z ahead. All zeros is inside the head: the
-/// same in both ears, and uncoloured. Every call must pass a table of the rate given to `new`.
+/// Every call must pass a table of the rate given to `new`.
 pub struct HrtfFilter {
-    /// `history` frames of past input, a block, and room for the last tile to read past the block.
-    line: Aligned,
-    /// Room for [`Line::rises`].
-    rises: Aligned,
-    /// The table's tail, and room for the first tile to start before the block.
-    history: usize,
+    line: DelayLine,
     /// The frames played since the last reset, modulo [`PERIOD`].
     phase: usize,
-    direction: [f32; 3],
+    direction: Incidence,
     /// The filters that are heard, or being faded in.
     current: [Filter; 2],
     /// The filters that are being faded out.
@@ -37,14 +31,10 @@ impl HrtfFilter {
     /// Makes a silent filter, whose direction is inside the head.
     pub fn new(table: &HrtfTable) -> Self {
         let pair = || [(); 2].map(|()| Filter::silent(table.taps()));
-        let history = (table.tail() + PERIOD).next_multiple_of(STRIDE);
-        let line = || Aligned::zeros(history + BLOCK + MAX_TILE);
         let mut filter = Self {
-            line: line(),
-            rises: line(),
-            history,
+            line: DelayLine::new(table.tail()),
             phase: 0,
-            direction: [0.0; 3],
+            direction: Incidence::default(),
             current: pair(),
             previous: pair(),
             next: pair(),
@@ -57,18 +47,18 @@ impl HrtfFilter {
     }
 
     /// Forgets past input and turns to `direction` at once.
-    pub fn reset(&mut self, isa: Isa, table: &HrtfTable, direction: [f32; 3]) {
-        self.line.fill(0.0);
+    pub fn reset(&mut self, isa: Isa, table: &HrtfTable, direction: impl Into<Incidence>) {
+        self.line.clear();
         self.phase = 0;
-        self.direction = finite(direction);
+        self.direction = direction.into().finite();
         table.look_up(isa, self.direction, &mut self.current);
         (self.is_waiting, self.faded) = (false, self.fade);
     }
 
     /// Cross-fades to `direction` over 2.7 ms. A fade that is under way ends first, and of
     /// the directions given meanwhile, the last is taken.
-    pub fn set_direction(&mut self, isa: Isa, table: &HrtfTable, direction: [f32; 3]) {
-        let direction = finite(direction);
+    pub fn set_direction(&mut self, isa: Isa, table: &HrtfTable, direction: impl Into<Incidence>) {
+        let direction = direction.into().finite();
         if direction != self.direction {
             self.direction = direction;
             table.look_up(isa, direction, &mut self.next);
@@ -76,27 +66,19 @@ impl HrtfFilter {
         }
     }
 
-    /// Adds up to [`BLOCK`] frames of `input` to the left and right of `out`.
+    /// Adds up to [`BLOCK`](crate::BLOCK) frames of `input` to the left and right of `out`.
     pub fn process(&mut self, isa: Isa, input: &[f32], out: [&mut [f32]; 2]) {
-        let frames = input.len();
-        self.line[self.history..][..BLOCK][..frames].copy_from_slice(input);
         match isa.level() {
-            Some(level) => dispatch!(level, simd => self.play(Vector(simd), frames, out)),
-            None => self.play(Scalar, frames, out),
+            Some(level) => dispatch!(level, simd => self.play(Vector(simd), input, out)),
+            None => self.play(Scalar, input, out),
         }
-        self.line.copy_within(frames..frames + self.history, 0);
+        self.line.advance(input.len());
     }
 
     #[inline(always)]
-    fn play<C: Convolver>(&mut self, kernel: C, frames: usize, mut out: [&mut [f32]; 2]) {
-        if C::NEEDS_RISES {
-            let samples = &self.line[..self.history + frames];
-            let pairs = samples.iter().zip(&samples[STRIDE..]);
-            for (rise, (before, now)) in self.rises[STRIDE..].iter_mut().zip(pairs) {
-                *rise = now - before;
-            }
-        }
-        let line = Line { samples: &self.line, rises: &self.rises };
+    fn play<C: Convolver>(&mut self, kernel: C, input: &[f32], mut out: [&mut [f32]; 2]) {
+        self.line.write::<C>(input);
+        let (frames, line) = (input.len(), self.line.line());
         let (mut new, mut old) = (Tile([0.0; _]), Tile([0.0; _]));
         let mut done = 0;
         while done < frames {
@@ -107,7 +89,7 @@ impl HrtfFilter {
             }
             // A tile starts with its period, so its first frames may have been played already.
             let (skip, to_fade) = (self.phase, self.fade - self.faded);
-            let now = self.history + done - skip;
+            let now = self.line.history() + done - skip;
             let count = (frames - done).min(C::TILE - skip);
             let count = if self.is_waiting { count.min(to_fade) } else { count };
             let fading = count.min(to_fade);
@@ -147,9 +129,4 @@ fn add(out: &mut [f32], frames: &[f32]) {
         return out.iter_mut().zip(frames).for_each(|(out, frame)| *out += frame);
     }
     out.iter_mut().zip(frames).for_each(|(out, frame)| *out += frame);
-}
-
-/// A direction that is not a number counts as inside the head.
-fn finite(direction: [f32; 3]) -> [f32; 3] {
-    if direction.iter().all(|part| part.is_finite()) { direction } else { [0.0; 3] }
 }

@@ -58,7 +58,7 @@ impl Fourier {
     }
 
     /// The real signal whose spectrum, from 0 Hz to half the rate inclusive, is `bins`.
-    fn inverse(&self, bins: &[Complex]) -> Vec<f64> {
+    pub fn inverse(&self, bins: &[Complex]) -> Vec<f64> {
         let mirror = bins[1..bins.len() - 1].iter().rev().copied();
         let signal = self.forward(bins.iter().copied().map(conjugate).chain(mirror));
         signal.iter().map(|[re, _]| re / self.size() as f64).collect()

@@ -1,5 +1,6 @@
 //! A set at a device's rate, and the pair of filters that it gives for any direction.
 
+use std::f32::consts::{FRAC_1_SQRT_2, TAU};
 use std::f64::consts::PI;
 use std::fmt;
 
@@ -21,9 +22,46 @@ const MAX_TAPS: usize = 7 * SECTION;
 const MAX_LEAD: f32 = 0.001;
 /// The seconds that a change of direction takes.
 const FADE: f32 = 128.0 / 48_000.0;
-/// The gain of each ear, averaged over directions. It matches OpenAL Soft's loudness, which
-/// games are mixed for.
-const LEVEL: f32 = 0.53;
+
+/// How loud a table plays.
+#[derive(Clone, Copy)]
+struct Level {
+    /// The gain of each ear, averaged over directions.
+    gain: f32,
+    /// The further gain far below [`SHELF_HZ`].
+    gain_lf: f32,
+    /// The gain of a sound inside the head.
+    inside: f32,
+}
+
+/// This follows OpenAL Soft's level from the bass to the treble, which games are mixed for.
+const LEVEL: Level = Level { gain: 0.86, gain_lf: 0.575, inside: FRAC_1_SQRT_2 };
+const SHELF_HZ: f32 = 450.0;
+/// Only for replaying recordings of version 1.
+const VERSION_1_LEVEL: Level = Level { gain: 0.53, gain_lf: 1.0, inside: 0.53 };
+
+/// Where a sound comes from.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Incidence {
+    /// A unit vector: +x is right, +y up and -z ahead. All zeros is inside the head: the same in
+    /// both ears, and uncoloured.
+    pub direction: [f32; 3],
+    /// From 0 for a point to 1 for a sound from all around, which is heard as inside the head.
+    pub spread: f32,
+}
+
+impl Incidence {
+    /// A direction that is not a number counts as inside the head.
+    pub(super) fn finite(self) -> Self {
+        if self.direction.iter().all(|part| part.is_finite()) { self } else { Self::default() }
+    }
+}
+
+impl From<[f32; 3]> for Incidence {
+    fn from(direction: [f32; 3]) -> Self {
+        Self { direction, spread: 0.0 }
+    }
+}
 
 /// An [`HrtfSet`] ready to play at one rate.
 pub struct HrtfTable {
@@ -35,11 +73,22 @@ pub struct HrtfTable {
     leads: Box<[f32]>,
     max_lead: usize,
     fade: usize,
+    rate: u32,
+    inside_gain: f32,
 }
 
 impl HrtfTable {
     /// Converts `set` to `rate` Hz, from 8,000 to 384,000.
     pub fn new(set: &HrtfSet, rate: u32) -> Self {
+        Self::at_level(set, rate, LEVEL)
+    }
+
+    /// Only for replaying recordings of version 1.
+    pub fn version_1(set: &HrtfSet, rate: u32) -> Self {
+        Self::at_level(set, rate, VERSION_1_LEVEL)
+    }
+
+    fn at_level(set: &HrtfSet, rate: u32, level: Level) -> Self {
         let ratio = f64::from(rate) / RATE;
         let taps = ((TAPS as f64 * ratio) as usize).next_multiple_of(SECTION);
         let taps = taps.clamp(SECTION, MAX_TAPS);
@@ -52,12 +101,13 @@ impl HrtfTable {
             leads.push(point.lead * rate as f32);
             for (stored, filter) in point.filters.iter().zip(pair.chunks_exact_mut(taps)) {
                 for (tap, (start, pulse)) in stored.iter().zip(&pulses) {
-                    add_scaled(&mut filter[*start..], pulse, LEVEL * tap);
+                    add_scaled(&mut filter[*start..], pulse, level.gain * tap);
                 }
+                low_shelf(filter, level.gain_lf, rate);
             }
         }
         let fade = ((FADE * rate as f32).round() as usize).max(1);
-        Self { taps, filters, leads: leads.into(), max_lead, fade }
+        Self { taps, filters, leads: leads.into(), max_lead, fade, rate, inside_gain: level.inside }
     }
 
     /// The frames for which the output goes on after the input ends; at most [`MAX_TAIL`].
@@ -69,13 +119,18 @@ impl HrtfTable {
         self.taps
     }
 
+    pub(super) fn rate(&self) -> u32 {
+        self.rate
+    }
+
     /// The frames that a change of direction takes.
     pub(super) fn fade(&self) -> usize {
         self.fade
     }
 
-    /// Sets `pair` to the left and right filter for a finite `direction`.
-    pub(super) fn look_up(&self, isa: Isa, direction: [f32; 3], pair: &mut [Filter; 2]) {
+    /// Sets `pair` to the left and right filter for a finite direction.
+    pub(super) fn look_up(&self, isa: Isa, from: Incidence, pair: &mut [Filter; 2]) {
+        let Incidence { direction, spread } = from;
         for filter in pair.iter_mut() {
             // The far ear's fractional delay is about a frame at least, so the near ear waits too.
             filter.delay = 1;
@@ -83,7 +138,7 @@ impl HrtfTable {
         if direction == [0.0; 3] {
             for filter in pair {
                 filter.taps.fill(0.0);
-                filter.taps[0] = LEVEL;
+                filter.taps[0] = self.inside_gain;
                 filter.seal();
             }
             return;
@@ -91,13 +146,14 @@ impl HrtfTable {
         // Plain products and sums round alike however wide the compiler makes them.
         let corners = grid::corners(direction);
         match isa.level() {
-            Some(level) => dispatch!(level, _simd => self.blend(corners, pair)),
-            None => self.blend(corners, pair),
+            Some(level) => dispatch!(level, _simd => self.blend(corners, spread, pair)),
+            None => self.blend(corners, spread, pair),
         }
     }
 
     #[inline(always)]
-    fn blend(&self, corners: [(usize, f32); 4], pair: &mut [Filter; 2]) {
+    fn blend(&self, corners: [(usize, f32); 4], spread: f32, pair: &mut [Filter; 2]) {
+        let corners = corners.map(|(point, weight)| (point, weight * (1.0 - spread)));
         let weights = corners.map(|(_, weight)| weight);
         for (ear, filter) in pair.iter_mut().enumerate() {
             let mut stored = [&self.filters[..]; 4];
@@ -105,6 +161,7 @@ impl HrtfTable {
                 *stored = &stored[(2 * point + ear) * self.taps..];
             }
             weighted_sum(stored, weights, &mut filter.taps);
+            filter.taps[0] += spread * self.inside_gain;
         }
         let lead: f32 = corners.iter().map(|&(point, weight)| weight * self.leads[point]).sum();
         if lead != 0.0 {
@@ -125,6 +182,16 @@ impl fmt::Debug for HrtfTable {
 #[inline(always)]
 fn add_scaled(sums: &mut [f32], values: &[f32], gain: f32) {
     sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += gain * value);
+}
+
+/// Passes `taps` through a first-order shelf with the gain `gain_lf` at 0 Hz.
+fn low_shelf(taps: &mut [f32], gain_lf: f32, rate: u32) {
+    let (share, mut low) = (1.0 - libm::expf(-TAU * SHELF_HZ / rate as f32), 0.0);
+    for tap in taps {
+        let before = low;
+        low += share * (*tap - low);
+        *tap -= (1.0 - gain_lf) * 0.5 * (before + low);
+    }
 }
 
 /// Fills `out`, a whole number of sections, from the start of each of `terms`.

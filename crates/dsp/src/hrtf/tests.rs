@@ -19,7 +19,7 @@ fn arbitrary_table(rate: u32) -> HrtfTable {
     HrtfTable::new(&HrtfSet::from_words(words).unwrap(), rate)
 }
 
-/// Plays noise that is aimed anew after each of `spans`, in blocks of at most `block` frames.
+/// Plays noise that changes direction after each of `spans`, in blocks of at most `block` frames.
 fn render(isa: Isa, table: &HrtfTable, block: usize, spans: &[usize]) -> Vec<[u32; 2]> {
     let (mut next, mut ears, mut heard) = (noise(2), HrtfFilter::new(table), Vec::new());
     for &span in spans {
@@ -58,6 +58,29 @@ fn every_block_size_and_instruction_set_gives_the_same_bits() {
     }
 }
 
+#[test]
+fn a_field_gives_the_same_bits_at_every_block_size_and_through_silence() {
+    let table = arbitrary_table(96_000);
+    let render = |isa, block: usize| {
+        let (mut next, mut decoder) = (noise(4), BinauralDecoder::new(&table, 1));
+        let mut sample = |frame| if (300..1_100).contains(&frame) { 0.0 } else { next() };
+        let mut planes = [(); 4].map(|()| (0..1_500).map(&mut sample).collect::<Vec<_>>());
+        for start in (0..1_500).step_by(block) {
+            let mut planes = planes.each_mut().map(|it| &mut it[start..1_500.min(start + block)]);
+            let has_input = planes[0].iter().any(|&it| it != 0.0);
+            decoder.process(isa, &mut planes, has_input, start as u64);
+        }
+        planes[..2].concat()
+    };
+    let reference = render(Isa::SCALAR, BLOCK);
+    assert!(reference[320] != 0.0 && reference[1_000] == 0.0);
+    for isa in Isa::available().into_iter().filter(|isa| isa.name() != "baseline") {
+        for block in [1, 45, BLOCK] {
+            assert!(render(isa, block) == reference, "{} in blocks of {block}", isa.name());
+        }
+    }
+}
+
 /// The `frames` that the ears make of a click.
 fn click(ears: &mut HrtfFilter, frames: usize) -> [Vec<f32>; 2] {
     let [mut left, mut right] = [(); 2].map(|()| vec![0.0; frames]);
@@ -67,21 +90,21 @@ fn click(ears: &mut HrtfFilter, frames: usize) -> [Vec<f32>; 2] {
     [left, right]
 }
 
-fn aimed(table: &HrtfTable, direction: [f32; 3]) -> HrtfFilter {
+fn facing(table: &HrtfTable, direction: [f32; 3]) -> HrtfFilter {
     let mut ears = HrtfFilter::new(table);
     ears.reset(Isa::best(), table, direction);
     ears
 }
 
 #[test]
-fn the_output_ends_within_the_ring() {
+fn the_output_ends_within_the_tail() {
     let mut next = noise(3);
     for rate in [8_000, 11_025, 48_000, 48_001, 176_400, 352_800, 384_000] {
         let table = arbitrary_table(rate);
         assert!(table.tail() <= MAX_TAIL);
         let mut longest = 0;
         for _ in 0..20 {
-            for ear in click(&mut aimed(&table, [next(), next(), next()]), table.tail() + 50) {
+            for ear in click(&mut facing(&table, [next(), next(), next()]), table.tail() + 50) {
                 assert!(ear.iter().all(|sample| sample.is_normal() || *sample == 0.0));
                 longest = longest.max(ear.iter().rposition(|&sample| sample != 0.0).unwrap());
             }
@@ -93,17 +116,17 @@ fn the_output_ends_within_the_ring() {
 #[test]
 fn a_reset_forgets_the_input_and_the_fade() {
     let table = arbitrary_table(48_000);
-    let mut ears = aimed(&table, [1.0, 0.0, 0.0]);
+    let mut ears = facing(&table, [1.0, 0.0, 0.0]);
     for direction in [[0.0, 1.0, 0.0], [0.0, 0.0, 1.0]] {
         ears.set_direction(Isa::best(), &table, direction);
         click(&mut ears, 10);
     }
     ears.reset(Isa::best(), &table, [-1.0, 0.0, 0.0]);
-    assert_eq!(click(&mut ears, 300), click(&mut aimed(&table, [-1.0, 0.0, 0.0]), 300));
+    assert_eq!(click(&mut ears, 300), click(&mut facing(&table, [-1.0, 0.0, 0.0]), 300));
 }
 
 #[test]
-fn the_last_aim_in_a_fade_is_reached_by_the_next_fade() {
+fn the_last_direction_in_a_fade_is_reached_by_the_next_fade() {
     let (table, last) = (arbitrary_table(48_000), [0.6, 0.0, 0.8]);
     let mut ears = HrtfFilter::new(&table);
     let mut wait = |direction, frames| {
@@ -114,7 +137,7 @@ fn the_last_aim_in_a_fade_is_reached_by_the_next_fade() {
     wait([1.0, 0.0, 0.0], 10);
     wait([0.0, 1.0, 0.0], 10);
     wait(last, 2 * table.fade() - 20);
-    assert_eq!(click(&mut ears, 300), click(&mut aimed(&table, last), 300));
+    assert_eq!(click(&mut ears, 300), click(&mut facing(&table, last), 300));
 }
 
 /// A set from twelve level directions of a head whose right ear leads by 0.5 ms x and is louder
@@ -152,7 +175,7 @@ fn a_sparse_set_keeps_its_cues_at_any_rate_and_level_and_with_separate_delays() 
         let table = HrtfTable::new(&set.unwrap(), 48_000);
         for degrees in [0.0_f32, 15.0, 90.0, -40.0, 200.0] {
             let (x, ahead) = degrees.to_radians().sin_cos();
-            let [left, right] = click(&mut aimed(&table, [x, 0.0, -ahead]), 512)
+            let [left, right] = click(&mut facing(&table, [x, 0.0, -ahead]), 512)
                 .map(|ear| fourier.of_real(ear.into_iter().map(f64::from)));
             // The delay is designed to be right on average from 280 to 1,200 Hz.
             let errors = (3..=13).map(|bin| {
@@ -166,7 +189,7 @@ fn a_sparse_set_keeps_its_cues_at_any_rate_and_level_and_with_separate_delays() 
             // At 1.5 kHz, clear of the bass that is led to the average.
             let [left, right] = [left[16], right[16]].map(|[re, im]| 20.0 * re.hypot(im).log10());
             assert!((right - left - 6.0 * f64::from(x)).abs() < 0.6, "{left}, {right} dB");
-            assert!(((left + right) / 2.0 + 5.8).abs() < 0.5, "{left}, {right} dB");
+            assert!(((left + right) / 2.0 + 1.9).abs() < 0.5, "{left}, {right} dB");
         }
     }
 }

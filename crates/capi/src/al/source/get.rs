@@ -55,6 +55,10 @@ fn answer<W: Wanted>(source: SourceView, param: i32, out: W) -> Result<()> {
             SourceType::Static => AL_STATIC,
             SourceType::Streaming => AL_STREAMING,
         }),
+        AL_ORIENTATION => {
+            let ([x, y, z], [u, v, w]) = (source.params.forward(), source.params.up());
+            out.floats([x, y, z, u, v, w])
+        }
         AL_SEC_OFFSET => out.float(source.offset().frames() / rate(source)),
         AL_SAMPLE_OFFSET if W::Number::IS_INTEGER => out.whole(source.offset().frame),
         AL_SAMPLE_OFFSET => out.float(source.offset().frames()),

@@ -1,7 +1,7 @@
 //! Setting a source's properties, in every form.
 
 use aloud::{
-    BufferId, SlotId, SourceId,
+    BufferId, SlotId, SourceId, SourceState,
     raw::{AuxSend, Offset, SourceSetting},
 };
 
@@ -64,6 +64,20 @@ fn set_other<G: Given>(context: &Context, source: SourceId, param: i32, given: G
             let [slot, index, name] = given.integers()?;
             let send = AuxSend { slot: SlotId(slot as u32), filter: filter(name)? };
             Send(pointer::count(index)?, (slot != AL_EFFECTSLOT_NULL).then_some(send))
+        }
+        AL_ORIENTATION => {
+            let parts @ [x, y, z, up @ ..] = given.floats::<6>()?;
+            if !parts.iter().all(|part| part.is_finite()) {
+                return refuse!(AL_INVALID_VALUE, "the orientation is not finite");
+            }
+            apply(context, source, Forward([x, y, z]))?;
+            Up(up)
+        }
+        AL_STEREO_MODE_SOFT => {
+            match context.engine.read_source(context.id, source, |it| it.state())? {
+                SourceState::Initial | SourceState::Stopped => properties::setting(param, given)?,
+                _ => return refuse!(AL_INVALID_OPERATION, "the source is playing or paused"),
+            }
         }
         AL_BUFFER => {
             let buffer = Some(BufferId(given.integer()? as u32)).filter(|it| it.0 != 0);

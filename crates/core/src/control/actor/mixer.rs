@@ -23,6 +23,8 @@ use crate::{
 pub enum MixSetting {
     /// The HRTF set for stereo output, or none for speakers.
     Hrtf(Option<Hrtf>),
+    /// Whether stereo output without HRTF is encoded as UHJ.
+    Uhj(bool),
     /// Whether to limit the output. With no choice, real-time output is limited.
     Limiter(Option<bool>),
     /// The most voices to mix at once.
@@ -36,6 +38,8 @@ pub struct MixInfo {
     pub wanted_hrtf: Option<Hrtf>,
     /// The set in use, which is none unless the output is stereo.
     pub hrtf: Option<Hrtf>,
+    /// Whether the output is UHJ.
+    pub uhj: bool,
     /// Whether the limiter is on.
     pub limiter: bool,
     /// The most voices that are mixed at once.
@@ -57,6 +61,7 @@ pub(crate) struct MixerActor {
     changed: bool,
     backend: BackendControl,
     hrtf: Option<Hrtf>,
+    uhj: bool,
     limiter: Option<bool>,
     voice_budget: Option<usize>,
 }
@@ -66,8 +71,8 @@ resilient_actor!(MixerActor, "the mixer actor");
 impl MixerActor {
     pub fn new(shared: Arc<RenderShared>) -> Self {
         let event_bus = shared.event_bus.clone();
-        let (builder, changed, backend, hrtf, limiter, voice_budget) = Default::default();
-        Self { event_bus, shared, builder, changed, backend, hrtf, limiter, voice_budget }
+        let (builder, changed, backend, hrtf, uhj, limiter, voice_budget) = Default::default();
+        Self { event_bus, shared, builder, changed, backend, hrtf, uhj, limiter, voice_budget }
     }
 
     fn edit(&mut self) -> &mut SceneBuilder {
@@ -122,6 +127,7 @@ impl MixerActor {
     pub fn configure(&mut self, setting: MixSetting) {
         match setting {
             MixSetting::Hrtf(hrtf) => self.hrtf = hrtf,
+            MixSetting::Uhj(uhj) => self.uhj = uhj,
             MixSetting::Limiter(limiter) => self.limiter = limiter,
             MixSetting::VoiceBudget(voices) => self.voice_budget = voices,
         }
@@ -130,8 +136,8 @@ impl MixerActor {
 
     #[message]
     pub fn describe(&mut self) -> Result<MixInfo> {
-        let Setup { hrtf, limiter, voice_budget, .. } = self.builder.setup().clone();
-        Ok(MixInfo { wanted_hrtf: self.hrtf.clone(), hrtf, limiter, voice_budget })
+        let Setup { hrtf, uhj, limiter, voice_budget, .. } = self.builder.setup().clone();
+        Ok(MixInfo { wanted_hrtf: self.hrtf.clone(), hrtf, uhj, limiter, voice_budget })
     }
 
     #[message]
@@ -183,12 +189,14 @@ impl MixerActor {
         let session = self.backend.output.as_ref().map(|output| &output.session);
         let format = session.map_or(old.format, |it| it.format);
         let hrtf = self.hrtf.clone().filter(|_| format.layout == Layout::Stereo);
+        let uhj = self.uhj && hrtf.is_none() && format.layout == Layout::Stereo;
         let setup = Setup {
             output: session.map_or(0, |it| it.token),
             format,
             format_generation: old.format_generation + u32::from(format != old.format),
-            hrtf_generation: old.hrtf_generation + u32::from(hrtf != old.hrtf),
+            hrtf_generation: old.hrtf_generation + u32::from(hrtf != old.hrtf || uhj != old.uhj),
             hrtf,
+            uhj,
             limiter: self
                 .limiter
                 .unwrap_or(session.is_some_and(|it| it.pacing == Pacing::RealTime)),

@@ -7,7 +7,7 @@ use std::{
 
 use super::Engine;
 use crate::{
-    Backend, BackendError, Connection, Error, Format, Layout, Pacing, Renderer, Result,
+    Backend, BackendError, Connection, Error, Format, Pacing, Renderer, Result,
     backend::OutputSession,
     control::actor::mixer::{
         BackendTask, Configure, Connect, Describe, Disconnect, MixInfo, MixSetting, OutputState,
@@ -130,8 +130,8 @@ impl Engine {
                 return Err("the device is closed".into());
             }
             let (format, pacing) = (backend.open()?, backend.pacing());
-            if !OUTPUT_RATES.contains(&format.rate) || format.layout == Layout::Rear {
-                let choices = "mono, stereo, quad, 5.1, 6.1 or 7.1 at 8000 to 384000 Hz";
+            if !OUTPUT_RATES.contains(&format.rate) || !format.layout.is_output() {
+                let choices = "mono, stereo, quad, 5.1, 6.1, 7.1 or ambisonic at 8000 to 384000 Hz";
                 return Err(format!("the output is {format}, but must be {choices}").into());
             }
             if pacing == Pacing::RealTime {

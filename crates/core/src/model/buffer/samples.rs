@@ -1,6 +1,6 @@
 //! Decoded samples, stored the way the kernels read them.
 
-use std::ops::Range;
+use std::{ops::Range, sync::Arc};
 
 use aloud_dsp::{Input, codec};
 use dasp::Sample;
@@ -41,6 +41,22 @@ impl Samples {
     /// The format that the samples were given in.
     pub fn spec(&self) -> Spec {
         self.spec
+    }
+
+    /// Has the same samples read as `spec`. They are copied only if a scene still holds them.
+    pub(super) fn relabel(samples: &mut Arc<Self>, spec: Spec) -> Result<()> {
+        if let Some(samples) = Arc::get_mut(samples) {
+            samples.spec = spec;
+        } else if samples.spec != spec {
+            let mut planes = Planes::new(spec, samples.planes.frames)?;
+            match &mut planes.data {
+                Data::I16(data) => bytemuck::cast_slice_mut(data),
+                Data::F32(data) => bytemuck::cast_slice_mut(data),
+            }
+            .copy_from_slice(samples.planes.bytes());
+            *samples = Arc::new(Self { spec, planes });
+        }
+        Ok(())
     }
 
     /// The length.

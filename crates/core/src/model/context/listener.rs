@@ -76,15 +76,24 @@ pub struct Head {
 
 impl Head {
     pub fn of(listener: &Listener) -> Self {
-        let forward = Vector::from(listener.forward).unit().unwrap_or(Vector(0.0, 0.0, -1.0));
+        Self::facing(listener.forward, listener.up)
+    }
+
+    pub(crate) fn facing(forward: [f32; 3], up: [f32; 3]) -> Self {
+        let forward = Vector::from(forward).unit().unwrap_or(Vector(0.0, 0.0, -1.0));
         // An up vector along the line of sight says nothing, so a world axis stands in for it.
-        let right = [listener.up, [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]]
+        let right = [up, [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]]
             .into_iter()
             .filter_map(|up| Some(forward.cross(Vector::from(up).unit()?)))
             .find(|right| right.length() > 1e-9)
             .and_then(Vector::unit)
             .unwrap_or(Vector(1.0, 0.0, 0.0));
         Self { right, up: right.cross(forward), back: forward * -1.0 }
+    }
+
+    /// The inverse of [`sees`](Self::sees).
+    pub(crate) fn to_world(self, Vector(x, y, z): Vector) -> Vector {
+        self.right * x + self.up * y + self.back * z
     }
 
     /// A world vector as the listener sees it: x to the right, y up and z behind.

@@ -15,6 +15,8 @@ pub struct Slot {
     pub gain: f32,
     /// Whether sends to it follow the distance of their source.
     pub auto_send: bool,
+    /// The slot that its output goes to, in place of the device's output.
+    pub target: Option<SlotId>,
     /// Counts the changes of effect type, each of which starts from silence.
     pub generation: u32,
     /// The effect that this generation began with. The renderer starts from it, so the sound does
@@ -29,12 +31,21 @@ pub enum SlotSetting {
     Effect(Option<Effect>),
     Gain(f32),
     AutoSend(bool),
+    Target(Option<SlotId>),
 }
 
 impl Slot {
     #[doc(hidden)]
     pub fn new(id: SlotId) -> Self {
-        Self { id, effect: None, gain: 1.0, auto_send: true, generation: 0, first_effect: None }
+        Self {
+            id,
+            effect: None,
+            gain: 1.0,
+            auto_send: true,
+            target: None,
+            generation: 0,
+            first_effect: None,
+        }
     }
 
     #[doc(hidden)]
@@ -50,6 +61,7 @@ impl Slot {
             }
             SlotSetting::Gain(gain) => self.gain = Range::UNIT.check("the slot's gain", gain)?,
             SlotSetting::AutoSend(enabled) => self.auto_send = enabled,
+            SlotSetting::Target(target) => self.target = target,
         }
         Ok(())
     }

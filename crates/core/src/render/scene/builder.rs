@@ -6,7 +6,7 @@ use aloud_dsp::HrtfTable;
 
 use super::{Scene, SceneBank, SceneContext, Shared, planner::Planner, shared};
 use crate::{
-    ContextId, SlotId,
+    ContextId, Hrtf, SlotId,
     id::BANK_SIZE,
     model::context::Head,
     render::{DspLayout, Rank, SlotProcessor, VoiceDsp, Voices},
@@ -41,7 +41,10 @@ impl SceneBuilder {
             self.planner.forget_memory();
         }
         if new_hrtf {
-            self.hrtf = self.setup.hrtf.as_ref().map(|set| set.at_rate(self.setup.format.rate));
+            self.planner.forget_fields();
+            let table =
+                if self.setup.version_1 { Hrtf::at_rate_in_version_1 } else { Hrtf::at_rate };
+            self.hrtf = self.setup.hrtf.as_ref().map(|set| table(set, self.setup.format.rate));
             for bank in self.banks.values().cloned().collect::<Vec<_>>() {
                 self.set_bank(bank.snapshot.clone());
             }
@@ -86,6 +89,7 @@ impl SceneBuilder {
             let index = voice.id.index();
             positions[index] = Some(position as u8);
             let Some(layout) = DspLayout::needed_by(voice, &self.setup) else { continue };
+            self.planner.require(layout.target);
             let dsp = match before.as_ref().and_then(|bank| bank.dsp(index)) {
                 Some((old, dsp)) if *old == layout => dsp.clone(),
                 _ => shared(VoiceDsp::new(layout, self.hrtf.as_deref())),
@@ -120,7 +124,7 @@ impl SceneBuilder {
             serial: self.composed,
             setup: self.setup.clone(),
             hrtf: self.hrtf.clone(),
-            plan: self.planner.plan(&self.setup, &contexts),
+            plan: self.planner.plan(&self.setup, self.hrtf.as_deref(), &contexts),
             contexts,
             banks: self.banks.values().cloned().collect(),
             ranking: self.ranking.as_ref().map(|(_, ranking)| ranking.clone()),

@@ -6,21 +6,33 @@
 
 use std::sync::Arc;
 
-use aloud_dsp::Limiter;
+use aloud_dsp::{BinauralDecoder, Limiter, uhj::UhjEncoder};
 
 use super::Shared;
 use crate::{
     ContextId, Layout, SlotId,
     handoff::RenderCell,
     model::context::Slot,
-    render::{SlotProcessor, bus::BusState, panning::Gains},
+    render::{SlotProcessor, bus::BusState, panning::Gains, speaker_decoder::SpeakerDecoder},
+    snapshot::Setup,
 };
 
 /// What a bus stands for. It is the same in every plan.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum BusId {
     Slot(ContextId, SlotId),
+    /// An ambisonic field of this order, which is turned into the output's channels as a whole.
+    Field(u8),
     Master,
+}
+
+impl BusId {
+    /// The bus that sources are panned onto, and its channels.
+    #[inline]
+    pub fn main(setup: &Setup) -> (Self, Layout) {
+        let layout = if setup.uhj { Layout::Ambisonic1 } else { setup.format.layout };
+        (layout.ambisonic_order().map_or(Self::Master, |order| Self::Field(order as u8)), layout)
+    }
 }
 
 /// A bus's place in one plan.
@@ -50,12 +62,15 @@ pub(in crate::render) struct Bus {
 #[derive(Clone)]
 pub(in crate::render) enum Processor {
     Effect(Box<Slot>, Shared<SlotProcessor>),
+    Binaural(Shared<BinauralDecoder>),
+    Uhj(Shared<UhjEncoder>),
     Limiter(Shared<Limiter>),
 }
 
 /// Where a bus's result goes.
 #[derive(Clone)]
 pub(in crate::render) struct BusOutput {
+    /// If the plan lacks it, the result is not heard.
     pub target: BusId,
     pub gain: f32,
     /// For each channel of the result, its gain on each channel of the target.
@@ -63,16 +78,11 @@ pub(in crate::render) struct BusOutput {
 }
 
 impl Bus {
-    /// Whether `other` is this bus in another plan. One with new memory starts from silence.
-    pub fn is(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.state, &other.state)
-    }
-
     /// The effect slot that the bus stands for.
     pub fn slot(&self) -> Option<&Slot> {
         self.chain.iter().find_map(|processor| match processor {
             Processor::Effect(slot, _) => Some(&**slot),
-            Processor::Limiter(_) => None,
+            _ => None,
         })
     }
 }
@@ -82,17 +92,19 @@ pub(crate) struct MixPlan {
     buses: Vec<Bus>,
     /// In the order of the ids.
     indices: Vec<(BusId, BusIndex)>,
+    /// Plays fields on the master's speakers.
+    pub(in crate::render) decoder: Arc<SpeakerDecoder>,
     /// Empty, with the capacity for the renderer to gather every bus's state in.
     #[expect(clippy::vec_box, reason = "the boxes move between plans on the audio thread")]
     pub(in crate::render) states: RenderCell<Vec<Box<BusState>>>,
 }
 
 impl MixPlan {
-    pub(super) fn new(buses: Vec<Bus>) -> Self {
+    pub(super) fn new(buses: Vec<Bus>, decoder: Arc<SpeakerDecoder>) -> Self {
         let mut indices: Vec<_> =
             buses.iter().zip(0..).map(|(it, n)| (it.id, BusIndex(n))).collect();
         indices.sort_unstable_by_key(|&(id, _)| id);
-        Self { states: RenderCell::new(Vec::with_capacity(buses.len())), buses, indices }
+        Self { states: RenderCell::new(Vec::with_capacity(buses.len())), buses, indices, decoder }
     }
 
     pub(in crate::render) fn buses(&self) -> impl Iterator<Item = (BusIndex, &Bus)> {
@@ -115,8 +127,18 @@ impl MixPlan {
         Some(self.indices[found].1)
     }
 
-    /// Whether `bus`, of another plan, goes on in this one.
-    pub(in crate::render) fn continues(&self, bus: &Bus) -> bool {
-        self.find(bus.id).is_some_and(|index| self.bus(index).is(bus))
+    /// Whether the bus `id` goes on in `next` with its memory, along the same way to the output, or
+    /// is in neither plan. If not, it fades out with all that goes to it, and they fade in afresh.
+    pub(in crate::render) fn continues(&self, id: BusId, next: &Self) -> bool {
+        if std::ptr::eq(self, next) {
+            return true;
+        }
+        let [old, new] = [self, next].map(|plan| plan.find(id).map(|index| plan.bus(index)));
+        let (Some(old), Some(new)) = (old, new) else { return old.is_none() && new.is_none() };
+        Arc::ptr_eq(&old.state, &new.state)
+            && old.output.as_ref().zip(new.output.as_ref()).is_none_or(|(old, new)| {
+                (old.target, &old.matrix) == (new.target, &new.matrix)
+                    && self.continues(old.target, next)
+            })
     }
 }

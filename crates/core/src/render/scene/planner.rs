@@ -1,8 +1,11 @@
 //! Compiles the mix plan, and keeps each bus's memory from one plan to the next.
+//!
+//! Whether a bus keeps its memory follows from the generations in the snapshots, and never from
+//! which plans were compiled in between. A replay sees only those that were heard.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{cmp::Reverse, collections::BTreeMap, sync::Arc};
 
-use aloud_dsp::Limiter;
+use aloud_dsp::{BinauralDecoder, HrtfTable, Limiter, ambisonics::MAX_ORDER, uhj::UhjEncoder};
 
 use super::{
     SceneContext, Shared,
@@ -10,11 +13,21 @@ use super::{
     shared,
 };
 use crate::{
-    ContextId, Layout, SlotId,
+    Channel, ContextId, Layout, SlotId,
     model::context::Slot,
-    render::{SlotProcessor, bus::BusState, panning::effect_matrix},
-    snapshot::Setup,
+    render::{
+        MAX_CHANNELS, SlotProcessor,
+        bus::BusState,
+        panning::{Gains, only},
+        speaker_decoder::{SpeakerDecoder, identity},
+        version_1,
+    },
+    snapshot::{ContextSnapshot, Setup},
 };
+
+/// On headphones, OpenAL Soft's fields and effects stand 3 dB above its sources, and games are
+/// mixed for that.
+const BINAURAL_FIELD_GAIN: f32 = 1.4;
 
 #[derive(Default)]
 pub(super) struct Planner {
@@ -23,6 +36,10 @@ pub(super) struct Planner {
     is_current: bool,
     /// It keeps its state while it is switched off.
     limiter: Option<Shared<Limiter>>,
+    /// The field bus of each order from the first, once anything has gone to it. Nothing is heard
+    /// of one that is not in use.
+    fields: [Option<Bus>; MAX_ORDER],
+    needs_field: [bool; MAX_ORDER],
     /// Processors made in advance, each for one generation of a slot.
     supplied: BTreeMap<(ContextId, SlotId), (u32, SlotProcessor)>,
 }
@@ -36,19 +53,44 @@ impl Planner {
     /// Has every bus of the next plan start from silence.
     pub fn forget_memory(&mut self) {
         (self.last, self.limiter) = (None, None);
+        self.forget_fields();
+    }
+
+    /// Drops the field buses, when the way from them to the output has changed.
+    pub fn forget_fields(&mut self) {
+        (self.fields, self.needs_field, self.is_current) = Default::default();
+    }
+
+    /// Makes sure that the next plan has a voice's target.
+    #[inline]
+    pub fn require(&mut self, bus: BusId) {
+        if let BusId::Field(order) = bus {
+            self.is_current &=
+                std::mem::replace(&mut self.needs_field[usize::from(order) - 1], true);
+        }
     }
 
     pub fn supply(&mut self, slot: (ContextId, SlotId), generation: u32, processor: SlotProcessor) {
         self.supplied.insert(slot, (generation, processor));
     }
 
-    pub fn plan(&mut self, setup: &Setup, contexts: &[Arc<SceneContext>]) -> Arc<MixPlan> {
-        if let Some(plan) = self.last.as_ref().filter(|_| self.is_current) {
-            return plan.clone();
-        }
+    pub fn plan(
+        &mut self,
+        setup: &Setup,
+        hrtf: Option<&HrtfTable>,
+        contexts: &[Arc<SceneContext>],
+    ) -> Arc<MixPlan> {
+        let decoder = match &self.last {
+            Some(plan) if self.is_current => return plan.clone(),
+            Some(plan) => plan.decoder.clone(),
+            None => Arc::new(SpeakerDecoder::new(setup.format.layout)),
+        };
         let (mut buses, mut supplied) = (Vec::new(), std::mem::take(&mut self.supplied));
         for SceneContext { snapshot, .. } in contexts.iter().map(Arc::as_ref) {
-            for slot in &snapshot.acoustics.slots {
+            // A slot runs before the one that it feeds.
+            let mut slots: Vec<_> = snapshot.acoustics.slots.iter().collect();
+            slots.sort_by_cached_key(|slot| Reverse(snapshot.acoustics.targets_of(slot).count()));
+            for slot in slots {
                 let mut ready = None;
                 match supplied.remove(&(snapshot.id, slot.id)) {
                     Some((generation, it)) if generation == slot.generation => ready = Some(it),
@@ -57,12 +99,19 @@ impl Planner {
                     }
                     _ => {}
                 }
-                buses.extend(self.slot_bus(setup, snapshot.id, slot, ready));
+                let output = slot_output(setup, &decoder, snapshot, slot);
+                buses.extend(self.slot_bus(setup, snapshot.id, slot, output, ready));
+            }
+        }
+        buses.iter().flat_map(|bus| &bus.output).for_each(|output| self.require(output.target));
+        for (order, field) in (1..).zip(&mut self.fields) {
+            if self.needs_field[order - 1] {
+                buses.push(field.get_or_insert_with(|| field_bus(setup, hrtf, order)).clone());
             }
         }
         buses.push(self.master_bus(setup));
         self.is_current = true;
-        self.last.insert(Arc::new(MixPlan::new(buses))).clone()
+        self.last.insert(Arc::new(MixPlan::new(buses, decoder))).clone()
     }
 
     fn last_bus(&self, id: BusId) -> Option<&Bus> {
@@ -76,9 +125,10 @@ impl Planner {
         setup: &Setup,
         context: ContextId,
         slot: &Slot,
+        output: BusOutput,
         ready: Option<SlotProcessor>,
     ) -> Option<Bus> {
-        let id = BusId::Slot(context, slot.id);
+        let (id, format) = (BusId::Slot(context, slot.id), Layout::Ambisonic1);
         let (processor, state) = match self.last_bus(id).map(|bus| (&bus.chain[..], &bus.state)) {
             Some(([Processor::Effect(old, processor)], state))
                 if old.generation == slot.generation =>
@@ -90,25 +140,64 @@ impl Planner {
                     Some(processor) => processor,
                     None => SlotProcessor::new(slot.first_effect.as_ref()?, setup).ok()?,
                 };
-                (shared(processor), new_state(SlotProcessor::CHANNELS))
+                (shared(processor), new_state(format))
             }
         };
-        let matrix = effect_matrix(setup.format.layout).into();
-        let output = Some(BusOutput { target: BusId::Master, gain: slot.gain, matrix });
         let chain = vec![Processor::Effect(Box::new(*slot), processor)];
-        Some(Bus { id, format: Layout::Stereo, chain, output, state })
+        Some(Bus { id, format, chain, output: Some(output), state })
     }
 
     fn master_bus(&mut self, setup: &Setup) -> Bus {
         let (id, format) = (BusId::Master, setup.format.layout);
-        let state =
-            self.last_bus(id).map_or_else(|| new_state(format.count()), |it| it.state.clone());
-        let limiter = self.limiter.get_or_insert_with(|| shared(Limiter::new(setup.format.rate)));
+        let state = self.last_bus(id).map_or_else(|| new_state(format), |it| it.state.clone());
+        let new = if setup.version_1 { Limiter::version_1 } else { Limiter::new };
+        let limiter = self.limiter.get_or_insert_with(|| shared(new(setup.format.rate)));
         let chain = Vec::from_iter(setup.limiter.then(|| Processor::Limiter(limiter.clone())));
         Bus { id, format, chain, output: None, state }
     }
 }
 
-fn new_state(channels: usize) -> Shared<Option<Box<BusState>>> {
-    shared(Some(Box::new(BusState::new(channels))))
+fn slot_output(
+    setup: &Setup,
+    decoder: &SpeakerDecoder,
+    context: &ContextSnapshot,
+    slot: &Slot,
+) -> BusOutput {
+    let (layout, channels) = (setup.format.layout, Layout::Ambisonic1.count());
+    let dedicated = slot.effect.as_ref().and_then(|effect| effect.dedicated_channel());
+    let (target, matrix) = match (slot.target, dedicated.and_then(|it| layout.index_of(it))) {
+        _ if setup.version_1 => (BusId::Master, version_1::effect_matrix(layout)),
+        (Some(target), _) => (BusId::Slot(context.id, target), identity(channels)),
+        (None, Some(speaker)) => (BusId::Master, vec![only(speaker, 1.0)]),
+        _ if dedicated == Some(Channel::Lfe) => (BusId::Master, Vec::new()),
+        _ if setup.hrtf.is_some() => (BusId::Field(1), identity(channels)),
+        _ => match BusId::main(setup).0 {
+            BusId::Master => (BusId::Master, decoder.matrix(1).into()),
+            field => (field, identity(channels)),
+        },
+    };
+    BusOutput { target, gain: slot.gain, matrix }
+}
+
+/// A field on its way to the output: through HRTF, as UHJ, or in the output's own convention.
+fn field_bus(setup: &Setup, hrtf: Option<&HrtfTable>, order: usize) -> Bus {
+    let format = Layout::ambisonic(order).expect("a field has an order that there is a layout for");
+    let processor = match hrtf {
+        Some(table) => Some(Processor::Binaural(shared(BinauralDecoder::new(table, order)))),
+        None => setup.uhj.then(|| Processor::Uhj(shared(UhjEncoder::new(setup.format.rate)))),
+    };
+    let mut matrix: Vec<Gains> = identity(setup.format.channels());
+    for channel in 0..MAX_CHANNELS {
+        if let Some((acn, scale)) = setup.format.harmonic(channel) {
+            matrix[acn] = only(channel, scale);
+        }
+    }
+    let gain = hrtf.map_or(1.0, |_| BINAURAL_FIELD_GAIN);
+    let output = Some(BusOutput { target: BusId::Master, gain, matrix });
+    let (id, chain) = (BusId::Field(order as u8), Vec::from_iter(processor));
+    Bus { id, format, chain, output, state: new_state(format) }
+}
+
+fn new_state(format: Layout) -> Shared<Option<Box<BusState>>> {
+    shared(Some(Box::new(BusState::new(format.count()))))
 }

@@ -192,6 +192,44 @@ macro_rules! source_properties {
                     al: AL_AUXILIARY_SEND_FILTER_GAINHF_AUTO,
                     rust: set_auto_send_hf / has_auto_send_hf,
                 }
+                32 Radius {
+                    radius: f32 = 0.0,
+                    al: AL_SOURCE_RADIUS,
+                    rust: set_radius / radius,
+                    range: NOT_NEGATIVE as "the radius",
+                }
+                33 BalanceEnabled {
+                    balance_enabled: bool = false,
+                    al: AL_PANNING_ENABLED_SOFT,
+                    rust: set_balance_enabled / is_balance_enabled,
+                }
+                34 Balance {
+                    balance: f32 = 0.0,
+                    al: AL_PAN_SOFT,
+                    rust: set_balance / balance,
+                    range: SIGNED_UNIT as "the balance",
+                }
+                35 Forward {
+                    forward: [f32; 3] = [0.0, 0.0, -1.0],
+                    rust: set_forward / forward,
+                    range: FINITE as "a part of the orientation",
+                }
+                36 Up {
+                    up: [f32; 3] = [0.0, 1.0, 0.0],
+                    rust: set_up / up,
+                    range: FINITE as "a part of the orientation",
+                }
+                37 SuperStereo {
+                    super_stereo: bool = false,
+                    al: AL_STEREO_MODE_SOFT,
+                    rust: set_super_stereo / is_super_stereo,
+                }
+                38 SuperStereoWidth {
+                    super_stereo_width: f32 = 0.46,
+                    al: AL_SUPER_STEREO_WIDTH_SOFT,
+                    rust: set_super_stereo_width / super_stereo_width,
+                    range: UNIT as "the width of super stereo",
+                }
             }
         }
     };

@@ -1,0 +1,127 @@
+//! Works out the gains of a channel strip that is more than two gains, and sets its filters.
+
+use aloud_dsp::{Isa, Ramp, ShelfFilter};
+
+use super::{
+    channel_strip::{ChannelStrip, SEND_CHANNELS},
+    panning::{Gains, PanPosition, encode, only, pan},
+    placement::{FieldTransform, Placement},
+    targets::{Levels, significant},
+    version_1,
+    voice::VoiceView,
+};
+use crate::{Filter, Layout, limits::MAX_SENDS};
+
+/// The gains that a strip is to reach.
+pub(super) struct Targets {
+    direct: Gains,
+    sends: [[f32; SEND_CHANNELS]; MAX_SENDS],
+}
+
+/// All that the strips of one voice are updated from.
+pub(super) struct StripUpdate<'a> {
+    pub view: &'a VoiceView<'a>,
+    pub placement: &'a Placement<'a>,
+    /// Only for a source that is a field.
+    pub field: Option<&'a FieldTransform>,
+    pub levels: &'a Levels,
+    /// Whether the voice was silent, so that what its filters remember is from long ago.
+    pub stale: bool,
+    pub isa: Isa,
+}
+
+impl StripUpdate<'_> {
+    /// Sets the filters and the HRTF direction, which fade by themselves, and returns the gains.
+    #[inline(always)]
+    pub fn apply(&self, strip: &mut ChannelStrip, index: usize) -> Targets {
+        let (view, levels) = (self.view, self.levels);
+        let (format, decoding) = (view.source.format(), view.dsp_layout.decoding);
+        let (direct, send, share) = match self.field {
+            Some(transform) => {
+                let field = transform.of_strip(format, decoding, index);
+                let direct = match view.dsp_layout.target_format.ambisonic_order() {
+                    Some(_) => field,
+                    None => view.scene.plan.decoder.decode(decoding.order(), &field),
+                };
+                (direct, first_order(field), 1.0)
+            }
+            None => {
+                let (position, share) = self.placement.pan_position(format.layout, index);
+                let has_sends = strip.chain.as_ref().is_some_and(|chain| !chain.sends.is_empty());
+                let send = if has_sends { self.send_gains(position) } else { [0.0; _] };
+                (self.direct_gains(strip, position), send, share)
+            }
+        };
+        let direct = direct.map(|gain| gain * share * levels.direct.gain);
+        let mut sends = [[0.0; SEND_CHANNELS]; MAX_SENDS];
+        if let Some(chain) = &mut strip.chain {
+            if let Some(shifter) = chain.phase_shifter.as_mut().filter(|_| self.stale) {
+                shifter.reset();
+            }
+            if let Some(filter) = &mut chain.filter {
+                self.set_filter(filter, levels.direct);
+            }
+            for strip in &mut chain.sends {
+                let level = levels.sends[strip.index];
+                self.set_filter(&mut strip.filter, level);
+                let send = if levels.omnidirectional[strip.index] {
+                    [send[0], 0.0, 0.0, 0.0]
+                } else {
+                    send
+                };
+                sends[strip.index] = send.map(|gain| gain * share * level.gain);
+            }
+        }
+        Targets { direct, sends }
+    }
+
+    #[inline(always)]
+    fn direct_gains(&self, strip: &mut ChannelStrip, position: PanPosition) -> Gains {
+        let hrtf = strip.chain.as_mut().and_then(|chain| chain.hrtf.as_mut());
+        let Some((hrtf, table)) = hrtf.zip(self.view.scene.hrtf.as_ref()) else {
+            return pan(self.view.dsp_layout.target_format, position);
+        };
+        let incidence = position.incidence();
+        match self.stale {
+            true => hrtf.reset(self.isa, table, incidence.unwrap_or_default()),
+            false => hrtf.set_direction(self.isa, table, incidence.unwrap_or_default()),
+        }
+        only(0, incidence.map_or(0.0, |_| 1.0))
+    }
+
+    #[inline(always)]
+    fn send_gains(&self, position: PanPosition) -> [f32; SEND_CHANNELS] {
+        let setup = &self.view.scene.setup;
+        let for_stereo =
+            setup.format.layout == Layout::Stereo && setup.hrtf.is_none() && !setup.uhj;
+        match setup.version_1 {
+            true => version_1::send_gains(position),
+            false => first_order(encode(position, for_stereo)),
+        }
+    }
+
+    fn set_filter(&self, filter: &mut ShelfFilter, level: Filter) {
+        let rate = self.view.scene.setup.format.rate;
+        match self.stale {
+            true => filter.reset(rate, level.gain_lf, level.gain_hf),
+            false => filter.set(rate, level.gain_lf, level.gain_hf),
+        }
+    }
+}
+
+#[inline(always)]
+fn first_order([w, y, z, x, ..]: Gains) -> [f32; SEND_CHANNELS] {
+    [w, y, z, x]
+}
+
+impl Targets {
+    /// Visits each ramp of `strip` with its target.
+    #[inline(always)]
+    pub fn each(&self, strip: &mut ChannelStrip, mut visit: impl FnMut(&mut Ramp, f32)) {
+        let mut visit = |(ramp, &gain)| visit(ramp, significant(gain));
+        strip.gains.iter_mut().zip(&self.direct).for_each(&mut visit);
+        for send in strip.chain.iter_mut().flat_map(|chain| &mut chain.sends) {
+            send.gains.iter_mut().zip(&self.sends[send.index]).for_each(&mut visit);
+        }
+    }
+}
