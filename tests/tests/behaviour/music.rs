@@ -265,6 +265,25 @@ fn a_prepared_stream_starts_without_reading_its_file() {
 }
 
 #[test]
+fn a_prepared_stream_and_its_next_sound_lose_nothing_in_real_time() {
+    without_hanging(|| {
+        let all = staircase(20_000);
+        let (backend, tape) = aloud::backend::CaptureBackend::paced(Format::mono(RATE));
+        let context = aloud::Device::with_backend(backend).unwrap().create_context().unwrap();
+        let source = context.source().stream(asset(&all[..9_001]).sound()).build().unwrap();
+        source.prepare().unwrap();
+        while !source.is_prepared() {
+            std::thread::yield_now();
+        }
+        source.queue_sound(asset(&all[9_001..]).sound()).unwrap();
+        source.play().unwrap();
+        source.wait();
+        drop((source, context));
+        assert!(tape.take().samples().iter().filter(|&&it| it != 0.0).eq(&all));
+    });
+}
+
+#[test]
 fn an_asset_is_read_by_many_threads_at_once_and_reports_a_failing_disk() {
     let all = staircase(100_000);
     let (asset, is_removed) = removable(&all);
