@@ -29,7 +29,7 @@ fuzz_target!(
 );
 
 fn crc(bytes: &[u8], polynomial: u32, bits: u32) -> u32 {
-    let shift = |crc: u32, _| crc << 1 ^ (crc >> 31) * (polynomial << (32 - bits));
+    let shift = |crc: u32, _| (crc << 1) ^ ((crc >> 31) * (polynomial << (32 - bits)));
     bytes.iter().fold(0, |crc, &byte| (0..8).fold(crc ^ u32::from(byte) << 24, shift))
         >> (32 - bits)
 }
