@@ -6,7 +6,7 @@ CARGO ?= cargo
 RELEASE = $(or $(CARGO_TARGET_DIR),target)/release
 PEER ?= $(shell scripts/peer)
 
-.PHONY: demo test build library install headers bench build-packages test-packages
+.PHONY: demo test build library install headers bench bench-scenes build-packages test-packages
 
 demo: build-packages
 	$(CARGO) run --locked -p aloud-cli -- demo
@@ -30,9 +30,13 @@ install: build
 headers: build-packages
 	ALOUD_ACCEPT=1 $(CARGO) test --locked --workspace --test boundary the_headers_are_what
 
-bench: library
-	$(CARGO) bench --locked -p aloud-benches --bench versus -- "$(abspath $(RELEASE))/libopenal.so" "$(PEER)"
-	$(CARGO) bench --locked -p aloud-benches --bench memory --bench mixing
+bench-scenes: library
+	$(CC) -O2 -I crates/capi/include benches/scenes/scenes.c -o "$(RELEASE)/scenes" -ldl -lm
+	"$(RELEASE)/scenes" "$(abspath $(RELEASE))/libopenal.so" "$(PEER)"
+
+bench: bench-scenes
+	$(CARGO) bench bench-scenes --locked -p aloud-benches --bench versus -- "$(abspath $(RELEASE))/libopenal.so" "$(PEER)"
+	$(CARGO) bench bench-scenes --locked -p aloud-benches --bench memory --bench mixing
 
 build-packages:
 	@scripts/need libasound2-dev pkg-config
