@@ -244,6 +244,22 @@ fn an_effect_that_there_is_no_memory_for_is_refused_and_the_old_one_stays() {
 }
 
 #[test]
+fn objects_that_there_is_no_memory_for_are_refused() {
+    let (rig, gains) = (Rig::mono(), vec![0.5; 1 << 20]);
+    let engine = rig.device.engine();
+    rig.device.set_max_sources(65_536).unwrap();
+    LARGEST.set(1 << 20);
+    let refusals = [
+        engine.create_buffers(1 << 20).map(drop),
+        engine.create_sources(rig.context.id(), 65_536, |_| panic!("a source was made")),
+        AttenuationTable::new(&gains).map(drop),
+    ];
+    LARGEST.set(usize::MAX);
+    refusals.into_iter().for_each(|it| assert_refused(it, ErrorKind::OutOfMemory, "no memory"));
+    engine.create_sources(rig.context.id(), 65_536, |_| {}).unwrap();
+}
+
+#[test]
 fn memory_that_cannot_be_had_is_an_error_and_the_old_data_stays() {
     let mut rig = Rig::mono();
     let (note, samples) = (rig.note(500.0), vec![0i16; 1 << 20]);

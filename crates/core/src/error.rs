@@ -52,8 +52,8 @@ pub enum Error {
         /// How many there may be.
         limit: u64,
     },
-    /// Memory for samples could not be had.
-    #[error("there is no memory for {bytes} bytes of samples")]
+    /// Memory could not be had.
+    #[error("there is no memory for {bytes} bytes")]
     #[non_exhaustive]
     OutOfMemory {
         /// How much was needed.
@@ -351,6 +351,12 @@ fn shortest(value: f64) -> String {
 /// Refuses a count above its limit.
 pub fn within_limit(what: &'static str, wanted: u64, limit: u64) -> Result<()> {
     if wanted <= limit { Ok(()) } else { Err(Error::Limit { what, wanted, limit }) }
+}
+
+/// An empty list with room for `count` items, if the memory can be had.
+pub(crate) fn try_with_capacity<T>(count: usize) -> Result<Vec<T>> {
+    let (mut list, bytes) = (Vec::new(), count.saturating_mul(size_of::<T>()));
+    list.try_reserve_exact(count).map_or(Err(Error::out_of_memory(bytes)), |()| Ok(list))
 }
 
 /// Runs an application's code, and turns its panic into an error that blames `what`.

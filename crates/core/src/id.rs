@@ -25,7 +25,7 @@ pub struct ContextId(#[doc(hidden)] pub u32);
 pub struct SlotId(#[doc(hidden)] pub u32);
 
 /// A source's name is its address plus one, under a count of how often that address was reused.
-/// So a lookup needs no search, and a stale name does not find the next tenant.
+/// So a lookup needs no search, and a stale name does not find the next source at that address.
 impl SourceId {
     const ADDRESS_BITS: u32 = 20;
     pub(crate) const BANKS: usize = (1 << Self::ADDRESS_BITS) / BANK_SIZE - 1;

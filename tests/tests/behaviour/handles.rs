@@ -86,7 +86,7 @@ fn the_sound_of_a_dropped_context_is_freed_with_no_further_call() {
             .unwrap();
         context.source().buffer(&buffer).play().unwrap();
         drop(buffer);
-        // Only the pump can deliver the play, so it has nothing left to do after this.
+        // Only the control thread can deliver the play, so it has nothing left to do after this.
         while freed.try_recv().is_err() {
             renderer.render(&mut [0.0; 64]);
             std::thread::yield_now();

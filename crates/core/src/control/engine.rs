@@ -129,7 +129,8 @@ impl Engine {
     /// Whether this is a forked child's copy of a device that had threads. They may have held any
     /// lock, and the output is still the parent's, so closing it touches nothing.
     fn is_inherited(&self) -> bool {
-        self.shared.control_thread.get().is_some() && !self.process.is_current()
+        !self.process.is_current()
+            && (self.shared.control_thread.get().is_some() || self.is_recording())
     }
 
     /// Starts to collect events.

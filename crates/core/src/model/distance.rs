@@ -2,7 +2,7 @@
 
 use std::{fmt, sync::Arc};
 
-use crate::{Error, Result, limits::MAX_TABLE, model::range::Range};
+use crate::{Error, Result, error::try_with_capacity, limits::MAX_TABLE, model::range::Range};
 
 /// How gain falls with distance `d`, given a source's reference distance `r`, maximum distance
 /// `m` and roll-off factor `k`. The clamped models first hold `d` between `r` and `m`.
@@ -42,7 +42,11 @@ impl AttenuationTable {
         Self::check_size(gains.len())?;
         match gains.iter().position(|&gain| !Range::NOT_NEGATIVE.admits(gain)) {
             Some(index) => Err(Error::BadTableEntry { index, gain: gains[index] }),
-            None => Ok(Self(Arc::new(gains.to_vec()))),
+            None => {
+                let mut copy = try_with_capacity(gains.len())?;
+                copy.extend_from_slice(gains);
+                Ok(Self(Arc::new(copy)))
+            }
         }
     }
 

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::resilient_actor;
 use crate::{
     BufferId, Error, Result,
-    error::within_limit,
+    error::{try_with_capacity, within_limit},
     limits::MAX_BUFFERS,
     model::buffer::{Buffer, BufferInfo, BufferRef, BufferSetting, Content},
     model::event::EventBus,
@@ -18,7 +18,8 @@ const LAST_NAME: u32 = i32::MAX as u32;
 
 pub(crate) struct Registry {
     event_bus: Arc<EventBus>,
-    buffers: FxHashMap<BufferId, Box<Buffer>>,
+    /// A buffer takes no memory of its own until it is first used.
+    buffers: FxHashMap<BufferId, Option<Box<Buffer>>>,
     /// Names count up, so a deleted one comes back only after two thousand million others.
     latest: u32,
     highest: u32,
@@ -32,20 +33,26 @@ impl Registry {
     }
 
     fn get(&mut self, buffer: BufferId) -> Result<&mut Buffer> {
-        self.buffers.get_mut(&buffer).map(Box::as_mut).ok_or(Error::NoSuchBuffer { buffer })
+        Ok(self
+            .buffers
+            .get_mut(&buffer)
+            .ok_or(Error::NoSuchBuffer { buffer })?
+            .get_or_insert_default())
     }
 
     #[message]
     pub fn create(&mut self, count: usize) -> Result<Vec<BufferId>> {
         let wanted = self.buffers.len().saturating_add(count);
         within_limit("buffers", wanted as u64, MAX_BUFFERS as u64)?;
-        let mut names = Vec::with_capacity(count);
+        let mut names = try_with_capacity(count)?;
+        let bytes = wanted * size_of::<(BufferId, usize)>();
+        self.buffers.try_reserve(count).map_err(|_| Error::out_of_memory(bytes))?;
         while names.len() < count {
             self.latest = self.latest % LAST_NAME + 1;
             self.highest = self.highest.max(self.latest);
             self.buffers.entry(BufferId(self.latest)).or_insert_with_key(|&name| {
                 names.push(name);
-                Box::default()
+                None
             });
         }
         Ok(names)
@@ -62,7 +69,7 @@ impl Registry {
     /// Gives up the name, whoever holds the buffer. They keep its samples.
     #[message]
     pub fn release(&mut self, id: BufferId) -> Result<Content> {
-        Ok(self.buffers.remove(&id).map(|buffer| buffer.content).unwrap_or_default())
+        Ok(self.buffers.remove(&id).flatten().map(|buffer| buffer.content).unwrap_or_default())
     }
 
     #[message]

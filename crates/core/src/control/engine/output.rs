@@ -84,9 +84,10 @@ impl Engine {
     /// Stops time and silences the output, or lets both go on.
     pub fn set_paused(&self, paused: bool) {
         self.flush_now_after(|_| self.shared.paused.store(paused, Relaxed));
-        self.shared.block_fence.wait_for_block();
+        self.wait_for_callbacks();
         self.session().inspect(|session| session.wake_backend());
         self.shared.wake_control();
+        self.start_stream_threads();
     }
 
     /// How much sound has been rendered.

@@ -14,11 +14,15 @@ use crate::{
         },
         call_state::{BankCache, CallState, Capacity},
     },
-    error::within_limit,
+    error::{try_with_capacity, within_limit},
     handoff::BankProgress,
+    id::BANK_SIZE,
     limits::{MAX_QUEUE, MAX_SENDS, MAX_SOURCES},
     model::source::{Action, Command, Faded, Offset, Params, Playback},
 };
+
+/// About what a source takes once it plays.
+const BYTES_FOR_A_SOURCE: usize = 1_024;
 
 /// What is left to do after an actor's answer, once no lock is held.
 #[derive(Default)]
@@ -49,6 +53,10 @@ impl Engine {
         count: usize,
         mut each: impl FnMut(SourceId),
     ) -> Result<()> {
+        if (BANK_SIZE..=MAX_SOURCES).contains(&count) {
+            // An actor's memory cannot be asked for in a way that fails, so room is tried first.
+            std::hint::black_box(try_with_capacity::<u8>(count * BYTES_FOR_A_SOURCE)?);
+        }
         let mut calls = self.calls.lock();
         let wanted = calls.sources.saturating_add(count);
         within_limit("sources", wanted as u64, calls.capacity.sources as u64)?;

@@ -93,7 +93,7 @@ impl Engine {
         self.driver.has_threads() && self.calls.lock().is_real_time()
     }
 
-    /// Follows a change of backend.
+    /// Follows a change of backend, or the end of a pause.
     pub(super) fn start_stream_threads(&self) {
         for stream in self.all_streams() {
             self.or_fault(self.start_stream_thread(&stream));
@@ -116,8 +116,10 @@ impl Engine {
                 let need = engine.streams_have_threads().then(|| engine.step_stream(&stream));
                 match need {
                     Some(Need::Never) => return,
-                    Some(Need::Soon) => std::thread::park_timeout(PERIOD),
-                    Some(Need::NotUntilWoken) | None => std::thread::park(),
+                    Some(Need::Soon) if !engine.shared.paused.load(Relaxed) => {
+                        std::thread::park_timeout(PERIOD);
+                    }
+                    _ => std::thread::park(),
                 }
             }
         };

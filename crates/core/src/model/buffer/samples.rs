@@ -227,9 +227,7 @@ fn tame(sample: f32) -> f32 {
 }
 
 fn zeros<T: Clone + Default>(count: usize) -> Result<Box<[T]>> {
-    let mut data = Vec::new();
-    data.try_reserve_exact(count)
-        .map_err(|_| Error::OutOfMemory { bytes: count as u64 * size_of::<T>() as u64 })?;
+    let mut data = crate::error::try_with_capacity(count)?;
     data.resize(count, T::default());
     Ok(data.into_boxed_slice())
 }
