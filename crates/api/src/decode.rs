@@ -29,6 +29,8 @@ pub(crate) use bytes::Bytes;
 pub use error::{DecodeError, DecodeErrorKind};
 #[cfg(feature = "decode")]
 pub(crate) use reader::{Reader, SoundFile};
+#[cfg(feature = "decode")]
+pub(crate) use remix::Channels;
 pub(crate) use remix::mono;
 pub(crate) use source::from_source;
 

@@ -58,6 +58,12 @@ impl Sound {
         Ok(SoundAsset::open(path)?.sound())
     }
 
+    /// Opens an ambisonic file. See [`SoundAsset::open_ambix`].
+    #[cfg(feature = "decode")]
+    pub fn open_ambix(path: impl AsRef<std::path::Path>) -> Result<Self> {
+        Ok(SoundAsset::open_ambix(path)?.sound())
+    }
+
     /// Takes a file's content from memory.
     #[cfg(feature = "decode")]
     pub fn from_bytes(bytes: impl Into<std::sync::Arc<[u8]>>) -> Result<Self> {

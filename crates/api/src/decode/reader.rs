@@ -4,7 +4,7 @@ use super::{
     DecodeError, Frames,
     bytes::Bytes,
     probe::{Data, Segment, probe},
-    remix::speakers,
+    remix::Channels,
 };
 use crate::remix::Remix;
 use aloud_core::{Format, Layout};
@@ -29,21 +29,30 @@ pub(super) type Chunks = Box<dyn Iterator<Item = Vec<f32>> + Send>;
 pub(crate) struct SoundFile {
     path: Option<PathBuf>,
     bytes: Bytes,
+    channels: Channels,
     format: Format,
     /// Each segment, with the frames of the whole sound that it gives.
     segments: Vec<(Range<u64>, Segment)>,
 }
 
 impl SoundFile {
-    pub(crate) fn open(path: &Path) -> Result<Arc<Self>, DecodeError> {
-        Self::new(Bytes::open(path).map_err(|error| error.in_file(Some(path)))?, Some(path))
+    pub(crate) fn open(path: &Path, channels: Channels) -> Result<Arc<Self>, DecodeError> {
+        Self::new(
+            Bytes::open(path).map_err(|error| error.in_file(Some(path)))?,
+            Some(path),
+            channels,
+        )
     }
 
-    pub(crate) fn new(bytes: Bytes, path: Option<&Path>) -> Result<Arc<Self>, DecodeError> {
+    pub(crate) fn new(
+        bytes: Bytes,
+        path: Option<&Path>,
+        channels: Channels,
+    ) -> Result<Arc<Self>, DecodeError> {
         guarded(&bytes, path, || {
             let (probed, mut format) = (probe(&bytes)?, Format::mono(1));
             for segment in &probed {
-                let (_, layout) = speakers(segment.channels, segment.tags.speaker_mask)?;
+                let (_, layout) = channels.name(segment.channels, segment.tags.speaker_mask)?;
                 let layout = std::cmp::max_by_key(format.layout, layout, |it: &Layout| it.count());
                 format = Format::new(layout, format.rate.max(segment.rate));
             }
@@ -60,6 +69,7 @@ impl SoundFile {
             Ok(Arc::new(Self {
                 path: path.map(Into::into),
                 bytes: bytes.clone(),
+                channels,
                 format,
                 segments,
             }))
@@ -96,7 +106,7 @@ impl SoundFile {
         };
         let mut chunks = skip(chunks, (wanted - first) * segment.channels as u64);
         let ((channels, _), layout) =
-            (speakers(segment.channels, segment.tags.speaker_mask)?, self.format.layout);
+            (self.channels.name(segment.channels, segment.tags.speaker_mask)?, self.format.layout);
         if channels != layout.channels() {
             let remix = Remix::new(&channels, layout);
             chunks = Box::new(chunks.map(move |chunk| {

@@ -6,6 +6,35 @@ use aloud_backend_null::wav::SPEAKER_BITS;
 use aloud_core::{Channel, Channel::*, Format, Layout};
 use std::{ops::Range, time::Duration};
 
+/// What a file's channels stand for. Few files say, so the program does.
+#[cfg(feature = "decode")]
+#[derive(Clone, Copy)]
+pub(crate) enum Channels {
+    Speakers,
+    AmbiX,
+}
+
+#[cfg(feature = "decode")]
+impl Channels {
+    /// As [`speakers`], for either kind.
+    pub(super) fn name(
+        self,
+        count: usize,
+        mask: u32,
+    ) -> Result<(Vec<Channel>, Layout), DecodeError> {
+        let field = (1..=3).filter_map(Layout::ambisonic).find(|it| it.count() == count);
+        let refuse = |what| Err(DecodeError::unsupported(what));
+        match (self, field) {
+            (Self::AmbiX, Some(layout)) => Ok((layout.channels().into(), layout)),
+            (Self::AmbiX, None) => refuse(format!("AmbiX with {count} channels, not 4, 9 or 16,")),
+            (Self::Speakers, Some(_)) if count > 8 => {
+                refuse(format!("sound with {count} channels, unless it is opened as AmbiX,"))
+            }
+            (Self::Speakers, _) => speakers(count, mask),
+        }
+    }
+}
+
 /// The speakers that `count` channels feed, in order, and the smallest layout that holds them.
 ///
 /// `mask` is a WAV speaker mask. One that does not fit is replaced by the usual one.
@@ -31,7 +60,7 @@ pub(super) fn speakers(count: usize, mask: u32) -> Result<(Vec<Channel>, Layout)
         })
 }
 
-/// Mixes down to one channel. Stereo gives the mean of its two.
+/// Mixes down to one channel. Stereo gives the mean of its two, and a field its pressure.
 pub(crate) fn mono(frames: Box<dyn Frames>) -> Box<dyn Frames> {
     match frames.format().layout {
         Layout::Mono => frames,

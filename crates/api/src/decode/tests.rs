@@ -1,5 +1,6 @@
 //! Files as sox and ffmpeg write them, whole and damaged.
 
+mod ambix;
 mod flaws;
 mod sources;
 
@@ -77,11 +78,11 @@ fn drain(sound: &mut dyn Frames) -> Result<Vec<f32>, DecodeError> {
 }
 
 fn open(path: &Path) -> Result<Box<dyn Frames>, DecodeError> {
-    SoundFile::open(path).map(Reader::boxed)
+    SoundFile::open(path, Channels::Speakers).map(Reader::boxed)
 }
 
 fn from_bytes(bytes: Vec<u8>) -> Result<Box<dyn Frames>, DecodeError> {
-    SoundFile::new(Bytes::in_memory(bytes), None).map(Reader::boxed)
+    SoundFile::new(Bytes::in_memory(bytes), None, Channels::Speakers).map(Reader::boxed)
 }
 
 fn load(bytes: &[u8]) -> Result<Vec<f32>, DecodeError> {

@@ -13,7 +13,7 @@ use aloud_core::{Format, Result};
 
 use crate::{
     Sound,
-    decode::{Bytes, Reader, SoundFile},
+    decode::{Bytes, Channels, Reader, SoundFile},
 };
 
 /// A sound file that has been checked and measured, and can be played any number of times.
@@ -39,19 +39,34 @@ pub struct SoundAsset {
 impl SoundAsset {
     /// Opens a file. One of up to 256 KiB is read into memory, and a larger one is kept open.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        Ok(Self { file: SoundFile::open(path.as_ref())?, is_mono: false })
+        Ok(Self { file: SoundFile::open(path.as_ref(), Channels::Speakers)?, is_mono: false })
     }
 
     /// Takes a file's content without copying it: a `Vec<u8>`, a `&'static [u8]`, an `Arc<[u8]>`
     /// or a memory map.
     pub fn from_bytes(bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Result<Self> {
-        Ok(Self { file: SoundFile::new(Bytes::in_memory(bytes), None)?, is_mono: false })
+        Self::of(Bytes::in_memory(bytes), Channels::Speakers)
     }
 
     /// Takes a file from where `reader` stands to its end, such as one in an archive. The reader is
     /// kept, and read as the sound plays.
     pub fn from_reader(reader: impl Read + Seek + Send + 'static) -> Result<Self> {
-        Ok(Self { file: SoundFile::new(Bytes::in_reader(reader)?, None)?, is_mono: false })
+        Self::of(Bytes::in_reader(reader)?, Channels::Speakers)
+    }
+
+    /// As [`open`](Self::open), for an ambisonic field of 4, 9 or 16 channels in AmbiX's order and
+    /// scaling. Whatever speakers the file names are ignored.
+    pub fn open_ambix(path: impl AsRef<Path>) -> Result<Self> {
+        Ok(Self { file: SoundFile::open(path.as_ref(), Channels::AmbiX)?, is_mono: false })
+    }
+
+    /// The same for a file in an archive, or in memory behind a [`Cursor`](std::io::Cursor).
+    pub fn ambix_from_reader(reader: impl Read + Seek + Send + 'static) -> Result<Self> {
+        Self::of(Bytes::in_reader(reader)?, Channels::AmbiX)
+    }
+
+    fn of(bytes: Bytes, channels: Channels) -> Result<Self> {
+        Ok(Self { file: SoundFile::new(bytes, None, channels)?, is_mono: false })
     }
 
     /// The same file with its channels mixed down to one, so that it can be placed in 3D.

@@ -22,9 +22,10 @@ pub enum Routing {
     #[default]
     Virtual,
     /// HRTF is bypassed, as suits music and interface sounds. Each channel goes to the speaker of
-    /// its name, or is panned if there is none. Mono is panned as on speakers.
+    /// its name, or is mixed into those nearby if there is none. Mono is panned as on speakers.
     Direct,
-    /// As [`Direct`](Self::Direct), but a channel with no speaker of its name is dropped.
+    /// As [`Direct`](Self::Direct), but a channel with no speaker of its name is dropped. A mono
+    /// output plays them all.
     DirectOnly,
 }
 
