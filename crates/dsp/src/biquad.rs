@@ -15,9 +15,9 @@ pub(crate) use shape::{Shape, Step, warp};
 pub(crate) const TINY: f32 = 1e-15;
 
 /// The time that the largest change of shape is spread over.
-const GLIDE_SECONDS: f32 = 0.012;
+const RAMP_SECONDS: f32 = 0.012;
 
-/// A change of shape that needs no glide.
+/// A change of shape that needs no ramp.
 const INAUDIBLE_STEP: f32 = 0.001;
 
 /// The level to dispatch on. Code that fuses no multiply-add, as the effects do not, has the same
@@ -32,23 +32,23 @@ pub(crate) struct Svf {
     state: [f32; 2],
     from: Shape,
     to: Shape,
-    glide_frames: u16,
-    glide_left: u16,
+    ramp_frames: u16,
+    ramp_left: u16,
 }
 
 impl Svf {
-    /// Forgets the past and ends any glide.
-    pub fn rest(&mut self) {
+    /// Forgets the past and ends any ramp.
+    pub fn reset(&mut self) {
         self.state = [0.0; 2];
-        self.glide_left = 0;
+        self.ramp_left = 0;
     }
 
     /// Moves to `shape`: quickly if it is close, and slowly enough not to click if it is not.
-    pub fn glide(&mut self, shape: Shape, rate: u32) {
-        self.glide_within(shape, GLIDE_SECONDS * rate as f32);
+    pub fn ramp_to(&mut self, shape: Shape, rate: u32) {
+        self.ramp_within(shape, RAMP_SECONDS * rate as f32);
     }
 
-    fn glide_within(&mut self, shape: Shape, frames: f32) {
+    fn ramp_within(&mut self, shape: Shape, frames: f32) {
         if shape != self.to {
             self.from = self.shape();
             self.to = shape;
@@ -56,25 +56,25 @@ impl Svf {
             let frames = (4.0 * distance).min(1.0) * frames;
             // Whole chunks, so that blocks which fitted the grid before still do.
             let frames = (frames as u16).clamp(1, 65_000).next_multiple_of(CHUNK as u16);
-            self.glide_frames = if distance < INAUDIBLE_STEP { 0 } else { frames };
-            self.glide_left = self.glide_frames;
+            self.ramp_frames = if distance < INAUDIBLE_STEP { 0 } else { frames };
+            self.ramp_left = self.ramp_frames;
         }
     }
 
     #[inline]
     fn shape(&self) -> Shape {
-        if self.glide_left == 0 {
+        if self.ramp_left == 0 {
             return self.to;
         }
-        let left = f32::from(self.glide_left) / f32::from(self.glide_frames);
+        let left = f32::from(self.ramp_left) / f32::from(self.ramp_frames);
         self.to.towards(&self.from, left * left * (3.0 - 2.0 * left))
     }
 
     #[inline]
     pub fn tick(&mut self, sample: f32) -> f32 {
         let shape = self.shape();
-        if self.glide_left > 0 {
-            self.glide_left -= 1;
+        if self.ramp_left > 0 {
+            self.ramp_left -= 1;
             // A narrow resonance holds far more than it lets out. Drain it as it widens, or it bursts.
             if shape.width_against(&self.to) < 1.0 {
                 let ratio = shape.width_against(&self.shape());
@@ -101,44 +101,44 @@ pub(crate) struct Biquad {
 }
 
 impl Biquad {
-    /// Forgets the past and ends any glide.
-    pub fn rest(&mut self) {
-        self.svf.rest();
+    /// Forgets the past and ends any ramp.
+    pub fn reset(&mut self) {
+        self.svf.reset();
         self.pending_len = 0;
     }
 
     /// Moves to `shape` without a click.
-    pub fn glide(&mut self, shape: Shape, rate: u32) {
-        self.glide_within(shape, GLIDE_SECONDS * rate as f32);
+    pub fn ramp_to(&mut self, shape: Shape, rate: u32) {
+        self.ramp_within(shape, RAMP_SECONDS * rate as f32);
     }
 
     /// The same, with the largest change spread over `frames`.
-    pub fn glide_within(&mut self, shape: Shape, frames: f32) {
+    pub fn ramp_within(&mut self, shape: Shape, frames: f32) {
         if shape == self.svf.to {
             return;
         }
         if self.is_transparent() {
-            self.rest();
+            self.reset();
             // Any cutoff is transparent now, so spare the filter a sweep.
             self.svf.to = shape.flattened();
         }
         for index in 0..usize::from(std::mem::take(&mut self.pending_len)) {
             self.svf.tick(self.pending[index]);
         }
-        self.svf.glide_within(shape, frames);
+        self.svf.ramp_within(shape, frames);
     }
 
     pub fn is_transparent(&self) -> bool {
-        self.svf.glide_left == 0 && self.svf.to.is_flat()
+        self.svf.ramp_left == 0 && self.svf.to.is_flat()
     }
 
     pub fn process(&mut self, isa: Isa, samples: &mut [f32]) {
         if self.is_transparent() {
             return;
         }
-        let gliding = samples.len().min(self.svf.glide_left.into());
-        let (gliding, steady) = samples.split_at_mut(gliding);
-        for sample in gliding {
+        let ramping = samples.len().min(self.svf.ramp_left.into());
+        let (ramping, steady) = samples.split_at_mut(ramping);
+        for sample in ramping {
             *sample = self.svf.tick(*sample);
         }
         if steady.is_empty() || self.is_transparent() || self.skip_silence(isa, steady) {

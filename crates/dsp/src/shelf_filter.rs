@@ -35,16 +35,16 @@ impl ShelfFilter {
     /// Forgets the past and takes the gains at once.
     pub fn reset(&mut self, rate: u32, low: f32, high: f32) {
         self.set(rate, low, high);
-        self.low.rest();
-        self.high.rest();
+        self.low.reset();
+        self.high.reset();
     }
 
     /// Moves to new gains within 12 ms, without a click.
     pub fn set(&mut self, rate: u32, low: f32, high: f32) {
         if (rate, [low, high]) != (self.rate, self.gains) {
             (self.rate, self.gains) = (rate, [low, high]);
-            self.low.glide(bass(LOW_REFERENCE_HZ, low, rate), rate);
-            self.high.glide(treble(HIGH_REFERENCE_HZ, high, rate), rate);
+            self.low.ramp_to(low_shelf(LOW_REFERENCE_HZ, low, rate), rate);
+            self.high.ramp_to(high_shelf(HIGH_REFERENCE_HZ, high, rate), rate);
         }
     }
 
@@ -61,11 +61,11 @@ impl ShelfFilter {
 }
 
 /// The shelf that applies `gain` at `hz` and leaves high frequencies alone.
-pub(crate) fn bass(hz: f32, gain: f32, rate: u32) -> Shape {
+pub(crate) fn low_shelf(hz: f32, gain: f32, rate: u32) -> Shape {
     Shape::low_shelf(warp(hz, rate), SQRT_2, gain.max(LEAST_GAIN))
 }
 
 /// The shelf that applies `gain` at `hz` and leaves low frequencies alone.
-pub(crate) fn treble(hz: f32, gain: f32, rate: u32) -> Shape {
+pub(crate) fn high_shelf(hz: f32, gain: f32, rate: u32) -> Shape {
     Shape::high_shelf(warp(hz, rate), SQRT_2, gain.max(LEAST_GAIN))
 }

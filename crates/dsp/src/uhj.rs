@@ -51,15 +51,15 @@ impl PhaseShifter {
             let shape =
                 Shape::new(centre * warp(20.0, rate), (low + high) / centre, [1.0, -1.0, 1.0]);
             let mut filter = Biquad::default();
-            filter.glide(shape, rate);
-            filter.rest();
+            filter.ramp_to(shape, rate);
+            filter.reset();
             filter
         }))
     }
 
     /// Forgets the past.
     pub fn reset(&mut self) {
-        self.0.iter_mut().for_each(Biquad::rest);
+        self.0.iter_mut().for_each(Biquad::reset);
     }
 
     /// Filters `samples` in place.

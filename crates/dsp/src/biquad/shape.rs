@@ -11,7 +11,7 @@ pub(crate) fn warp(hz: f32, rate: u32) -> f32 {
 /// A resonator and the mix of its low-, band- and high-pass outputs.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Shape {
-    /// The fourth root of the warped resonant frequency. A glide that is linear in this sweeps the
+    /// The fourth root of the warped resonant frequency. A ramp that is linear in this sweeps the
     /// octaves fairly evenly, where one in hertz would cross the bass in a few frames and click.
     pitch: f32,
     /// The fourth root of the damping, which is the reciprocal of Q.

@@ -120,9 +120,9 @@ impl Processor for DistortionProcessor {
         ];
         let sweep = FILTER_SWEEP_SECONDS * fast as f32;
         for channel in &mut self.channels {
-            channel.before.glide_within(lowpass(settings.lowpass_cutoff, LOWPASS_DAMPING), sweep);
+            channel.before.ramp_within(lowpass(settings.lowpass_cutoff, LOWPASS_DAMPING), sweep);
             for (filter, shape) in channel.after.iter_mut().zip(after) {
-                filter.glide_within(shape, sweep);
+                filter.ramp_within(shape, sweep);
             }
         }
     }
@@ -130,8 +130,8 @@ impl Processor for DistortionProcessor {
     fn reset(&mut self) {
         self.clipper.finish();
         for channel in &mut self.channels {
-            channel.before.rest();
-            channel.after.iter_mut().for_each(Biquad::rest);
+            channel.before.reset();
+            channel.after.iter_mut().for_each(Biquad::reset);
         }
     }
 

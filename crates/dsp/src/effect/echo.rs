@@ -5,7 +5,7 @@ use super::delay::Delay;
 use super::{CENTRE_GAIN, OutOfMemory, Processor, Signal, frames, sanitize};
 use crate::Isa;
 use crate::biquad::Svf;
-use crate::shelf_filter::treble;
+use crate::shelf_filter::high_shelf;
 
 const LONGEST_SECONDS: f32 = 0.207 + 0.404;
 
@@ -76,13 +76,14 @@ impl Processor for EchoProcessor {
             pans: [pan(echo.spread), pan(-echo.spread)],
             feedback: echo.feedback,
         });
-        self.damping.glide(treble(5000.0, (1.0 - echo.damping).max(0.0625), self.rate), self.rate);
+        self.damping
+            .ramp_to(high_shelf(5000.0, (1.0 - echo.damping).max(0.0625), self.rate), self.rate);
     }
 
     fn reset(&mut self) {
         self.taps.finish();
         self.line.clear();
-        self.damping.rest();
+        self.damping.reset();
     }
 
     fn longest_silence(&self) -> usize {

@@ -75,13 +75,13 @@ impl Processor for EqualizerProcessor {
         ];
         for bands in &mut self.bands {
             for (band, shape) in bands.iter_mut().zip(shapes) {
-                band.glide_within(shape, FILTER_SWEEP_SECONDS * self.rate as f32);
+                band.ramp_within(shape, FILTER_SWEEP_SECONDS * self.rate as f32);
             }
         }
     }
 
     fn reset(&mut self) {
-        self.bands.as_flattened_mut().iter_mut().for_each(Biquad::rest);
+        self.bands.as_flattened_mut().iter_mut().for_each(Biquad::reset);
     }
 
     fn longest_silence(&self) -> usize {

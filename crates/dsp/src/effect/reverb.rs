@@ -20,7 +20,7 @@ use fearless_simd::{dispatch, prelude::*};
 
 use super::{OutOfMemory, Processor, Signal, try_boxed};
 use crate::biquad::{Biquad, level};
-use crate::shelf_filter::{bass, treble};
+use crate::shelf_filter::{high_shelf, low_shelf};
 use crate::{BLOCK, Isa};
 use chunk::Chunk;
 use design::Design;
@@ -93,12 +93,12 @@ impl Processor for ReverbProcessor {
         let rate = self.rate;
         self.design = Design::new(reverb, rate, self.version_1);
         for side in &mut self.sides {
-            for ([low_shelf, high_shelf], [low, high]) in [
+            for ([low_filter, high_filter], [low, high]) in [
                 (&mut side.tone, [reverb.gain_lf, reverb.gain_hf]),
                 (&mut side.late_tone, self.design.late_tone),
             ] {
-                low_shelf.glide(bass(reverb.lf_reference, low, rate), rate);
-                high_shelf.glide(treble(reverb.hf_reference, high, rate), rate);
+                low_filter.ramp_to(low_shelf(reverb.lf_reference, low, rate), rate);
+                high_filter.ramp_to(high_shelf(reverb.hf_reference, high, rate), rate);
             }
         }
         if self.version_1 || is_same_room(&self.settings, reverb) {
@@ -111,7 +111,7 @@ impl Processor for ReverbProcessor {
 
     fn reset(&mut self) {
         for side in &mut self.sides {
-            side.tone.iter_mut().chain(&mut side.late_tone).for_each(Biquad::rest);
+            side.tone.iter_mut().chain(&mut side.late_tone).for_each(Biquad::reset);
         }
         // Clearing takes as long as several blocks do, so a tank that has rung out is spared it.
         self.tanks.iter_mut().filter(|it| self.version_1 || it.is_ringing()).for_each(Tank::clear);

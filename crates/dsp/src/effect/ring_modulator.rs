@@ -67,13 +67,13 @@ impl Processor for RingModulatorProcessor {
         let cutoff = warp(ring.highpass_cutoff.max(5.0), self.rate);
         for filter in &mut self.highpass {
             let shape = Shape::new(cutoff, HIGHPASS_DAMPING, [0.0, 0.0, 1.0]);
-            filter.glide_within(shape, FILTER_SWEEP_SECONDS * self.rate as f32);
+            filter.ramp_within(shape, FILTER_SWEEP_SECONDS * self.rate as f32);
         }
     }
 
     fn reset(&mut self) {
         self.carrier.finish();
-        self.highpass.iter_mut().for_each(Biquad::rest);
+        self.highpass.iter_mut().for_each(Biquad::reset);
     }
 
     fn longest_silence(&self) -> usize {

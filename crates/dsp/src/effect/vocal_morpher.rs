@@ -96,14 +96,14 @@ impl Processor for VocalMorpherProcessor {
                 let shape = Shape::new(centre, 1.0 / QUALITY, [0.0, gain, 0.0]);
                 for banks in &mut self.banks {
                     banks[bank][formant]
-                        .glide_within(shape, FILTER_SWEEP_SECONDS * self.rate as f32);
+                        .ramp_within(shape, FILTER_SWEEP_SECONDS * self.rate as f32);
                 }
             }
         }
     }
 
     fn reset(&mut self) {
-        self.banks.as_flattened_mut().as_flattened_mut().iter_mut().for_each(Biquad::rest);
+        self.banks.as_flattened_mut().as_flattened_mut().iter_mut().for_each(Biquad::reset);
         self.waveform.finish();
     }
 
