@@ -42,6 +42,10 @@ const CALLS: &[fn(&mut Input)] = calls! {
     (count, buffers) => alDeleteBuffers;
     (buffer) => alIsBuffer;
     (buffer, format, data, size, rate) => alBufferData alBufferData alBufferData;
+    (buffer, format, data, size, size) => alBufferSubDataSOFT;
+    (buffer, format, data, size, rate, value) => store;
+    (buffer, size, size, value) => map;
+    (buffer) => alUnmapBufferSOFT;
     (buffer, format, rate, callback, user) => alBufferCallbackSOFT;
     (buffer, token, value) => alBufferf alBufferi;
     (buffer, token, value, value, value) => alBuffer3f alBuffer3i;
@@ -101,6 +105,15 @@ const CALLS: &[fn(&mut Input)] = calls! {
 
 fn load(slot: aloud::SlotId, effect: u32) {
     alAuxiliaryEffectSloti(slot, AL_EFFECTSLOT_EFFECT, effect as i32);
+}
+
+fn store(buffer: aloud::BufferId, format: i32, data: In<u8>, size: i32, rate: i32, flags: i32) {
+    alBufferStorageSOFT(buffer, format, data, size, rate, flags as u32);
+}
+
+fn map(buffer: aloud::BufferId, offset: i32, size: i32, flags: i32) {
+    alMapBufferSOFT(buffer, offset, size, flags as u32);
+    alFlushMappedBufferSOFT(buffer, offset, size);
 }
 
 fn create_context(device: Handle, attributes: In<i32>, context: &mut Handle) {

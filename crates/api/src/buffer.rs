@@ -96,6 +96,15 @@ impl Buffer {
         self.set_content(Content::decode(Spec { format, encoding }, bytes)?)
     }
 
+    /// Replaces the sound from `frame` on by these interleaved samples, which must end within it.
+    ///
+    /// Sources may hold the buffer, and hear the change when they get there: a looping buffer that
+    /// is written ahead of [the offset](crate::Source::offset_frames) is a ring buffer. The first
+    /// write copies the sound, which then takes three times the memory and costs more to mix.
+    pub fn write<S: Sample>(&self, frame: u64, samples: &[S]) -> Result<()> {
+        self.0.device.engine().write_buffer(self.id(), frame, S::ENCODING, S::bytes(samples))
+    }
+
     /// Has the sound made as it plays. `supply` writes interleaved samples and returns how many;
     /// fewer than it was given room for ends the sound, and so does a panic.
     ///

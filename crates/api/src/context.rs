@@ -125,6 +125,17 @@ impl Context {
         self.read(|it| it.acoustics.source_distance_models)
     }
 
+    /// Has sources keep their state and place when the output is [lost](crate::Connection::Lost),
+    /// and go on from there with the next backend. By default they stop.
+    pub fn set_hold_on_disconnect(&self, hold: bool) -> Result<()> {
+        self.set(ContextSetting::HoldsOnDisconnect(hold))
+    }
+
+    /// Whether sources are held when the output is lost.
+    pub fn holds_on_disconnect(&self) -> bool {
+        self.read(|it| it.acoustics.holds_on_disconnect)
+    }
+
     /// Exaggerates the Doppler shift, or with 0 turns it off.
     pub fn set_doppler_factor(&self, factor: f32) -> Result<()> {
         self.set(ContextSetting::DopplerFactor(factor))

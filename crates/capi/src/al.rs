@@ -8,6 +8,9 @@ pub(crate) mod format;
 mod listener;
 mod source;
 mod state;
+mod storage;
 
-pub(crate) use self::{buffer::*, debug::*, events::*, fill::*, listener::*, source::*, state::*};
+pub(crate) use self::{
+    buffer::*, debug::*, events::*, fill::*, listener::*, source::*, state::*, storage::*,
+};
 pub use self::{events::EventCallback, fill::BufferCallback};

@@ -17,6 +17,8 @@ use self::files::Settings;
 pub(crate) use self::paths::HrtfFolders;
 use crate::error::warn;
 
+const SUB_DATA: &str = "__ALSOFT_ENABLE_SUB_DATA_EXT";
+
 pub(crate) struct Config {
     /// Whether real outputs use HRTF when the program does not say.
     pub hrtf: bool,
@@ -40,6 +42,8 @@ pub(crate) struct Config {
     pub volume: f32,
     /// A further gain on reverb.
     pub reverb_boost: f32,
+    /// Whether to offer `AL_SOFT_buffer_sub_data`, in place of `AL_EXT_SOURCE_RADIUS`.
+    pub sub_data: bool,
 }
 
 /// The first call reads the files, and must come before any device is listed or opened.
@@ -66,10 +70,13 @@ impl Config {
         let headphones = settings.take("stereo-mode", |value| {
             ["auto", "speakers", "headphones"].contains(&value).then(|| value == "headphones")
         });
+        let sub_data = settings.take("game_compat/enable-sub-data-ext", switch);
+        let asked = env::var(SUB_DATA).ok().and_then(|it| switch(&it.to_ascii_lowercase()));
         let config = Self {
             hrtf: encoding.map(|it| it == "hrtf").or(hrtf.flatten()).or(headphones) == Some(true),
             loopback_hrtf: encoding == Some("hrtf"),
             uhj: encoding == Some("uhj"),
+            sub_data: asked.or(sub_data) == Some(true),
             default_hrtf: settings.take_text("default-hrtf"),
             hrtf_folders: paths::hrtf_folders(settings.take_text("hrtf-paths").as_deref()),
             limiter: settings.take("output-limiter", switch),
@@ -111,7 +118,7 @@ fn wants_null_driver(settings: &mut Settings) -> bool {
 fn warn_of_other_variables() {
     for (name, _) in env::vars_os() {
         let name = name.to_string_lossy();
-        let is_read = ["ALSOFT_CONF", "ALSOFT_DRIVERS"].contains(&&*name);
+        let is_read = ["ALSOFT_CONF", "ALSOFT_DRIVERS", SUB_DATA].contains(&&*name);
         if name.trim_start_matches('_').starts_with("ALSOFT_") && !is_read {
             warn(format_args!("ignoring {name}: aloud has no such setting"));
         }

@@ -60,6 +60,7 @@ impl Context {
             listener_gain,
             slot_effects,
         };
+        context.set(ContextSetting::RoutesMono(false))?;
         context.set_listener_gain(1.0).map(|()| context)
     }
 

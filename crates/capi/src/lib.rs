@@ -26,6 +26,7 @@ mod functions;
 mod handles;
 mod names;
 mod pointer;
+mod program_memory;
 mod tokens;
 mod values;
 

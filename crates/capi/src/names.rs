@@ -1,6 +1,6 @@
 //! Everything that a program can look up by name: extensions, functions and tokens.
 
-use crate::*;
+use crate::{config::config, *};
 
 pub const AL_EXTENSION_NAMES: &[&str] = &[
     "AL_EXT_ALAW",
@@ -20,12 +20,14 @@ pub const AL_EXTENSION_NAMES: &[&str] = &[
     "AL_EXT_OFFSET",
     "AL_EXT_source_distance_model",
     "AL_EXT_SOURCE_RADIUS",
+    "AL_EXT_STATIC_BUFFER",
     "AL_EXT_STEREO_ANGLES",
     "AL_LOKI_quadriphonic",
     "AL_SOFT_bformat_ex",
     "AL_SOFT_bformat_hoa",
     "AL_SOFT_block_alignment",
     "AL_SOFT_buffer_length_query",
+    "AL_SOFT_buffer_sub_data",
     "AL_SOFT_callback_buffer",
     "AL_SOFT_deferred_updates",
     "AL_SOFT_direct_channels",
@@ -33,7 +35,9 @@ pub const AL_EXTENSION_NAMES: &[&str] = &[
     "AL_SOFT_effect_target",
     "AL_SOFT_events",
     "AL_SOFT_gain_clamp_ex",
+    "AL_SOFTX_hold_on_disconnect",
     "AL_SOFT_loop_points",
+    "AL_SOFTX_map_buffer",
     "AL_SOFT_MSADPCM",
     "AL_SOFT_source_latency",
     "AL_SOFT_source_length",
@@ -72,6 +76,13 @@ pub(crate) const VERSION: &str = concat!("1.1 aloud ", env!("CARGO_PKG_VERSION")
 pub(crate) fn is_offered(section: &str) -> bool {
     let lists = [&["AL_VERSION_1_1", "ALC_VERSION_1_1"], AL_EXTENSION_NAMES, ALC_EXTENSION_NAMES];
     lists.iter().any(|list| list.contains(&section))
+}
+
+/// The AL extensions of this process. Two use the token 0x1031, so the user chooses between them.
+pub(crate) fn al_extensions() -> Vec<&'static str> {
+    let left_out =
+        if config().sub_data { "AL_EXT_SOURCE_RADIUS" } else { "AL_SOFT_buffer_sub_data" };
+    AL_EXTENSION_NAMES.iter().copied().filter(|&name| name != left_out).collect()
 }
 
 /// Programs spell the names of extensions in any case.

@@ -194,6 +194,18 @@ pub enum Error {
         /// What was tried.
         refused: &'static str,
     },
+    #[doc(hidden)]
+    #[error("buffer {buffer} {state}")]
+    BufferMapping { buffer: BufferId, state: &'static str },
+    #[doc(hidden)]
+    #[error("buffer {buffer} was not stored for that access")]
+    BufferAccess { buffer: BufferId },
+    #[doc(hidden)]
+    #[error("buffer {buffer} holds no samples to write over")]
+    NoSamples { buffer: BufferId },
+    #[doc(hidden)]
+    #[error("samples cannot be converted to {encoding:?}")]
+    CannotEncode { encoding: crate::Encoding },
     /// One of an effect's settings was refused.
     #[error(transparent)]
     Effect(#[from] EffectError),
@@ -272,6 +284,9 @@ impl Error {
             OutOfRange { .. }
             | BadTableEntry { .. }
             | PartialFrame { .. }
+            | BufferAccess { .. }
+            | NoSamples { .. }
+            | CannotEncode { .. }
             | NotProcessed { .. }
             | OffsetPastEnd { .. }
             | Effect(_) => ErrorKind::InvalidValue,
@@ -288,6 +303,7 @@ impl Error {
             | SourceIsNotStreamed
             | SoundFormatMismatch { .. }
             | FormatMismatch { .. }
+            | BufferMapping { .. }
             | CallbackBuffer { .. } => ErrorKind::InvalidOperation,
             Limit { .. } | OutOfMemory { .. } => ErrorKind::OutOfMemory,
             Backend { .. } | Environment { .. } => ErrorKind::Device,

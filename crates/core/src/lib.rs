@@ -52,7 +52,9 @@ pub mod raw {
         format::{ChannelOrder, Convention, Scaling},
         handoff::RenderCell,
         model::buffer::check_loop_points,
-        model::buffer::{BufferSetting, Callback, Content, Samples, Spec},
+        model::buffer::{
+            Access, BufferSetting, Callback, Content, MapAction, Samples, SharedMemory, Spec,
+        },
         model::context::{Acoustics, ContextSetting, Listener, ListenerSetting, Slot, SlotSetting},
         model::event::EventBus,
         model::source::{
@@ -67,7 +69,9 @@ pub mod raw {
             control::engine::{Recording, RecordingHost},
             handoff::BankProgress,
             id::{BANK_SIZE, set_bits},
-            model::buffer::{BufferedFrames, CallbackStream, ReadAhead, Supplied, Supplier},
+            model::buffer::{
+                BufferedFrames, CallbackStream, ReadAhead, Supplied, Supplier, Writable,
+            },
             model::range::Range,
             model::source::{Fade, Fades, Playback, Property, PropertyType, PropertyValue, Queue},
             model::vector::Vector,

@@ -23,6 +23,7 @@ use super::{
     decode::{self, choice, frame},
     encode::KINDS,
     present, printable, require, schema,
+    writable::ReplayWritables,
 };
 
 /// Effects over all contexts. Each takes megabytes, for a few bytes of the file.
@@ -32,6 +33,7 @@ const MOST_BANKS: u64 = (MAX_SOURCES / BANK_SIZE + 2 * MAX_CONTEXTS) as u64;
 
 pub(crate) struct ReplayState {
     pub blobs: BlobReader,
+    pub writables: ReplayWritables,
     /// Stands in for the recorded output's speakers.
     pub headphones: Option<Hrtf>,
     builder: SceneBuilder,
@@ -68,6 +70,7 @@ impl ReplayState {
             Default::default();
         Self {
             blobs,
+            writables: ReplayWritables::default(),
             headphones,
             builder,
             setup,
@@ -232,9 +235,13 @@ impl ReplayState {
             *given = new.format.map(decode::spec).transpose()?;
             *queue = Queue::starting_at(frame(new.kept_from)?, given.map(Spec::decoded));
         }
-        for (&buffer, &sound) in new.buffers.iter().zip(&new.sounds) {
+        for (index, (&buffer, &sound)) in new.buffers.iter().zip(&new.sounds).enumerate() {
             let spec = present(queue.spec, "a queue's format")?.decoded();
-            queue.push(BufferId(buffer), Some(self.blobs.sound(sound, spec)?));
+            let mut samples = self.blobs.sound(sound, spec)?;
+            if let Some(&number @ 1..) = new.writables.get(index) {
+                samples = self.writables.get(number, &samples)?;
+            }
+            queue.push(BufferId(buffer), Some(samples));
         }
         queue.pop(queue.count_before(new.queued_from));
         queue.forget_before(new.kept_from);

@@ -15,8 +15,10 @@ use rustc_hash::FxHashMap;
 use super::{
     blob_writer::BlobWriter,
     encode,
+    feature::Feature,
     file::MOST_FRAMES,
     schema::{self, Item, Motion},
+    writable::WritableNumbers,
     write_queue::WriteQueue,
 };
 
@@ -26,6 +28,7 @@ const MOST_ENTRIES: usize = 1 << 14;
 #[derive(Default)]
 pub(crate) struct SceneDiffer {
     blobs: BlobWriter,
+    writables: WritableNumbers,
     scene: Option<Arc<Scene>>,
     frames: u64,
     /// The bank and index of each callback stream in the scene, by its address. It is filled when
@@ -89,6 +92,13 @@ impl SceneDiffer {
         }
         if let Some(&(bank, index)) = self.callbacks.get(&stream) {
             self.out().put(&Item::CallbackData(schema::CallbackData { bank, index, data, last }));
+        }
+    }
+
+    pub fn sound_changed(&mut self, sound: usize, frame: usize, data: Vec<u8>) {
+        if let Some(writable) = self.writables.known(sound) {
+            let change = schema::SoundChange { writable, frame: frame as u64, data };
+            self.out().put(&Item::SoundChange(change));
         }
     }
 
@@ -203,6 +213,7 @@ impl SceneDiffer {
         let known = old
             .filter(|old| old.queue.truncations == queue.truncations)
             .filter(|old| old.epoch == new.epoch || old.queue.shares_cells(queue))
+            .filter(|old| old.queue.revision == queue.revision)
             .filter(|old| old.queue.spec == queue.spec && old.queue.frames.end >= kept_from)
             .map(|old| old.queue.frames.end);
         let mut entries = queue
@@ -212,10 +223,19 @@ impl SceneDiffer {
         let mut fresh = known.is_none();
         while {
             let some = entries.by_ref().take(MOST_ENTRIES);
-            let (buffers, sounds) = some.map(|(id, it)| (id, self.blobs.sound(it))).unzip();
+            let numbered = some.map(|(id, it)| {
+                (id, self.blobs.sound(it), self.writables.number(it, &mut self.blobs.out))
+            });
+            let (buffers, sounds, mut writables): (_, _, Vec<_>) = numbered.collect();
+            if writables.iter().all(|&it| it == 0) {
+                writables.clear();
+            } else {
+                self.blobs.require(Feature::WritableSounds);
+            }
             let format = queue.spec.filter(|_| fresh).map(|it| encode::spec(it, &mut self.blobs));
             let (fresh, queued_from) = (std::mem::take(&mut fresh), queue.frames.start);
-            let record = schema::Queue { fresh, format, kept_from, queued_from, buffers, sounds };
+            let record =
+                schema::Queue { fresh, format, kept_from, queued_from, buffers, sounds, writables };
             self.out().put(&Item::Queue(record));
             entries.peek().is_some()
         } {}

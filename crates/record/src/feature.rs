@@ -39,6 +39,7 @@ features! {
     Uhj = "uhj",
     SixSends = "six_sends",
     SlotTargets = "slot_targets",
+    WritableSounds = "writable_sounds",
 }
 
 /// Whether this release has the feature of that name.

@@ -23,6 +23,7 @@ mod player;
 mod recorder;
 mod schema;
 mod version_1;
+mod writable;
 mod write_queue;
 
 use std::{

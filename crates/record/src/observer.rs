@@ -7,7 +7,7 @@ use std::{
 
 use aloud_core::{
     Format,
-    raw::internal::{CallbackStream, Checkpoint, Recording, RenderObserver, Scene},
+    raw::internal::{CallbackStream, Checkpoint, Recording, RenderObserver, Scene, Writable},
 };
 use rtrb::{Consumer, Producer, RingBuffer};
 
@@ -30,13 +30,26 @@ pub(crate) enum Event {
         bytes: usize,
         last: bool,
     },
+    /// So are these, and a sound is known in the same way.
+    SoundChanged {
+        sound: usize,
+        frame: usize,
+        bytes: usize,
+    },
     Silence(u64, Format),
 }
 
 /// The other end. Each event comes with the number of frames rendered before it.
 pub(crate) struct EventReceiver {
     pub events: Consumer<(u64, Event)>,
-    pub bytes: Consumer<u8>,
+    bytes: Consumer<u8>,
+}
+
+impl EventReceiver {
+    /// The bytes that go with the latest event.
+    pub fn take_bytes(&mut self, count: usize) -> Vec<u8> {
+        self.bytes.read_chunk(count).into_iter().flatten().collect()
+    }
 }
 
 pub(crate) struct EventSender(Producer<(u64, Event)>, Producer<u8>);
@@ -93,16 +106,13 @@ impl RenderObserver for Observer {
     }
 
     fn callback_data(&mut self, stream: &CallbackStream, bytes: &[u8], last: bool) {
-        if self.has_room(bytes.len())
-            && let Ok(chunk) = self.bytes.write_chunk_uninit(bytes.len())
-        {
-            chunk.fill_from_iter(bytes.iter().copied());
-            self.push(Event::CallbackData {
-                stream: std::ptr::from_ref(stream).addr(),
-                bytes: bytes.len(),
-                last,
-            });
-        }
+        let stream = std::ptr::from_ref(stream).addr();
+        self.push_with_bytes(Event::CallbackData { stream, bytes: bytes.len(), last }, bytes);
+    }
+
+    fn sound_changed(&mut self, sound: &Writable, frame: usize, bytes: &[u8]) {
+        let sound = std::ptr::from_ref(sound).addr();
+        self.push_with_bytes(Event::SoundChanged { sound, frame, bytes: bytes.len() }, bytes);
     }
 
     /// Breaks, once, if the writer has fallen too far behind.
@@ -144,6 +154,15 @@ impl Observer {
             self.overran = true;
         }
         !self.recorder.is_over()
+    }
+
+    fn push_with_bytes(&mut self, event: Event, bytes: &[u8]) {
+        if self.has_room(bytes.len())
+            && let Ok(chunk) = self.bytes.write_chunk_uninit(bytes.len())
+        {
+            chunk.fill_from_iter(bytes.iter().copied());
+            self.push(event);
+        }
     }
 
     fn push(&mut self, event: Event) {

@@ -165,6 +165,8 @@ impl Player {
             Item::CallbackData(data) => {
                 state.callback(data.bank, data.index as usize)?.0.add(&data)?
             }
+            Item::SoundChange(change) => state.writables.change(&change)?,
+            Item::WritableGone(number) => state.writables.remove(number),
             Item::Render(frames) => {
                 require(begun, "there is sound before the first scene")?;
                 self.due = (record_length(frames)?, None);

@@ -239,13 +239,10 @@ impl Recorder {
                     self.retained.fetch_sub(weight, Relaxed);
                 }
                 Event::CallbackData { stream, bytes, last } => {
-                    let Ok(chunk) = receiver.bytes.read_chunk(bytes) else { continue };
-                    differ.callback_data(
-                        stream,
-                        <[&[u8]; 2]>::from(chunk.as_slices()).concat(),
-                        last,
-                    );
-                    chunk.commit_all();
+                    differ.callback_data(stream, receiver.take_bytes(bytes), last);
+                }
+                Event::SoundChanged { sound, frame, bytes } => {
+                    differ.sound_changed(sound, frame, receiver.take_bytes(bytes));
                 }
                 Event::Silence(frames, format) => differ.silence(frames, format),
             }

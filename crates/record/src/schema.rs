@@ -13,7 +13,10 @@ use super::version_1::Version1Properties;
 
 #[derive(Clone, PartialEq, Message)]
 pub struct Record {
-    #[prost(oneof = "Item", tags = "1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16")]
+    #[prost(
+        oneof = "Item",
+        tags = "1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 20, 21"
+    )]
     pub item: Option<Item>,
 }
 
@@ -51,6 +54,10 @@ pub enum Item {
     End(End),
     #[prost(string, tag = 16)]
     Feature(String),
+    #[prost(message, tag = 20)]
+    SoundChange(SoundChange),
+    #[prost(uint64, tag = 21)]
+    WritableGone(u64),
 }
 
 #[derive(Clone, PartialEq, Message)]
@@ -299,6 +306,18 @@ pub struct Queue {
     pub buffers: Vec<u32>,
     #[prost(uint64, repeated, tag = 6)]
     pub sounds: Vec<u64>,
+    #[prost(uint64, repeated, tag = 7)]
+    pub writables: Vec<u64>,
+}
+
+#[derive(Clone, PartialEq, Message)]
+pub struct SoundChange {
+    #[prost(uint64, tag = 1)]
+    pub writable: u64,
+    #[prost(uint64, tag = 2)]
+    pub frame: u64,
+    #[prost(bytes, tag = 3)]
+    pub data: Vec<u8>,
 }
 
 #[derive(Clone, PartialEq, Message)]

@@ -226,6 +226,23 @@ fn a_lost_named_output_stops_all_sources_until_a_new_backend_revives_it() {
 }
 
 #[test]
+fn a_held_source_keeps_its_place_through_a_loss_and_then_goes_on() {
+    let (device, _socket, mut renderer) = Card::device(MONO, Recovery::Disconnect);
+    let (held, stopped, events) = (drone(&device), drone(&device), device.events());
+    held.context().set_hold_on_disconnect(true).unwrap();
+    pull(&device, &mut renderer, 1_000);
+    renderer.monitor().report_loss("unplugged");
+    assert_eq!(await_loss(&events), "disconnected: unplugged");
+    assert_eq!((held.state(), stopped.state()), (Playing, Stopped));
+    let place = held.offset_frames();
+
+    let (backend, mut capture) = CaptureBackend::stepped(MONO);
+    device.set_backend(backend).unwrap();
+    assert_near(capture.render(WINDOW).pitch().unwrap(), 500.0);
+    assert_eq!(held.offset_frames(), place + WINDOW as u64);
+}
+
+#[test]
 fn closing_or_swapping_during_recovery_leaves_no_backend_running() {
     without_hanging(|| {
         for round in 0..60 {

@@ -28,3 +28,4 @@ mod stream_timing;
 mod streams;
 mod tables;
 mod timing;
+mod writing;

@@ -22,6 +22,7 @@ typedef int64_t ALint64SOFT;
 typedef uint64_t ALuint64SOFT;
 typedef int64_t ALCint64SOFT;
 typedef uint64_t ALCuint64SOFT;
+typedef unsigned int ALbitfieldSOFT;
 
 typedef ALsizei (AL_APIENTRY *ALBUFFERCALLBACKTYPESOFT)(ALvoid *user, ALvoid *data, ALsizei size);
 typedef void (AL_APIENTRY *ALDEBUGPROCEXT)(
@@ -479,6 +480,19 @@ typedef void (AL_APIENTRY *LPALGETOBJECTLABELDIRECTEXT)(
 typedef ALvoid *(AL_APIENTRY *LPALGETPOINTERDIRECTEXT)(ALCcontext *context, ALenum param);
 typedef void (AL_APIENTRY *LPALGETPOINTERVDIRECTEXT)(
     ALCcontext *context, ALenum param, ALvoid **values);
+typedef void (AL_APIENTRY *LPALBUFFERDATASTATICDIRECT)(
+    ALCcontext *context, ALuint buffer, ALenum format, ALvoid *data, ALsizei size, ALsizei rate);
+typedef void (AL_APIENTRY *LPALBUFFERSUBDATADIRECTSOFT)(
+    ALCcontext *context, ALuint buffer, ALenum format, const ALvoid *data, ALsizei offset,
+    ALsizei size);
+typedef void (AL_APIENTRY *LPALBUFFERSTORAGEDIRECTSOFT)(
+    ALCcontext *context, ALuint buffer, ALenum format, const ALvoid *data, ALsizei size,
+    ALsizei rate, ALuint flags);
+typedef ALvoid *(AL_APIENTRY *LPALMAPBUFFERDIRECTSOFT)(
+    ALCcontext *context, ALuint buffer, ALsizei offset, ALsizei size, ALuint flags);
+typedef void (AL_APIENTRY *LPALUNMAPBUFFERDIRECTSOFT)(ALCcontext *context, ALuint buffer);
+typedef void (AL_APIENTRY *LPALFLUSHMAPPEDBUFFERDIRECTSOFT)(
+    ALCcontext *context, ALuint buffer, ALsizei offset, ALsizei size);
 typedef void (AL_APIENTRY *LPALBUFFERCALLBACKDIRECTSOFT)(
     ALCcontext *context, ALuint buffer, ALenum format, ALsizei rate,
     ALBUFFERCALLBACKTYPESOFT callback, ALvoid *user);
@@ -723,6 +737,19 @@ AL_API void AL_APIENTRY alGetObjectLabelDirectEXT(
     ALCcontext *context, ALenum kind, ALuint name, ALsizei size, ALsizei *length, ALchar *label);
 AL_API ALvoid *AL_APIENTRY alGetPointerDirectEXT(ALCcontext *context, ALenum param);
 AL_API void AL_APIENTRY alGetPointervDirectEXT(ALCcontext *context, ALenum param, ALvoid **values);
+AL_API void AL_APIENTRY alBufferDataStaticDirect(
+    ALCcontext *context, ALuint buffer, ALenum format, ALvoid *data, ALsizei size, ALsizei rate);
+AL_API void AL_APIENTRY alBufferSubDataDirectSOFT(
+    ALCcontext *context, ALuint buffer, ALenum format, const ALvoid *data, ALsizei offset,
+    ALsizei size);
+AL_API void AL_APIENTRY alBufferStorageDirectSOFT(
+    ALCcontext *context, ALuint buffer, ALenum format, const ALvoid *data, ALsizei size,
+    ALsizei rate, ALuint flags);
+AL_API ALvoid *AL_APIENTRY alMapBufferDirectSOFT(
+    ALCcontext *context, ALuint buffer, ALsizei offset, ALsizei size, ALuint flags);
+AL_API void AL_APIENTRY alUnmapBufferDirectSOFT(ALCcontext *context, ALuint buffer);
+AL_API void AL_APIENTRY alFlushMappedBufferDirectSOFT(
+    ALCcontext *context, ALuint buffer, ALsizei offset, ALsizei size);
 AL_API void AL_APIENTRY alBufferCallbackDirectSOFT(
     ALCcontext *context, ALuint buffer, ALenum format, ALsizei rate,
     ALBUFFERCALLBACKTYPESOFT callback, ALvoid *user);
@@ -793,6 +820,12 @@ AL_API void AL_APIENTRY alSourcePlayAtTimevDirectSOFT(
 #define AL_SOURCE_RADIUS 0x1031
 
 #define AL_EXT_STATIC_BUFFER 1
+typedef void (AL_APIENTRY *LPALBUFFERDATASTATIC)(
+    ALuint buffer, ALenum format, ALvoid *data, ALsizei size, ALsizei rate);
+#ifdef AL_ALEXT_PROTOTYPES
+AL_API void AL_APIENTRY alBufferDataStatic(
+    ALuint buffer, ALenum format, ALvoid *data, ALsizei size, ALsizei rate);
+#endif
 
 #define AL_EXT_STEREO_ANGLES 1
 #define AL_STEREO_ANGLES 0x1030
@@ -820,6 +853,12 @@ AL_API void AL_APIENTRY alSourcePlayAtTimevDirectSOFT(
 #define AL_SOFT_buffer_sub_data 1
 #define AL_BYTE_RW_OFFSETS_SOFT 0x1031
 #define AL_SAMPLE_RW_OFFSETS_SOFT 0x1032
+typedef void (AL_APIENTRY *LPALBUFFERSUBDATASOFT)(
+    ALuint buffer, ALenum format, const ALvoid *data, ALsizei offset, ALsizei size);
+#ifdef AL_ALEXT_PROTOTYPES
+AL_API void AL_APIENTRY alBufferSubDataSOFT(
+    ALuint buffer, ALenum format, const ALvoid *data, ALsizei offset, ALsizei size);
+#endif
 
 #define AL_SOFT_callback_buffer 1
 #define AL_BUFFER_CALLBACK_FUNCTION_SOFT 0x19A0
@@ -961,6 +1000,20 @@ AL_API void AL_APIENTRY alSourcePlayAtTimevSOFT(
 #define AL_MAP_WRITE_BIT_SOFT 0x00000002
 #define AL_MAP_PERSISTENT_BIT_SOFT 0x00000004
 #define AL_PRESERVE_DATA_BIT_SOFT 0x00000008
+typedef void (AL_APIENTRY *LPALBUFFERSTORAGESOFT)(
+    ALuint buffer, ALenum format, const ALvoid *data, ALsizei size, ALsizei rate, ALuint flags);
+typedef ALvoid *(AL_APIENTRY *LPALMAPBUFFERSOFT)(
+    ALuint buffer, ALsizei offset, ALsizei size, ALuint flags);
+typedef void (AL_APIENTRY *LPALUNMAPBUFFERSOFT)(ALuint buffer);
+typedef void (AL_APIENTRY *LPALFLUSHMAPPEDBUFFERSOFT)(ALuint buffer, ALsizei offset, ALsizei size);
+#ifdef AL_ALEXT_PROTOTYPES
+AL_API void AL_APIENTRY alBufferStorageSOFT(
+    ALuint buffer, ALenum format, const ALvoid *data, ALsizei size, ALsizei rate, ALuint flags);
+AL_API ALvoid *AL_APIENTRY alMapBufferSOFT(
+    ALuint buffer, ALsizei offset, ALsizei size, ALuint flags);
+AL_API void AL_APIENTRY alUnmapBufferSOFT(ALuint buffer);
+AL_API void AL_APIENTRY alFlushMappedBufferSOFT(ALuint buffer, ALsizei offset, ALsizei size);
+#endif
 
 #define AL_SOFTX_source_panning 1
 #define AL_SOFT_source_panning 1
@@ -1129,17 +1182,12 @@ ALC_API void ALC_APIENTRY alcEventCallbackSOFT(ALCEVENTPROCTYPESOFT callback, AL
 /* Older names of pointer types. */
 typedef ALCboolean (ALC_APIENTRY *PFNALCSETTHREADCONTEXTPROC)(ALCcontext *context);
 typedef ALCcontext *(ALC_APIENTRY *PFNALCGETTHREADCONTEXTPROC)(void);
-
-/* The functions of extensions that aloud lacks, for programs that look for them at run time. */
 typedef void (AL_APIENTRY *PFNALBUFFERDATASTATICPROC)(
     ALuint buffer, ALenum format, ALvoid *data, ALsizei size, ALsizei rate);
-typedef void (AL_APIENTRY *LPALBUFFERDATASTATICDIRECT)(
-    ALCcontext *context, ALuint buffer, ALenum format, ALvoid *data, ALsizei size, ALsizei rate);
 typedef void (AL_APIENTRY *PFNALBUFFERSUBDATASOFTPROC)(
     ALuint buffer, ALenum format, const ALvoid *data, ALsizei offset, ALsizei size);
-typedef void (AL_APIENTRY *LPALBUFFERSUBDATADIRECTSOFT)(
-    ALCcontext *context, ALuint buffer, ALenum format, const ALvoid *data, ALsizei offset,
-    ALsizei size);
+
+/* The functions of extensions that aloud lacks, for programs that look for them at run time. */
 #define AL_EXT_FOLDBACK_NAME "AL_EXT_FOLDBACK"
 typedef void (AL_APIENTRY *LPALFOLDBACKCALLBACK)(ALenum event, ALsizei block);
 typedef void (AL_APIENTRY *LPALREQUESTFOLDBACKSTART)(

@@ -10,9 +10,11 @@ use aloud::{
 use super::{
     buffer::{change, existing},
     format,
+    storage::padded,
 };
 use crate::{
     Address, In, Out,
+    config::config,
     context::{Call, Context, al},
     error::{Result, refuse, unknown},
     tokens::*,
@@ -36,6 +38,21 @@ fn spec(context: &Context, buffer: BufferId, format: i32, rate: i32) -> Result<(
         format = Format::new(layout, rate).with_convention(settings.convention);
     }
     Ok((Spec { format, encoding }.checked()?, alignment))
+}
+
+/// How to read `size` bytes, which must be whole blocks of the buffer's alignment.
+pub(super) fn spec_of_data(
+    context: &Context,
+    buffer: BufferId,
+    format: i32,
+    rate: i32,
+    size: i32,
+) -> Result<Spec> {
+    let (spec, alignment) = spec(context, buffer, format, rate)?;
+    if alignment > 0 && spec.frames_in(size.into()) % i64::from(alignment) != 0 {
+        return refuse!(AL_INVALID_VALUE, "{size} bytes are not blocks of {alignment} frames");
+    }
+    Ok(spec)
 }
 
 fn get_pointer(call: Call, buffer: BufferId, param: i32, out: Out<Address>) {
@@ -62,10 +79,11 @@ pub(crate) fn alBufferData(
     rate: i32,
 ) {
     change(call, buffer, |context| {
-        let ((spec, alignment), bytes) = (spec(context, buffer, format, rate)?, data.list(size)?);
-        if alignment > 0 && spec.frames_in(size.into()) % i64::from(alignment) != 0 {
-            return refuse!(AL_INVALID_VALUE, "{size} bytes are not blocks of {alignment} frames");
-        }
+        let spec = spec_of_data(context, buffer, format, rate, size)?;
+        // A program that can write the data later may leave it out.
+        let silence = (data.is_null() && config().sub_data).then(|| padded(Vec::new(), spec, size));
+        let silence = silence.transpose()?;
+        let bytes = silence.as_deref().map_or_else(|| data.list(size), Ok)?;
         Ok(context.engine.fill_buffer(buffer, Content::decode(spec, bytes)?)?)
     })
 }

@@ -9,7 +9,7 @@ use aloud::{
 };
 
 use crate::{
-    AL_EXTENSION_NAMES, Address, In, Out, Text,
+    Address, In, Out, Text,
     config::config,
     context::{Call, Context, al},
     error::{Result, describe, unknown},
@@ -85,6 +85,9 @@ fn put_table(context: &Context, out: Out<f32>) -> Result<()> {
 fn set_capability(context: &Context, capability: i32, enabled: bool) -> Result<()> {
     match capability {
         AL_SOURCE_DISTANCE_MODEL => context.set(ContextSetting::SourceDistanceModels(enabled)),
+        AL_STOP_SOURCES_ON_DISCONNECT_SOFT => {
+            context.set(ContextSetting::HoldsOnDisconnect(!enabled))
+        }
         AL_DEBUG_OUTPUT_EXT => {
             context.debug.enabled.store(enabled, Relaxed);
             Ok(())
@@ -109,6 +112,9 @@ pub(crate) fn alDisable(call: Call, capability: i32) {
 pub(crate) fn alIsEnabled(call: Call, capability: i32) -> bool {
     al(call, |context| match capability {
         AL_SOURCE_DISTANCE_MODEL => context.read(|it| Ok(it.acoustics.source_distance_models)),
+        AL_STOP_SOURCES_ON_DISCONNECT_SOFT => {
+            context.read(|it| Ok(!it.acoustics.holds_on_disconnect))
+        }
         AL_DEBUG_OUTPUT_EXT => Ok(context.debug.enabled.load(Relaxed)),
         _ => unknown(AL_INVALID_VALUE, "a capability", capability),
     })
@@ -153,7 +159,7 @@ pub(crate) fn alGetString(call: Call, param: i32) -> Text {
     al(call, |_| match (param, describe(param)) {
         (AL_VENDOR | AL_RENDERER, _) => Ok(Text::keep("aloud")),
         (AL_VERSION, _) => Ok(Text::keep(names::VERSION)),
-        (AL_EXTENSIONS, _) => Ok(Text::keep(&AL_EXTENSION_NAMES.join(" "))),
+        (AL_EXTENSIONS, _) => Ok(Text::keep(&names::al_extensions().join(" "))),
         (_, Some((_, error))) => Ok(Text::keep(error)),
         (_, None) => unknown(AL_INVALID_VALUE, "a string", param),
     })
@@ -167,7 +173,7 @@ pub(crate) fn alGetStringiSOFT(call: Call, param: i32, index: i32) -> Text {
 }
 
 pub(crate) fn alIsExtensionPresent(call: Call, name: Text) -> bool {
-    al(call, |_| Ok(names::has(AL_EXTENSION_NAMES, &name.required()?)))
+    al(call, |_| Ok(names::has(&names::al_extensions(), &name.required()?)))
 }
 
 pub(crate) fn alGetProcAddress(_: Call, name: Text) -> Address {

@@ -28,6 +28,26 @@ al_functions! {
         alGetPointervEXT / alGetPointervDirectEXT(param: Enum, values: Out<Address>);
     }
 
+    AL_EXT_STATIC_BUFFER {
+        alBufferDataStatic / alBufferDataStaticDirect(
+            buffer: BufferId, format: Enum, data: Address, size: Size, rate: Size);
+    }
+
+    AL_SOFT_buffer_sub_data {
+        alBufferSubDataSOFT / alBufferSubDataDirectSOFT(
+            buffer: BufferId, format: Enum, data: In<u8>, offset: Size, size: Size);
+    }
+
+    AL_SOFTX_map_buffer {
+        alBufferStorageSOFT / alBufferStorageDirectSOFT(
+            buffer: BufferId, format: Enum, data: In<u8>, size: Size, rate: Size, flags: u32);
+        alMapBufferSOFT / alMapBufferDirectSOFT(
+            buffer: BufferId, offset: Size, size: Size, flags: u32) -> Address;
+        alUnmapBufferSOFT / alUnmapBufferDirectSOFT(buffer: BufferId);
+        alFlushMappedBufferSOFT / alFlushMappedBufferDirectSOFT(
+            buffer: BufferId, offset: Size, size: Size);
+    }
+
     AL_SOFT_callback_buffer {
         alBufferCallbackSOFT / alBufferCallbackDirectSOFT(
             buffer: BufferId, format: Enum, rate: Size, callback: Option<BufferCallback>,

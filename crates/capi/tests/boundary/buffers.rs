@@ -82,6 +82,22 @@ fn loop_points_repeat_the_middle() {
 }
 
 #[test]
+fn a_negative_offset_delays_a_callback_that_has_not_begun() {
+    unsafe extern "C" fn level(_: Address, data: *mut u8, size: i32) -> i32 {
+        // SAFETY: the library gives room for `size` bytes.
+        unsafe { data.write_bytes(200, size as usize) };
+        size
+    }
+    let (fixture, buffer) = (Fixture::new(), new_buffer());
+    alBufferCallbackSOFT(buffer, AL_FORMAT_MONO8, RATE, Some(level), Address::default());
+    let source = source_of(buffer);
+    alSourcei(source, AL_SAMPLE_OFFSET, -1_000);
+    alSourcePlay(source);
+    assert_eq!(fixture.render(WINDOW).first_audible(), Some(1_000));
+    raises(AL_INVALID_VALUE, || alSourcei(source, AL_SAMPLE_OFFSET, -1_000));
+}
+
+#[test]
 fn a_callback_supplies_sound_until_it_falls_short() {
     unsafe extern "C" fn supply(user: Address, data: *mut u8, size: i32) -> i32 {
         // SAFETY: `user` is the test's slice, and the library promises `size` bytes at `data`.

@@ -138,3 +138,12 @@ fn the_version_names_aloud_and_the_openal_soft_that_it_is_compatible_with() {
     assert!(version.starts_with("1.1 aloud ") && version.ends_with(" ALSOFT 1.25.2"), "{version}");
     assert_eq!(string(alGetString(AL_RENDERER)), "aloud");
 }
+
+#[test]
+fn each_context_stops_its_sources_on_a_loss_until_it_is_told_not_to() {
+    let fixture = Fixture::new();
+    alDisable(AL_STOP_SOURCES_ON_DISCONNECT_SOFT);
+    let contexts = [fixture.context, fixture.another_context()];
+    let stops = contexts.map(|it| alIsEnabledDirect(it, AL_STOP_SOURCES_ON_DISCONNECT_SOFT));
+    assert_eq!(stops, [false, true]);
+}

@@ -18,4 +18,5 @@ mod hosts;
 mod misuse;
 mod settings;
 mod sources;
+mod storage;
 mod tables;

@@ -171,3 +171,19 @@ fn resamplers_have_the_names_that_programs_know() {
     assert_eq!(name(alGetInteger(AL_DEFAULT_RESAMPLER_SOFT)), "Cubic Spline");
     raises(AL_INVALID_VALUE, || alGetStringiSOFT(AL_RESAMPLER_NAME_SOFT, 4));
 }
+
+#[test]
+fn direct_channels_leave_a_mono_source_alone() {
+    for hrtf in [ALC_FALSE, ALC_TRUE] {
+        let takes = [AL_FALSE, AL_DROP_UNMATCHED_SOFT, AL_REMIX_UNMATCHED_SOFT].map(|mode| {
+            let (fixture, source) = (Fixture::with(&[ALC_HRTF_SOFT, hrtf]), looping(note(500.0)));
+            alSource3i(source, AL_POSITION, 3, 0, -1);
+            alSourcei(source, AL_DIRECT_CHANNELS_SOFT, mode);
+            assert_eq!(source_int(source, AL_DIRECT_CHANNELS_SOFT), mode);
+            fixture.listen()
+        });
+        assert!(
+            takes[0].balance() > 0.1 && takes.iter().all(|it| it.samples() == takes[0].samples())
+        );
+    }
+}

@@ -268,9 +268,14 @@ impl CallState {
     }
 
     #[inline]
-    pub fn device_state(&self) -> DeviceState {
+    pub fn device_state(&mut self, context: ContextId) -> DeviceState {
+        let acoustics = self.context(context).ok().map(|it| &it.acoustics);
+        let (holds_when_lost, routes_mono) =
+            acoustics.map(|it| (it.holds_on_disconnect, it.routes_mono)).unwrap_or_default();
         let output = self.output.as_ref();
         DeviceState {
+            holds_when_lost,
+            routes_mono,
             clock: self.shared.clock(),
             format: output.map(|it| it.session.format).unwrap_or_default(),
             is_real_time: self.is_real_time(),

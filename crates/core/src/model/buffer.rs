@@ -2,7 +2,11 @@
 
 mod callback_stream;
 mod encoding;
+mod mapping;
 mod samples;
+mod shared_memory;
+mod writable;
+mod write;
 
 use std::{
     ops::Range,
@@ -16,8 +20,12 @@ use std::{
 pub(crate) use callback_stream::CallbackRing;
 pub use callback_stream::{BufferedFrames, CallbackStream, ReadAhead, Supplied, Supplier};
 pub use encoding::{Encoding, Spec};
+pub use mapping::{Access, MapAction};
 pub(crate) use samples::Planes;
 pub use samples::Samples;
+pub use shared_memory::SharedMemory;
+pub(crate) use writable::Pass;
+pub use writable::Writable;
 
 use crate::{
     BufferId, Error, Format, Result,
@@ -89,6 +97,11 @@ impl BufferInfo {
     /// The layout and rate of the last fill, if there was one.
     pub fn format(&self) -> Option<Format> {
         self.spec.map(|spec| spec.format)
+    }
+
+    #[doc(hidden)]
+    pub fn spec(&self) -> Option<Spec> {
+        self.spec
     }
 
     /// Frames per second, or 0 before the first fill.
@@ -194,6 +207,8 @@ pub(crate) struct Buffer {
     pub content: Content,
     info: BufferInfo,
     lease: Lease,
+    /// What it is mapped for, and which bytes.
+    mapped: Option<(Access, Range<usize>)>,
 }
 
 impl Buffer {
@@ -212,6 +227,7 @@ impl Buffer {
     /// Swaps its content with `content`, unless nothing is to change.
     pub fn fill(&mut self, id: BufferId, content: &mut Content) -> Result<()> {
         self.check_unused(id)?;
+        self.check_unmapped(id)?;
         let unqueued = self.lease.0.as_ref().is_some_and(|it| it.swap(false, Ordering::Relaxed));
         let (spec, frames) = match &*content {
             // Streaming programs refill with nothing at the end of a file, and must not hear the
@@ -225,6 +241,12 @@ impl Buffer {
         self.info = BufferInfo { spec, frames, loop_points: 0..frames, has_callback, ..self.info };
         std::mem::swap(&mut self.content, content);
         Ok(())
+    }
+
+    /// Its stored sound, for a call that reads or writes that.
+    pub fn samples(&self, id: BufferId) -> Result<Option<Arc<Samples>>> {
+        self.check_unmapped(id)?;
+        Ok(if let Content::Samples(samples) = &self.content { Some(samples.clone()) } else { None })
     }
 
     pub fn set(&mut self, id: BufferId, setting: BufferSetting) -> Result<()> {
@@ -261,6 +283,7 @@ impl Buffer {
     }
 
     pub fn lend(&mut self, id: BufferId) -> Result<BufferRef> {
+        self.check_playable(id)?;
         if self.info.has_callback && self.in_use() {
             let refused = "be attached to a second source";
             return Err(Error::CallbackBuffer { buffer: id, refused });

@@ -27,6 +27,10 @@ pub struct Acoustics {
     pub doppler_velocity: f32,
     /// In units a second.
     pub speed_of_sound: f32,
+    /// Whether sources keep their state and place when the output is lost, rather than stop.
+    pub holds_on_disconnect: bool,
+    /// Whether a mono source obeys its routing. OpenAL's direct channels leave mono alone.
+    pub routes_mono: bool,
     /// The effect slots, oldest first.
     pub slots: Vec<Slot>,
     slots_issued: u32,
@@ -42,6 +46,8 @@ pub enum ContextSetting {
     DopplerFactor(f32),
     DopplerVelocity(f32),
     SpeedOfSound(f32),
+    HoldsOnDisconnect(bool),
+    RoutesMono(bool),
     Slot(SlotId, SlotSetting),
     AddSlots(usize),
     RemoveSlots(Vec<SlotId>),
@@ -56,6 +62,8 @@ impl Default for Acoustics {
             doppler_factor: 1.0,
             doppler_velocity: 1.0,
             speed_of_sound: 343.3,
+            holds_on_disconnect: false,
+            routes_mono: true,
             slots: Vec::new(),
             slots_issued: 0,
         }
@@ -108,6 +116,8 @@ impl Acoustics {
             Set::SpeedOfSound(speed) => {
                 self.speed_of_sound = Range::POSITIVE.check("the speed of sound", speed)?;
             }
+            Set::HoldsOnDisconnect(holds) => self.holds_on_disconnect = holds,
+            Set::RoutesMono(routes) => self.routes_mono = routes,
             Set::Slot(id, setting) => {
                 let index = self.slot_index(id)?;
                 if let SlotSetting::Target(Some(target)) = setting

@@ -68,7 +68,7 @@ pub enum Event {
         /// The name of what plays or records now.
         name: String,
     },
-    /// The output was lost for good and all sources were stopped. A new backend revives it.
+    /// The output was lost for good and all sources were stopped or held. A new backend revives it.
     /// From an input, it means that recording has stopped.
     #[non_exhaustive]
     Disconnected {

@@ -27,7 +27,7 @@ pub use view::SourceView;
 
 pub use crate::position::Position;
 use crate::{
-    BufferId, Error, Result,
+    BufferId, Error, Layout, Result,
     handoff::Progress,
     limits::MAX_QUEUE_FRAMES,
     model::buffer::{Callback, CallbackStream, Lease},
@@ -79,6 +79,11 @@ impl Source {
     pub fn heard_playback(&self) -> &Arc<Playback> {
         let fallback = self.rare.as_ref().and_then(|rare| rare.fallback.as_ref());
         fallback.map_or(&self.playback, |it| &it.playback)
+    }
+
+    /// That of its buffers, once it has had one with sound.
+    pub fn layout(&self) -> Option<Layout> {
+        self.playback.queue.spec.map(|spec| spec.format.layout)
     }
 
     pub fn has_callback(&self) -> bool {
@@ -137,6 +142,10 @@ impl Source {
             Action::QueueSound(sound, format) => self.queue_sound(*sound, format, progress, device),
             Action::Prepare => {
                 self.prepare(device);
+                Ok(())
+            }
+            Action::ReplaceSamples(buffer, samples) => {
+                self.edit().queue.replace(buffer, &samples);
                 Ok(())
             }
             Action::Supply(supply) => self.supply(*supply, progress, device),
@@ -261,7 +270,12 @@ impl Source {
         }
         if self.playback.is_active() {
             let start_at = self.playback.start_after(device.clock);
-            self.move_to(self.locate(offset)?, start_at, progress, device);
+            let position = self.locate(offset)?;
+            // A callback has no length, so it takes only a delay, and that only before it begins.
+            if self.has_callback() {
+                return Err(Error::OffsetPastEnd { frame: position.frame, length: 0 });
+            }
+            self.move_to(position, start_at, progress, device);
             return Ok(());
         }
         // More may be queued before play, so a queue's length is not final.
@@ -309,7 +323,7 @@ impl Source {
             .as_ref()
             .map_or(queue.length(), |it| it.sounds.first().length.unwrap_or(1 << 62));
         let frame = frames.floor() as i64;
-        if self.has_callback() || !(-(MAX_QUEUE_FRAMES as i64)..length as i64).contains(&frame) {
+        if !(-(MAX_QUEUE_FRAMES as i64)..length as i64).contains(&frame) {
             return Err(Error::OffsetPastEnd { frame, length });
         }
         Ok(Position { frame, fraction: ((frames - frames.floor()) * 2f64.powi(32)) as u32 })

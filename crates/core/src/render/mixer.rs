@@ -56,6 +56,7 @@ impl Mixer {
     /// Goes on with `scene` from the next frame. The caller keeps the old one alive.
     pub fn set_scene(&mut self, scene: Arc<Scene>) {
         let old = self.scene.take();
+        self.seam_buffer.pass.number += 1;
         self.adopt(old.as_deref(), &scene);
         if let Some(observer) = self.observer() {
             observer.adopted(old.as_deref(), &scene);
@@ -110,6 +111,7 @@ impl Mixer {
         {
             budget::enforce(&scene, self.scratch.isa);
         }
+        self.seam_buffer.pass.number += 1;
         for bank in &scene.banks {
             self.render_bank(&scene, bank, frames, watch_queues, &mut report);
         }

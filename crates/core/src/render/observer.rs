@@ -7,7 +7,7 @@ use crate::{
     Format,
     atomic::AtomicCell,
     handoff::RenderCell,
-    model::buffer::{CallbackRing, CallbackStream},
+    model::buffer::{CallbackRing, CallbackStream, Writable},
 };
 
 /// Told on the audio thread, in order, of everything that the samples follow from.
@@ -29,6 +29,9 @@ pub trait RenderObserver: Send {
     /// A buffer's callback gave `bytes`. With `last`, its sound ends after them.
     fn callback_data(&mut self, stream: &CallbackStream, bytes: &[u8], last: bool);
 
+    /// From `frame` on, `sound` is now heard as these decoded `bytes`.
+    fn sound_changed(&mut self, sound: &Writable, frame: usize, bytes: &[u8]);
+
     /// A block of `frames` is done. Breaking wakes the control thread, to poll the recording.
     fn rendered(&mut self, frames: usize) -> ControlFlow<()>;
 }
@@ -43,6 +46,12 @@ pub(super) struct ObserverSlot(Option<Box<Boxed>>);
 impl ObserverSlot {
     pub fn get(&mut self) -> Option<&mut dyn RenderObserver> {
         Some(&mut *self.0.as_mut()?.0)
+    }
+
+    pub fn report_change(&mut self, sound: &Writable, frame: usize, bytes: &[u8]) {
+        if let Some(observer) = self.get() {
+            observer.sound_changed(sound, frame, bytes);
+        }
     }
 
     /// Reads `stream` up to `frame`, and tells the observer what it gave.
@@ -99,6 +108,7 @@ impl Mixer {
         self.set_scene(before);
         self.checkpoint(&renewed, &mut checkpoint);
         self.resume(renewed.clone(), &checkpoint);
+        self.seam_buffer.pass.observed_from = self.seam_buffer.pass.number + 1;
         self.scratch.observer.0 = start.observer.take();
         self.observer()?.began(renewed, checkpoint);
         Some(())

@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use aloud_dsp::{BLOCK, FRAC_BITS, Input, MAX_REACH, MAX_STEP, Read, Resampler, reach};
 
+use super::observer::ObserverSlot;
 use crate::model::{
-    buffer::CallbackRing,
+    buffer::{CallbackRing, Pass, Writable},
     source::{Playback, Position},
 };
 
@@ -82,14 +83,24 @@ const WINDOW: usize =
     MAX_REACH.before + BLOCK * (MAX_STEP >> FRAC_BITS) as usize + 1 + MAX_REACH.after;
 
 /// Where the samples of a read are joined if it crosses a seam: the edge of a buffer or a loop.
+/// Those of a writable sound are always copied here.
 pub(super) struct SeamBuffer {
     i16: Box<[i16]>,
     f32: Box<[f32]>,
+    pub pass: Pass,
 }
 
 impl SeamBuffer {
     pub fn new() -> Self {
-        Self { i16: vec![0; WINDOW].into(), f32: vec![0.0; WINDOW].into() }
+        Self { i16: vec![0; WINDOW].into(), f32: vec![0.0; WINDOW].into(), pass: Pass::default() }
+    }
+
+    #[inline]
+    fn put(&mut self, at: usize, input: Input) {
+        match input {
+            Input::I16(samples) => self.i16[at..][..samples.len()].copy_from_slice(samples),
+            Input::F32(samples) => self.f32[at..][..samples.len()].copy_from_slice(samples),
+        }
     }
 }
 
@@ -102,6 +113,7 @@ pub(super) struct SampleReader<'a> {
 
 enum Piece<'a> {
     Sound(Input<'a>),
+    Writable(&'a Writable, Range<usize>),
     Silence(usize),
 }
 
@@ -130,6 +142,7 @@ impl<'a> SampleReader<'a> {
         (cursor, resampler): (Cursor, Resampler),
         frames: usize,
         seam_buffer: &'b mut SeamBuffer,
+        observer: &mut ObserverSlot,
     ) -> Read<'b>
     where
         'a: 'b,
@@ -139,7 +152,7 @@ impl<'a> SampleReader<'a> {
         let count = (cursor.after(frames - 1).frame - from) as usize + 1 + reach.after;
         let input = match self.piece(channel, from, count) {
             Piece::Sound(input) if length(input) == count => input,
-            _ => self.join(channel, from, count, seam_buffer),
+            _ => self.join(channel, from, count, seam_buffer, observer),
         };
         Read {
             input,
@@ -156,7 +169,7 @@ impl<'a> SampleReader<'a> {
         let count = (cursor.after(frames).frame - cursor.frame) as usize + 64;
         match self.piece(0, cursor.frame, count) {
             Piece::Sound(input) => Some(input),
-            Piece::Silence(_) => None,
+            Piece::Writable(..) | Piece::Silence(_) => None,
         }
     }
 
@@ -176,7 +189,10 @@ impl<'a> SampleReader<'a> {
             Some(samples) if entry.frames.start <= frame => {
                 let at = (frame - entry.frames.start) as usize;
                 let count = up_to(self.repeat.cut(entry.frames.end) - frame);
-                Piece::Sound(samples.channel(channel, at..at + count))
+                match samples.writable() {
+                    None => Piece::Sound(samples.channel(channel, at..at + count)),
+                    Some(writable) => Piece::Writable(writable, at..at + count),
+                }
             }
             _ => Piece::Silence(up_to(entry.frames.start - frame)),
         }
@@ -188,23 +204,32 @@ impl<'a> SampleReader<'a> {
         from: i64,
         count: usize,
         to: &'b mut SeamBuffer,
+        observer: &mut ObserverSlot,
     ) -> Input<'b> {
         let float = self.playback.queue.spec.is_some_and(|spec| spec.encoding.is_float());
         let mut at = 0;
         while at < count {
-            let piece = self.piece(channel, from + at as i64, count - at);
-            let end = at
-                + match piece {
-                    Piece::Sound(input) => length(input),
-                    Piece::Silence(frames) => frames,
-                };
-            match piece {
-                Piece::Sound(Input::I16(samples)) => to.i16[at..end].copy_from_slice(samples),
-                Piece::Sound(Input::F32(samples)) => to.f32[at..end].copy_from_slice(samples),
-                Piece::Silence(_) if float => to.f32[at..end].fill(0.0),
-                Piece::Silence(_) => to.i16[at..end].fill(0),
+            let (frames, is_copied) = match self.piece(channel, from + at as i64, count - at) {
+                Piece::Sound(input) => {
+                    to.put(at, input);
+                    (length(input), true)
+                }
+                Piece::Writable(sound, frames) => {
+                    let report = |frame, bytes: &[u8]| observer.report_change(sound, frame, bytes);
+                    let (count, pass) = (frames.len(), to.pass);
+                    (
+                        count,
+                        sound.read((channel, frames), pass, report, |it| to.put(at, it)).is_some(),
+                    )
+                }
+                Piece::Silence(frames) => (frames, false),
+            };
+            match (is_copied, float) {
+                (true, _) => {}
+                (false, true) => to.f32[at..at + frames].fill(0.0),
+                (false, false) => to.i16[at..at + frames].fill(0),
             }
-            at = end;
+            at += frames;
         }
         if float { Input::F32(&to.f32[..count]) } else { Input::I16(&to.i16[..count]) }
     }

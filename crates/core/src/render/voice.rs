@@ -232,8 +232,9 @@ impl Voice {
                     strips(&mut self.strip, dsp.as_deref_mut()).iter_mut().enumerate()
                 {
                     let (channel, _) = view.dsp_layout.decoding.input_of(index);
-                    let read =
-                        (with_data > 0).then(|| reader.read(channel, from, count, seam_buffer));
+                    let read = (with_data > 0).then(|| {
+                        reader.read(channel, from, count, seam_buffer, &mut scratch.observer)
+                    });
                     strip.mix(read, span, view, scratch);
                 }
             }
@@ -293,7 +294,8 @@ impl Voice {
             strip.ramps().for_each(|ramp| ramp.retarget(self.remaining, 0.0, RAMP as u32));
             let from = (self.cursor, params.resampler);
             let (channel, _) = view.dsp_layout.decoding.input_of(index);
-            let read = (self.starved == 0).then(|| reader.read(channel, from, RAMP, seam_buffer));
+            let read = (self.starved == 0)
+                .then(|| reader.read(channel, from, RAMP, seam_buffer, &mut scratch.observer));
             strip.mix(read, Span { at: 0, frames: RAMP, remaining: RAMP as u32 }, view, scratch);
             for at in (RAMP..end).step_by(BLOCK) {
                 let span = Span { at, frames: BLOCK.min(end - at), remaining: 0 };

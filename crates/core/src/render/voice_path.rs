@@ -68,7 +68,9 @@ impl Voice {
                 let wraps = self.repeat.repeats() && playback.kind == SourceType::Static;
                 VoicePath::Silent { until: end, wraps }
             }
-            (Audibility::Audible, Some(samples)) if view.is_bare() => {
+            (Audibility::Audible, Some(samples))
+                if view.is_bare() && samples.writable().is_none() =>
+            {
                 let samples = match previous {
                     // Keeping the reference saves two atomic operations.
                     VoicePath::Direct(old) if Arc::ptr_eq(&old.samples, samples) => old.samples,

@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
-use aloud::{SourceId, SourceType, raw::SourceView};
+use aloud::{SourceId, SourceState, SourceType, raw::SourceView};
 
 use super::{properties, state_token};
 use crate::{
     Out,
+    config::config,
     context::{Call, Context, al_without_arithmetic},
     error::Result,
     float_traps::masked,
@@ -66,8 +67,26 @@ fn answer<W: Wanted>(source: SourceView, param: i32, out: W) -> Result<()> {
         AL_SEC_LENGTH_SOFT => out.float(source.length() as f64 / rate(source)),
         AL_SAMPLE_LENGTH_SOFT => out.whole(source.length() as i64),
         AL_BYTE_LENGTH_SOFT => out.whole(bytes_in(source.length() as i64)),
+        AL_SAMPLE_RW_OFFSETS_SOFT if config().sub_data => {
+            out.put(cursors(source).map(Number::from_whole))
+        }
+        AL_BYTE_RW_OFFSETS_SOFT if config().sub_data => {
+            out.put(cursors(source).map(bytes_in).map(Number::from_whole))
+        }
         _ => properties::get(source.params, param, out),
     }
+}
+
+/// The frame that plays, and the first that can be written in time to be heard.
+#[inline(never)]
+fn cursors(source: SourceView) -> [i64; 2] {
+    /// The most that an output takes at once at its usual latency.
+    const LEAD_SECONDS: f64 = 0.02;
+    let (play, length) = (source.offset().frame, source.length() as i64);
+    let lead = masked(|| (LEAD_SECONDS * rate(source) * f64::from(source.params.pitch)) as i64);
+    let write =
+        if source.state() == SourceState::Playing { play.saturating_add(lead) } else { play };
+    [play, if source.params.looping { write % length.max(1) } else { write.min(length) }]
 }
 
 fn rate(source: SourceView) -> f64 {

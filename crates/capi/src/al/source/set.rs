@@ -8,6 +8,7 @@ use aloud::{
 use super::properties;
 use crate::{
     In,
+    config::config,
     context::{Call, Context, al_without_arithmetic},
     error::{Refusal, Result, refuse},
     float_traps::masked,
@@ -91,6 +92,9 @@ fn set_other<G: Given>(context: &Context, source: SourceId, param: i32, given: G
         }
         AL_BYTE_LENGTH_SOFT..=AL_SEC_LENGTH_SOFT
         | AL_SAMPLE_OFFSET_LATENCY_SOFT..=AL_SEC_OFFSET_CLOCK_SOFT => return read_only(param),
+        AL_BYTE_RW_OFFSETS_SOFT | AL_SAMPLE_RW_OFFSETS_SOFT if config().sub_data => {
+            return read_only(param);
+        }
         _ => properties::setting(param, given)?,
     };
     apply(context, source, setting)

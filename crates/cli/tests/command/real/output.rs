@@ -1,9 +1,10 @@
 //! Playing, and carrying on when outputs come and go.
 
-use std::{fs, process::Command, sync::mpsc};
+use std::{fs, process::Command, sync::mpsc, time::Duration};
 
 use aloud::{
     Channel, Device, DeviceChange, DeviceKind, Event, Events, Format, Source, SourceState,
+    backend::CpalBackend,
 };
 
 use super::{
@@ -82,6 +83,24 @@ fn a_named_output_reports_its_loss_and_does_not_play_elsewhere(server: &mut Serv
     assert!(recording.take_later().is_silent());
     let refusal = Device::open("headset").unwrap_err().to_string();
     assert_eq!(refusal, "headset: there is no such output, only \"first\"");
+}
+
+test_on!(a_held_source_waits_for_its_lost_output_and_plays_on_the_next: pulseaudio);
+fn a_held_source_waits_for_its_lost_output_and_plays_on_the_next(server: &mut Server) {
+    let module = server.add_sink("headset", "");
+    let device = Device::open("headset").unwrap();
+    let (events, tone) = (device.events(), loop_tone(&device));
+    tone.context().set_hold_on_disconnect(true).unwrap();
+    server.listen("headset").wait_for_sound();
+
+    server.pactl(&format!("unload-module {module}"));
+    wait_for(&events, |event| matches!(event, Event::Disconnected { .. }));
+    let (place, later) = (tone.offset_frames(), device.clock() + Duration::from_millis(100));
+    wait_until("time runs on", || device.clock() > later);
+    assert_eq!((tone.state(), tone.offset_frames()), (SourceState::Playing, place));
+
+    device.set_backend(CpalBackend::named("first")).unwrap();
+    server.listen("first").wait_for_sound();
 }
 
 test_on!(losses_leak_no_thread_or_descriptor: pulseaudio, pipewire, cpal);

@@ -9,7 +9,9 @@ use crate::{
     BufferId, Error, Result,
     error::{try_with_capacity, within_limit},
     limits::MAX_BUFFERS,
-    model::buffer::{Buffer, BufferInfo, BufferRef, BufferSetting, Content},
+    model::buffer::{
+        Buffer, BufferInfo, BufferRef, BufferSetting, Content, MapAction, Samples, SharedMemory,
+    },
     model::event::EventBus,
 };
 
@@ -93,6 +95,30 @@ impl Registry {
     #[message]
     pub fn adjust(&mut self, id: BufferId, setting: BufferSetting) -> Result<()> {
         self.get(id)?.set(id, setting)
+    }
+
+    #[message]
+    pub fn map(
+        &mut self,
+        id: BufferId,
+        action: MapAction,
+    ) -> Result<Option<Arc<dyn SharedMemory>>> {
+        self.get(id)?.map(id, action)
+    }
+
+    #[message]
+    pub fn get_samples(&mut self, id: BufferId) -> Result<Option<Arc<Samples>>> {
+        self.get(id)?.samples(id)
+    }
+
+    /// Puts a writable copy in the place of `old`, and answers whether the buffer still had that.
+    #[message]
+    pub fn replace(&mut self, id: BufferId, old: Arc<Samples>, new: Arc<Samples>) -> Result<bool> {
+        match &mut self.get(id)?.content {
+            Content::Samples(samples) if Arc::ptr_eq(samples, &old) => *samples = new,
+            _ => return Ok(false),
+        }
+        Ok(true)
     }
 
     #[message]

@@ -12,7 +12,7 @@ use super::{
     resilient_actor, tell,
 };
 use crate::{
-    BufferId, ContextId, Event, Result, SourceId, SourceState,
+    BufferId, ContextId, Event, Layout, Result, Routing, SourceId, SourceState,
     control::spin_lock::SpinLock,
     handoff::{BankProgress, Progress},
     id::{BANK_SIZE, set_bits},
@@ -180,9 +180,9 @@ impl SourceActor {
                 self.heard_params
                     .drain()
                     .for_each(|(index, _)| self.members[index].source.revise());
-                self.voices()
+                self.voices(&device)
             }
-            Deferral::Properties if playback_changed => self.voices(),
+            Deferral::Properties if playback_changed => self.voices(&device),
             Deferral::Everything if playback_changed => match self.with_streams_refilled() {
                 Some(voices) => voices,
                 None => return,
@@ -195,13 +195,20 @@ impl SourceActor {
         tell(&self.mixer, PutBank { snapshot: self.published.clone() });
     }
 
-    fn voices(&self) -> Vec<VoiceSnapshot> {
+    fn voices(&self, device: &DeviceState) -> Vec<VoiceSnapshot> {
         let mut voices = Vec::with_capacity(self.active.count_ones() as usize);
         voices.extend(set_bits(self.active).map(|index| {
             let Member { id, source, .. } = &self.members[index];
-            let (revision, playback) = (source.revision, source.heard_playback().clone());
+            let (revision, mut playback) = (source.revision, source.heard_playback().clone());
+            // The clock runs on without an output, so a source that is held waits as if paused.
+            if device.is_lost {
+                Arc::make_mut(&mut playback).state = SourceState::Paused;
+            }
             let params = self.heard_params.get(&index).unwrap_or(&source.params).clone();
-            let params = source.params_for_renderer(params);
+            let mut params = source.params_for_renderer(params);
+            if !device.routes_mono && source.layout() == Some(Layout::Mono) {
+                params.routing = Routing::Virtual;
+            }
             VoiceSnapshot { id: *id, revision, params, playback, fades: source.fades.clone() }
         }));
         voices
@@ -237,7 +244,12 @@ impl Member {
         events: Events,
     ) -> Result<Vec<BufferId>> {
         let (state, epoch) = (self.source.heard_playback().state, self.source.playback.epoch);
+        let layout = self.source.layout();
         let result = self.source.act(action, progress, device);
+        // The routing that is heard can depend on it.
+        if self.source.layout() != layout {
+            self.source.revise();
+        }
         if result.is_err() {
             // A stream that cannot seek goes back to a play that may have ended meanwhile.
             self.catch_up(progress, events);
@@ -252,7 +264,7 @@ impl Member {
             // A sound can end while its pause is on the way, and the renderer says so only once.
             self.catch_up(progress, events);
         }
-        if device.is_lost && self.source.playback.is_active() {
+        if device.is_lost && !device.holds_when_lost && self.source.playback.is_active() {
             self.source.halt(SourceState::Stopped);
             events.state(SourceState::Stopped);
         }

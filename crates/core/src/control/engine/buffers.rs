@@ -4,16 +4,20 @@ use std::sync::Arc;
 
 use super::Engine;
 use crate::{
-    BufferId, BufferState, Result,
+    BufferId, BufferState, Encoding, Error, Result,
     control::actor::{
         InlineActor,
-        registry::{Adjust, Create, Delete, Describe, Fill, Lend, Registry, Release},
+        registry::{
+            Adjust, Create, Delete, Describe, Fill, GetSamples, Lend, Map, Registry, Release,
+            Replace,
+        },
     },
     error::within_limit,
     limits::MAX_BUFFERS,
     model::{
-        buffer::{BufferInfo, BufferRef, BufferSetting, Content},
+        buffer::{BufferInfo, BufferRef, BufferSetting, Content, MapAction, Samples, SharedMemory},
         event::EventBus,
+        source::Action,
     },
 };
 
@@ -56,7 +60,7 @@ impl Engine {
         within_limit("buffers", ids.len() as u64, MAX_BUFFERS as u64)?;
         let ids = ids.to_vec();
         let deleted = self.buffers.lock().registry().ask(Delete { ids });
-        deleted.map(drop)
+        deleted.map(|contents| contents.iter().for_each(Content::release))
     }
 
     /// Gives up a buffer's name. Sources that hold it play on.
@@ -96,8 +100,63 @@ impl Engine {
         let mut buffers = self.buffers.lock();
         let (filled, replaced) = buffers.registry().ask(Fill { id, content })?;
         let result = filled.map(|buffer| buffers.just_filled = Some(buffer));
-        drop((buffers, replaced));
+        drop(buffers);
+        replaced.release();
         result
+    }
+
+    /// A buffer's stored sound, unless it is empty or a callback's.
+    pub fn buffer_samples(&self, id: BufferId) -> Result<Option<Arc<Samples>>> {
+        self.buffers.lock().registry().ask(GetSamples { id })
+    }
+
+    /// Replaces a buffer's sound from `frame` on by interleaved data, also while it plays.
+    pub fn write_buffer(
+        &self,
+        id: BufferId,
+        frame: u64,
+        encoding: Encoding,
+        bytes: &[u8],
+    ) -> Result<()> {
+        loop {
+            let old = self.buffer_samples(id)?.ok_or(Error::NoSamples { buffer: id })?;
+            old.check_write(frame, encoding, bytes.len())?;
+            if old.writable().is_some() || bytes.is_empty() {
+                return old.write(frame, encoding, bytes);
+            }
+            let new = Arc::new(old.to_writable()?);
+            new.write(frame, encoding, bytes)?;
+            let replace = Replace { id, old: old.clone(), new: new.clone() };
+            if self.buffers.lock().registry().ask(replace)? {
+                self.replace_in_queues(id, &new);
+                return Ok(());
+            }
+        }
+    }
+
+    fn replace_in_queues(&self, id: BufferId, samples: &Arc<Samples>) {
+        if !self.buffer_info(id).is_ok_and(|it| it.in_use) {
+            return;
+        }
+        self.for_sources(
+            |_| u64::MAX,
+            |context, source| {
+                let queue = self.read_source(context, source, |it| it.queue());
+                if queue.is_ok_and(|it| it.entries().any(|it| it.buffer == id)) {
+                    // The source may have been deleted meanwhile.
+                    let _ = self.act(context, source, Action::ReplaceSamples(id, samples.clone()));
+                }
+            },
+        );
+    }
+
+    /// Maps, flushes or unmaps a buffer. Answers with the memory that it maps.
+    pub fn map_buffer(
+        &self,
+        id: BufferId,
+        action: MapAction,
+    ) -> Result<Option<Arc<dyn SharedMemory>>> {
+        self.buffers.lock().registry().ask(Map { id, action })
     }
 
     /// Changes one of a buffer's other attributes.

@@ -63,7 +63,7 @@ impl Engine {
         let context = calls.context(id).ok()?;
         let (pending, deferral) = (std::mem::take(&mut context.pending), context.deferral);
         let listener = pending.listener.then_some(context.listener);
-        let device = calls.device_state();
+        let device = calls.device_state(id);
         drop(calls);
         if pending.context {
             actor.tell(context::Publish { listener });

@@ -160,9 +160,12 @@ impl Engine {
         // The calls that were made for the old backend are in the new one's first scene.
         let garbage = self.flush_with(&mut mixer);
         let (output, old) = mixer.ask(Connect { started, now: self.driver.now() })?;
-        self.calls.lock().output = output;
+        let before = std::mem::replace(&mut self.calls.lock().output, output);
         drop((mixer, garbage));
         self.after_switch();
+        if before.is_some_and(|it| it.connection == Connection::Lost) {
+            self.revisit_sources();
+        }
         old.and_then(|task| self.run_backend_task(task));
         Ok(())
     }

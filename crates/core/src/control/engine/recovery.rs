@@ -29,16 +29,18 @@ impl Engine {
         drop((mixer, clock));
         self.after_switch();
         if connection == Connection::Lost {
-            // An actor stops any source of a lost device that it is called on.
-            self.for_sources(
-                |_| u64::MAX,
-                |context, id| drop(self.act(context, id, Action::CatchUp)),
-            );
+            self.revisit_sources();
             self.flush_now_after(|_| ());
             self.wait_for_callbacks();
         }
         self.shared.event_bus.announce(connection, cause);
         self.start_recovery_thread();
+    }
+
+    /// An actor stops or holds any source of a lost device that it is called on, and lets a held one
+    /// go on once there is an output again.
+    pub(super) fn revisit_sources(&self) {
+        self.for_sources(|_| u64::MAX, |context, id| drop(self.act(context, id, Action::CatchUp)));
     }
 
     /// Renders, unheard, what is due while there is no backend.

@@ -228,7 +228,7 @@ impl Engine {
         let mut actor = actor.lock();
         let mut calls = self.calls.lock();
         let params = calls.bank_of(context, id)?.take_update(id.index());
-        let (deferral, device) = (calls.context(context)?.deferral, calls.device_state());
+        let (deferral, device) = (calls.context(context)?.deferral, calls.device_state(context));
         if let Action::Fade { faded, to, .. } = action
             && let Some(setting) = faded.setting(to)
         {

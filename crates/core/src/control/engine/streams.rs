@@ -157,7 +157,7 @@ impl Engine {
         let (mut suppliers, Stream { context, source, .. }) = (stream.suppliers.lock(), stream);
         loop {
             let mut calls = self.calls.lock();
-            let device = calls.device_state();
+            let device = calls.device_state(*context);
             let view =
                 calls.read(*context, *source).ok().filter(|it| it.is_supplied_by(&stream.link));
             let Some(view) = view else { return Ok(Need::Never) };

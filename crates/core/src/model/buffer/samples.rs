@@ -5,7 +5,7 @@ use std::{ops::Range, sync::Arc};
 use aloud_dsp::{Input, codec};
 use dasp::Sample;
 
-use super::{Content, Encoding, Spec};
+use super::{Content, Encoding, SharedMemory, Spec, Writable};
 use crate::{Error, Result, error::within_limit, limits::MAX_BUFFER_FRAMES};
 
 /// Floats are held within this, so that no sum of voices overflows.
@@ -13,31 +13,38 @@ const LOUDEST: f32 = 65_536.0;
 /// Floats below this become 0, so that no product with a gain is denormal.
 const FAINTEST: f32 = 1e-15;
 
-/// The immutable sound in a buffer.
+/// The sound in a buffer.
 pub struct Samples {
     spec: Spec,
+    /// These never change. Of a writable sound they are how it began.
     planes: Planes,
+    writable: Option<Box<Writable>>,
 }
 
 impl Content {
     /// Copies and decodes interleaved data.
     pub fn decode(spec: Spec, bytes: &[u8]) -> Result<Self> {
+        Ok(Samples::decode(spec, bytes)?.map_or(Self::Empty, |it| Self::Samples(it.into())))
+    }
+}
+
+impl Samples {
+    /// None, if there are no bytes.
+    pub(super) fn decode(spec: Spec, bytes: &[u8]) -> Result<Option<Self>> {
         let unit = spec.checked()?.block_bytes();
         if !bytes.len().is_multiple_of(unit) {
             return Err(Error::PartialFrame { size: bytes.len(), unit });
         }
         if bytes.is_empty() {
-            return Ok(Self::Empty);
+            return Ok(None);
         }
         let frames = bytes.len() / unit * spec.block_frames();
         within_limit("frames in a buffer", frames as u64, MAX_BUFFER_FRAMES as u64)?;
         let mut planes = Planes::new(spec, frames)?;
         planes.decode(spec, bytes, 0);
-        Ok(Self::Samples(Samples { spec, planes }.into()))
+        Ok(Some(Self { spec, planes, writable: None }))
     }
-}
 
-impl Samples {
     /// The format that the samples were given in.
     pub fn spec(&self) -> Spec {
         self.spec
@@ -48,15 +55,30 @@ impl Samples {
         if let Some(samples) = Arc::get_mut(samples) {
             samples.spec = spec;
         } else if samples.spec != spec {
-            let mut planes = Planes::new(spec, samples.planes.frames)?;
-            match &mut planes.data {
-                Data::I16(data) => bytemuck::cast_slice_mut(data),
-                Data::F32(data) => bytemuck::cast_slice_mut(data),
+            let mut copy = Self { spec, ..samples.try_clone()? };
+            if let Some((memory, stored)) = samples.writable().and_then(Writable::memory) {
+                copy = copy.following(stored, Some(memory.clone()))?;
             }
-            .copy_from_slice(samples.planes.bytes());
-            *samples = Arc::new(Self { spec, planes });
+            *samples = Arc::new(copy);
         }
         Ok(())
+    }
+
+    /// The same sound, which from now on follows `memory`, encoded as `spec`.
+    pub fn following(mut self, spec: Spec, memory: Option<Arc<dyn SharedMemory>>) -> Result<Self> {
+        self.writable = Some(Box::new(Writable::new(&self.planes, spec, memory)?));
+        Ok(self)
+    }
+
+    /// A copy of how it began.
+    pub fn try_clone(&self) -> Result<Self> {
+        Ok(Self { spec: self.spec, planes: self.planes.try_clone()?, writable: None })
+    }
+
+    /// What to play in place of the [channels](Self::channel), if the sound can change.
+    #[inline]
+    pub fn writable(&self) -> Option<&Writable> {
+        self.writable.as_deref()
     }
 
     /// The length.
@@ -101,6 +123,32 @@ impl Planes {
         };
         let block = if spec.encoding.bits() == 4 { spec.block_frames() * channels } else { 0 };
         Ok(Self { frames, data, block: zeros(block)? })
+    }
+
+    pub(super) fn try_clone(&self) -> Result<Self> {
+        let data = match &self.data {
+            Data::I16(data) => Data::I16(copy_of(data)?),
+            Data::F32(data) => Data::F32(copy_of(data)?),
+        };
+        Ok(Self { frames: self.frames, data, block: self.block.clone() })
+    }
+
+    /// Replaces `frames` by the first ones of `new`, and tells whether any differed.
+    pub(super) fn update(&mut self, frames: Range<usize>, new: &Self) -> bool {
+        let (ours, width): (&mut [u8], _) = match &mut self.data {
+            Data::I16(data) => (bytemuck::cast_slice_mut(data), 2),
+            Data::F32(data) => (bytemuck::cast_slice_mut(data), 4),
+        };
+        let (theirs, mut changed) = (new.bytes().chunks(new.frames * width), false);
+        for (ours, theirs) in ours.chunks_mut(self.frames * width).zip(theirs) {
+            let ours = &mut ours[frames.start * width..frames.end * width];
+            let theirs = &theirs[..ours.len()];
+            if ours != theirs {
+                ours.copy_from_slice(theirs);
+                changed = true;
+            }
+        }
+        changed
     }
 
     pub fn frames(&self) -> usize {
@@ -226,7 +274,13 @@ fn tame(sample: f32) -> f32 {
     }
 }
 
-fn zeros<T: Clone + Default>(count: usize) -> Result<Box<[T]>> {
+fn copy_of<T: Copy + Default>(data: &[T]) -> Result<Box<[T]>> {
+    let mut copy = zeros(data.len())?;
+    copy.copy_from_slice(data);
+    Ok(copy)
+}
+
+pub(super) fn zeros<T: Clone + Default>(count: usize) -> Result<Box<[T]>> {
     let mut data = crate::error::try_with_capacity(count)?;
     data.resize(count, T::default());
     Ok(data.into_boxed_slice())

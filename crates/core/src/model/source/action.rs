@@ -3,7 +3,10 @@
 use std::{sync::Arc, time::Duration};
 
 use super::{Faded, StreamLink, StreamedSound, Supply};
-use crate::{Format, model::buffer::BufferRef};
+use crate::{
+    BufferId, Format,
+    model::buffer::{BufferRef, Samples},
+};
 
 /// A step in the state machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,6 +45,8 @@ pub(crate) enum Action {
     Attach(Option<BufferRef>),
     Queue(Vec<BufferRef>),
     Unqueue(usize),
+    /// Goes on with a writable copy of a queued buffer.
+    ReplaceSamples(BufferId, Arc<Samples>),
     AttachStream {
         link: Arc<StreamLink>,
         format: Format,
@@ -57,7 +62,7 @@ pub(crate) enum Action {
     CatchUp,
 }
 
-/// The device at the time of a call.
+/// The device at the time of a call, and what the source's context makes of it.
 #[derive(Clone, Copy)]
 pub(crate) struct DeviceState {
     pub clock: Duration,
@@ -65,4 +70,8 @@ pub(crate) struct DeviceState {
     pub is_real_time: bool,
     /// Whether the output is gone for good, so that nothing can play.
     pub is_lost: bool,
+    /// Whether sources then keep their state and place, rather than stop.
+    pub holds_when_lost: bool,
+    /// Whether a mono source obeys its routing.
+    pub routes_mono: bool,
 }

@@ -36,6 +36,8 @@ pub struct Queue {
     kept: u32,
     first: u32,
     end: u32,
+    /// Counts how often the sound of entries was replaced.
+    pub revision: u32,
     /// The frames of the queued entries.
     pub frames: Range<i64>,
     /// The format of the last entry that had one.
@@ -130,6 +132,18 @@ impl Queue {
         let entry = Entry { buffer, samples, frames: start..self.frames.end, place };
         self.cells(self.end..self.end + 1)[0].get_or_init(|| entry);
         self.end += 1;
+    }
+
+    /// Has the entries of `buffer` play `samples`, if those are as long as what they had.
+    pub fn replace(&mut self, buffer: BufferId, samples: &Arc<Samples>) {
+        let mut cells = self.cells(0..self.end).to_vec();
+        for entry in cells[self.first as usize..].iter_mut().filter_map(OnceLock::get_mut) {
+            let length = entry.frames.end - entry.frames.start;
+            if entry.buffer == buffer && length == i64::from(samples.frames()) {
+                entry.samples = Some(samples.clone());
+            }
+        }
+        (self.cells, self.revision) = (Some(cells.into()), self.revision.wrapping_add(1));
     }
 
     /// Removes the first `count` entries.

@@ -101,6 +101,10 @@ impl SourceView<'_> {
         self.playback.queue.get(index.min(self.queued().checked_sub(1)?)).map(|entry| entry.buffer)
     }
 
+    pub(crate) fn queue(&self) -> Queue {
+        self.playback.queue.clone()
+    }
+
     /// The entries that a playing or paused source has yet to finish.
     pub(crate) fn unfinished(&self) -> Option<Queue> {
         self.is_active().then(|| self.playback.queue.without_first(self.processed()))
