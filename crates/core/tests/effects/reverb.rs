@@ -1,6 +1,7 @@
 //! Each setting of the reverbs, and the quality of the tail.
 
 use aloud_core::effect::{EaxReverb, Reverb, Signal};
+use aloud_dsp::{BLOCK, Isa};
 
 use crate::listen::*;
 
@@ -137,6 +138,20 @@ fn the_pan_vectors_steer_and_leave_the_level_alone() {
             assert_direction(&output, want, 0.06);
             assert!(output[0] == omni(plain, &click(RATE)));
         }
+    }
+}
+
+#[test]
+fn a_side_signal_is_as_loud_as_the_middle_and_adds_to_it_in_power() {
+    let level = |mid: f32, side: f32| {
+        let input = [mid, side].map(|gain| [vec![gain], vec![0.0; RATE]].concat());
+        let mut runner = runner(EaxReverb::ROOM, RATE, Signal::MidSide);
+        energy(&run(&mut runner, Isa::best(), BLOCK, Signal::MidSide, &input).concat())
+    };
+    let plain = energy(&field(EaxReverb::ROOM, AHEAD, &click(RATE + 1)).concat());
+    assert_eq!(level(1.0, 0.0), plain);
+    for (mid, side) in [(0.0, 1.0), (0.6, 0.8), (0.6, -0.8)] {
+        assert_near(decibels(level(mid, side) / plain), 0.0, 0.5);
     }
 }
 

@@ -20,9 +20,25 @@ fn a_tone_is_transposed_cleanly_by_semitones_and_cents() {
                 omni(PitchShifter { coarse_tune, fine_tune }, &sine(want / ratio, 1.0, RATE / 2));
             let what = format!("{want} Hz at {coarse_tune} and {fine_tune}");
             assert!(impurity(&output, want) < -30.0, "{} dB for {what}", impurity(&output, want));
-            assert!((0.7..1.01).contains(&amplitude(&output, want)), "the level of {what}");
+            assert!(
+                (0.88..1.01).contains(&(amplitude(&output, want) * ratio.max(1.0).sqrt() as f32)),
+                "the level of {what}"
+            );
         }
     }
+}
+
+#[test]
+fn the_harmonics_of_a_low_voice_stay_apart() {
+    let mut voice = vec![0.0; RATE / 2];
+    for harmonic in 1..12 {
+        let partial = sine(90.0 * f64::from(harmonic), 0.2 / harmonic as f32, RATE / 2);
+        voice.iter_mut().zip(partial).for_each(|(sum, sample)| *sum += sample);
+    }
+    let output = omni(PitchShifter::default(), &voice);
+    let power = |harmonic| amplitude(&output, 180.0 * f64::from(harmonic)).powi(2) / 2.0;
+    let mean = energy(&output[RATE / 4..]) / (RATE / 4) as f32;
+    assert_near((1..12).map(power).sum::<f32>() / mean, 1.0, 0.002);
 }
 
 #[test]
@@ -35,7 +51,7 @@ fn each_note_of_a_chord_is_transposed_and_stays_in_its_place() {
     let output = run(&mut runner, Isa::best(), BLOCK, Signal::Field, &input);
     for (hz, direction) in [(800.0, RIGHT), (3000.0, BEHIND)] {
         let level = amplitude(&output[0], hz);
-        assert!(level > 0.35);
+        assert!(level > 0.3);
         for (plane, gain) in output.iter().zip(direction) {
             assert_near(amplitude(plane, hz) / level, gain.abs(), 0.01);
         }
@@ -52,7 +68,7 @@ fn what_is_raised_past_half_the_rate_does_not_fold_back() {
 fn with_no_shift_the_sound_is_only_a_window_late() {
     let noise = Random(1).noise(9000);
     let output = omni(PitchShifter { coarse_tune: 0, fine_tune: 0 }, &noise);
-    assert!(output[1024..].iter().zip(&noise).all(|(got, want)| (got - want).abs() < 1e-4));
+    assert!(output[2048..].iter().zip(&noise).all(|(got, want)| (got - want).abs() < 1e-4));
 }
 
 #[test]

@@ -23,6 +23,9 @@ const HIGHEST: f32 = 0.46;
 
 const QUALITY: f32 = 5.0;
 
+/// The envelope is smoothed again, this many times as fast. Its ripple would make harmonics.
+const SMOOTHING: f32 = 32.0;
+
 /// A resonance that rises in pitch as the sound gets louder, like a wah pedal.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Autowah {
@@ -67,7 +70,8 @@ pub struct AutowahProcessor {
     /// The share of the gap that the envelope closes in a frame.
     attack: f32,
     release: f32,
-    envelope: f32,
+    /// Before and after smoothing.
+    envelope: [f32; 2],
     tuning: Crossfade<Tuning>,
     filters: Box<[Filters]>,
 }
@@ -81,7 +85,7 @@ impl Processor for AutowahProcessor {
             Ok(Filters { lanes, state: Default::default() })
         })?;
         let tuning = Crossfade::new(rate, 1);
-        Ok(Self { rate, signal, attack: 0.0, release: 0.0, envelope: 0.0, tuning, filters })
+        Ok(Self { rate, signal, attack: 0.0, release: 0.0, envelope: [0.0; 2], tuning, filters })
     }
 
     fn update(&mut self, wah: &Autowah) {
@@ -97,7 +101,7 @@ impl Processor for AutowahProcessor {
 
     fn reset(&mut self) {
         self.tuning.finish();
-        self.envelope = 0.0;
+        self.envelope = [0.0; 2];
         self.filters.iter_mut().for_each(|filters| filters.state = Default::default());
     }
 
@@ -118,16 +122,18 @@ impl AutowahProcessor {
     #[inline(always)]
     fn run<S: Simd>(&mut self, simd: S, levels: &mut [f32], planes: &mut [&mut [f32]]) {
         let (mut dampings, mut boosts) = ([0.0; BLOCK], [0.0; BLOCK]);
-        let mut envelope = self.envelope;
+        let [mut envelope, mut smoothed] = self.envelope;
+        let smoothing = (SMOOTHING * self.attack.max(self.release)).min(1.0);
         for ((level, damping), boost) in levels.iter_mut().zip(&mut dampings).zip(&mut boosts) {
             let gap = level.max(TINY) - envelope;
             envelope += gap * if gap > 0.0 { self.attack } else { self.release };
+            smoothed += (envelope - smoothed) * smoothing;
             self.tuning.step();
             let sweep;
             [sweep, *damping, *boost] = self.tuning.blend(|it| [it.sweep, it.damping, it.boost]);
-            *level = envelope * sweep;
+            *level = smoothed * sweep;
         }
-        self.envelope = envelope;
+        self.envelope = [envelope, smoothed];
 
         let lowest = LOWEST_HZ / self.rate as f32;
         let [mut a, mut b, mut c] = [[0.0; BLOCK]; 3];

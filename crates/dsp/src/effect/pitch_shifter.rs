@@ -13,13 +13,14 @@ use crate::biquad::level;
 use crate::fft::{Fft, Row, WIDTH, fold_conjugate, unfold};
 use peaks::PeakShifter;
 
-/// A window is the next power of two above this.
-const WINDOW_SECONDS: f32 = 0.02;
+/// A window is the next power of two above this. Half as long would not tell the harmonics of a
+/// man's voice apart, which then sounds rough.
+const WINDOW_SECONDS: f32 = 0.04;
 
 /// Windows that cover each frame.
 const OVERLAP: usize = 4;
 
-/// Changes the pitch and keeps the tempo. The sound comes about 21 ms late.
+/// Changes the pitch and keeps the tempo. The sound comes 43 ms late at 48 kHz.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PitchShifter {
     /// Semitones: -12 to 12.
@@ -158,7 +159,7 @@ impl PitchShifterProcessor {
         let hop = length / OVERLAP;
         // The squares of the overlapping windows add up to 1.5. A raised sound is turned down, as
         // it is in OpenAL Soft.
-        let gain = 1.0 / (1.5 * (length / 2) as f32 * self.ratio.max(1.0).sqrt().sqrt());
+        let gain = 1.0 / (1.5 * (length / 2) as f32 * self.ratio.max(1.0).sqrt());
         for channel in &mut self.channels {
             channel.output.copy_within(hop.., 0);
             channel.output[length - hop..].fill(0.0);

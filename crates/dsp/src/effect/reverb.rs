@@ -49,11 +49,12 @@ struct InputFilters {
     late: [f32; BLOCK],
 }
 
-/// Applies an [`EaxReverb`], or a [`Reverb`] converted to one, to the W plane of a field.
+/// Applies an [`EaxReverb`], or a [`Reverb`] converted to one, to the W plane of a field or to
+/// [mid and side](Signal::MidSide).
 #[derive(Debug)]
 pub struct ReverbProcessor {
     rate: u32,
-    /// Version 1 has two sides, and one tank that takes every change as it comes.
+    /// Version 1 has one tank, which takes every change as it comes.
     version_1: bool,
     sides: Box<[InputFilters]>,
     /// The first is fed. The other rings on with an earlier room, or is idle.
@@ -72,7 +73,8 @@ impl Processor for ReverbProcessor {
 
     fn new(rate: u32, signal: Signal) -> Result<Self, OutOfMemory> {
         let version_1 = signal == Signal::Version1;
-        let (sides, tanks) = if version_1 { (2, 1) } else { (1, 2) };
+        let sides = if version_1 || signal == Signal::MidSide { 2 } else { 1 };
+        let tanks = if version_1 { 1 } else { 2 };
         let (tone, late) = (<[Biquad; 2]>::default, [0.0; BLOCK]);
         Ok(Self {
             rate,
@@ -185,6 +187,12 @@ impl ReverbProcessor {
 
     #[inline(always)]
     fn run_tanks<S: Simd>(&mut self, simd: S) {
+        if self.sides.len() == 2 && !self.version_1 {
+            let [mid, side] = self.input.each_mut().map(|parts| parts.as_flattened_mut());
+            for (mid, side) in mid.iter_mut().zip(side) {
+                (*mid, *side) = (*mid + *side, *mid - *side);
+            }
+        }
         for (index, tank) in self.tanks.iter_mut().enumerate() {
             if index > 0 && !tank.is_ringing() {
                 break;

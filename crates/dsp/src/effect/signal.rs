@@ -13,6 +13,9 @@ pub const FIELD_PLANES: usize = 4;
 pub enum Signal {
     /// A first-order ambisonic field in ACN order and SN3D scaling. Y is left, Z up and X ahead.
     Field,
+    /// For a reverb alone. A field comes out, but what goes in is W and a side signal, which is as
+    /// loud and answers differently. It carries the width of sounds that have several channels.
+    MidSide,
     /// A plane for each speaker.
     Speakers(Speakers),
     /// Only for replaying recordings of version 1. Left and right go in; front left, front right,
@@ -24,20 +27,24 @@ impl Signal {
     /// How many planes a processor is given.
     pub fn planes(&self) -> usize {
         match self {
-            Self::Field | Self::Version1 => FIELD_PLANES,
+            Self::Field | Self::MidSide | Self::Version1 => FIELD_PLANES,
             Self::Speakers(speakers) => speakers.count,
         }
     }
 
     /// How many of them, from the first, carry input.
     pub fn channels(&self) -> usize {
-        self.speakers().map_or(FIELD_PLANES, |speakers| speakers.count)
+        match self {
+            Self::Field => FIELD_PLANES,
+            Self::MidSide | Self::Version1 => 2,
+            Self::Speakers(speakers) => speakers.count,
+        }
     }
 
     /// The speakers that the input is meant for, unless it is a field.
     pub fn speakers(&self) -> Option<Speakers> {
         match self {
-            Self::Field => None,
+            Self::Field | Self::MidSide => None,
             Self::Speakers(speakers) => Some(*speakers),
             Self::Version1 => Some(Speakers::new([Some(-0.5), Some(0.5)])),
         }

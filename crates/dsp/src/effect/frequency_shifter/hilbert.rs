@@ -11,7 +11,7 @@ use crate::biquad::level;
 use crate::effect::flush;
 
 /// Second-order sections in each branch.
-const SECTIONS: usize = 6;
+const SECTIONS: usize = 7;
 
 /// The outputs are in quadrature from here to as far below half the rate.
 const LOWEST_HZ: f64 = 20.0;

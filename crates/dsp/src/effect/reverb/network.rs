@@ -25,7 +25,7 @@ pub(super) type Input = [[[f32; CHUNK]; 2]; 2];
 
 #[derive(Debug)]
 pub(super) struct Network {
-    /// What the reflections and the tail are made from. Only version 1 has two, left and right.
+    /// What the reflections and the tail are made from. One signal, or left and right.
     inputs: Box<[Lines<2>]>,
     allpasses: [Lines<4>; 2],
     diffusers: [Lines<LINES>; 2],
