@@ -82,7 +82,7 @@ impl Processor for ReverbProcessor {
             sides: try_boxed(sides, |_| {
                 Ok(InputFilters { tone: tone(), late_tone: tone(), late })
             })?,
-            tanks: try_boxed(tanks, |_| Tank::new(rate, sides))?,
+            tanks: try_boxed(tanks, |_| Tank::new(rate, sides, version_1))?,
             settings: EaxReverb::GENERIC,
             design: Design::default(),
             input: Default::default(),

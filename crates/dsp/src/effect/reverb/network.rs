@@ -33,10 +33,11 @@ pub(super) struct Network {
     damping: [[[f32; LINES]; 2]; 2],
     /// The modulation's phase for the old design and for the new. Each keeps its own phase_step.
     phases: [u32; 2],
+    version_1: bool,
 }
 
 impl Network {
-    pub fn new(rate: u32, sides: usize) -> Result<Self, OutOfMemory> {
+    pub fn new(rate: u32, sides: usize, version_1: bool) -> Result<Self, OutOfMemory> {
         let longest = |ms: &[f32]| frames(0.001 * ms.iter().copied().fold(0.0, f32::max), rate);
         let allpasses = |stage: usize| Lines::new(longest(&design::EARLY_ALLPASSES[stage]));
         let diffusers = |stage: usize| Lines::new(longest(&design::DIFFUSERS[stage]));
@@ -47,6 +48,7 @@ impl Network {
             loops: Lines::new(frames(design::LONGEST_LOOP, rate))?,
             damping: Default::default(),
             phases: [0; 2],
+            version_1,
         })
     }
 
@@ -220,16 +222,19 @@ impl Network {
         chunks: &mut [Chunk<S>; LINES],
     ) {
         let simd = now.ramp.simd;
+        // Version 1 fades both shelves, frame by frame. Once in a chunk is as smooth.
+        let by_frame = FADING && self.version_1;
+        let damps_bass = by_frame || now.new.damps_bass || FADING && now.old.damps_bass;
         transpose(chunks);
         for (shelf, saved) in self.damping.iter_mut().enumerate() {
-            if shelf == 0 && !FADING && !now.new.damps_bass {
+            if shelf == 0 && !damps_bass {
                 *saved = Default::default();
                 continue;
             }
             let mut step = now.damping(shelf, 0);
             let mut state = [Chunk::load_array(simd, saved[0]), Chunk::load_array(simd, saved[1])];
             for (index, frame) in chunks.iter_mut().enumerate() {
-                if FADING {
+                if by_frame {
                     step = now.damping(shelf, index);
                 }
                 *frame = step.apply(&mut state, *frame);

@@ -34,9 +34,9 @@ pub(super) struct Tank {
 }
 
 impl Tank {
-    pub fn new(rate: u32, sides: usize) -> Result<Self, OutOfMemory> {
+    pub fn new(rate: u32, sides: usize, version_1: bool) -> Result<Self, OutOfMemory> {
         Ok(Self {
-            network: Network::new(rate, sides)?,
+            network: Network::new(rate, sides, version_1)?,
             design: Crossfade::new(rate, CHUNK),
             input_gains: [1.0; 2],
             peak: 0.0,
