@@ -121,7 +121,8 @@ fn render_through_every_change(prepare: impl FnOnce(&Device)) {
         context.source().buffer(&note(mono)).play().unwrap();
         play(mono).fade_out(time_of(700)).unwrap();
     }
-    for effect in (0..=0x8000).filter_map(Effect::of_type) {
+    slot.set_response(Some(&note(mono))).unwrap();
+    for effect in (0..=0xA000).filter_map(Effect::of_type) {
         after! { slot.set_effect(effect).unwrap(); }
     }
 

@@ -3,14 +3,14 @@
 use std::{fmt, sync::Arc};
 
 use aloud_core::{
-    Result, SlotId,
+    BufferId, Result, SlotId,
     effect::Effect,
     raw::{ContextSetting, Slot, SlotSetting},
 };
 
 use parking_lot::Mutex;
 
-use crate::Context;
+use crate::{Buffer, Context};
 
 /// Runs one effect on the sum of what sources [send](crate::Source::set_send) to it, and adds the
 /// result to the output, or to [another slot](Self::set_target).
@@ -23,6 +23,7 @@ pub struct EffectSlot(Arc<Named>);
 struct Named {
     context: Context,
     id: SlotId,
+    response: Mutex<Option<Buffer>>,
     target: Mutex<Option<EffectSlot>>,
 }
 
@@ -36,7 +37,12 @@ impl EffectSlot {
     pub(crate) fn new(context: &Context, effect: Effect) -> Result<Self> {
         let acoustics = context.engine().set_context(context.id(), ContextSetting::AddSlots(1))?;
         let id = acoustics.slots[acoustics.slots.len() - 1].id;
-        let slot = Self(Arc::new(Named { context: context.clone(), id, target: Mutex::default() }));
+        let slot = Self(Arc::new(Named {
+            context: context.clone(),
+            id,
+            response: Mutex::default(),
+            target: Mutex::default(),
+        }));
         slot.set_effect(effect)?;
         Ok(slot)
     }
@@ -51,7 +57,7 @@ impl EffectSlot {
     }
 
     fn read(&self) -> Slot {
-        let slot = self.0.context.read(|it| it.acoustics.slot(self.0.id).copied());
+        let slot = self.0.context.read(|it| it.acoustics.slot(self.0.id).cloned());
         slot.expect("a handle keeps its slot alive")
     }
 
@@ -68,6 +74,23 @@ impl EffectSlot {
     /// The effect.
     pub fn effect(&self) -> Effect {
         self.read().effect.expect("a slot is made with an effect")
+    }
+
+    /// Sets the impulse response that a [`Convolution`](crate::effect::Convolution) plays the sound
+    /// through, of up to [`MAX_RESPONSE_SECONDS`](crate::limits::MAX_RESPONSE_SECONDS). The buffer
+    /// is in use meanwhile. A new response starts from silence, and the old one fades out.
+    pub fn set_response(&self, response: Option<&Buffer>) -> Result<()> {
+        let context = &self.0.context;
+        let id = response.map_or(Ok(BufferId(0)), |buffer| buffer.id_on(context.device()))?;
+        let mut kept = self.0.response.lock();
+        context.engine().set_response(context.id(), self.0.id, id)?;
+        *kept = response.cloned();
+        Ok(())
+    }
+
+    /// The buffer with the impulse response.
+    pub fn response(&self) -> Option<Buffer> {
+        self.0.response.lock().clone()
     }
 
     /// Scales the effect's output, from 0 to 1.

@@ -46,6 +46,7 @@ pub const AL_EXTENSION_NAMES: &[&str] = &[
     "AL_SOFT_source_start_delay",
     "AL_SOFT_UHJ",
     "AL_SOFT_UHJ_ex",
+    "AL_SOFTX_convolution_effect",
     "AL_SOFTX_source_panning",
 ];
 
@@ -54,6 +55,7 @@ pub const ALC_EXTENSION_NAMES: &[&str] = &[
     "ALC_ENUMERATION_EXT",
     "ALC_EXT_CAPTURE",
     "ALC_EXT_debug",
+    "ALC_EXT_DEDICATED",
     "ALC_EXT_direct_context",
     "ALC_EXT_disconnect",
     "ALC_EXT_EFX",

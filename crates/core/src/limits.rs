@@ -22,6 +22,8 @@ pub const MAX_TABLE: usize = 1 << 20;
 pub const MAX_CONTEXTS: usize = 1_024;
 /// Effect slots in one context.
 pub const MAX_SLOTS: usize = 64;
+/// Seconds in the impulse response of a convolution.
+pub const MAX_RESPONSE_SECONDS: u32 = 60;
 /// Sends that each source has unless the device is asked for another number.
 pub const DEFAULT_SENDS: usize = 2;
 /// The most sends that a source can have.

@@ -81,7 +81,18 @@ impl Svf {
                 self.state[0] *= ratio * ratio;
             }
         }
-        let output = shape.step().apply(&mut self.state, sample);
+        self.tick_with(&shape.step(), sample)
+    }
+
+    /// The step that every tick takes from now on, unless the shape is changing.
+    pub fn steady_step(&self) -> Option<Step> {
+        (self.ramp_left == 0).then(|| self.to.step())
+    }
+
+    /// A tick with a [steady step](Self::steady_step), which spares working it out.
+    #[inline]
+    pub fn tick_with(&mut self, step: &Step, sample: f32) -> f32 {
+        let output = step.apply(&mut self.state, sample);
         if self.state[0].abs() + self.state[1].abs() < TINY {
             std::hint::cold_path();
             self.state = [0.0; 2];

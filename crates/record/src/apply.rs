@@ -13,7 +13,7 @@ use aloud_core::{
         BANK_SIZE, BankProgress, BankSnapshot, CallbackStream, ContextSnapshot, Playback, Queue,
         ReadAhead, Scene, SceneBuilder, Setup, VoiceSnapshot, set_bits,
     },
-    raw::{Position, Spec, within_limit},
+    raw::{Position, Slot, Spec, within_limit},
 };
 
 use super::{
@@ -62,6 +62,16 @@ struct ReplayVoice {
     /// The format that the program gave. Stored sounds are decoded already.
     given: Option<Spec>,
     callback: Option<Arc<CallbackReplay>>,
+}
+
+/// How many effects a slot counts as: one, and another for each four seconds of each channel of its
+/// response.
+fn memory_cost(slot: &Slot) -> u64 {
+    let samples = slot.response.as_ref().and_then(|response| response.samples());
+    1 + samples.map_or(0, |samples| {
+        let format = samples.spec().format;
+        u64::from(samples.frames() / format.rate) * format.channels() as u64 / 4
+    })
 }
 
 impl ReplayState {
@@ -142,7 +152,7 @@ impl ReplayState {
                 }
                 let all = self.contexts.values().map(|it| &*it.acoustics).chain([&acoustics]);
                 let effects = all.flat_map(|it| &it.slots).filter(|slot| slot.effect.is_some());
-                within_limit("effects in a replay", effects.count() as u64, MOST_EFFECTS)?;
+                within_limit("effects in a replay", effects.map(memory_cost).sum(), MOST_EFFECTS)?;
                 Arc::new(acoustics)
             }
         };

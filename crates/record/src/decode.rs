@@ -3,15 +3,15 @@
 use std::{sync::Arc, time::Duration};
 
 use aloud_core::{
-    Filter, Format, SlotId,
-    effect::{Effect, Value},
+    BufferId, Filter, Format, SlotId,
+    effect::{Effect, Response, Value},
     limits::{MAX_SENDS, MAX_SLOTS, OUTPUT_RATES},
     raw::internal::{
         BANK_SIZE, BufferedFrames, Checkpoint, Fade, Fades, Property, PropertyValue, Range, TAIL,
         VoiceCheckpoint,
     },
     raw::{
-        Acoustics, AuxSend, ContextSetting, Convention, Listener, ListenerSetting, Params,
+        Acoustics, AuxSend, Content, ContextSetting, Convention, Listener, ListenerSetting, Params,
         Position, Slot, SlotSetting, SourceSetting, Spec,
     },
 };
@@ -130,6 +130,11 @@ pub(crate) fn acoustics(from: &schema::Acoustics, blobs: &mut BlobReader) -> Che
     require(from.slots.is_sorted_by(|a, b| a.id < b.id), "effect slots are out of order")?;
     for from in &from.slots {
         let mut slot = Slot::new(SlotId(from.id));
+        if let Some(response) = &from.response {
+            let spec = spec(present(response.format, "a response's format")?)?.decoded();
+            let sound = Content::Samples(blobs.sound(response.sound, spec)?);
+            slot.response = Some(Response::new(BufferId(response.buffer), sound)?);
+        }
         slot.apply(SlotSetting::Effect(effect(from.effect_type, &from.first_parameters)?))?;
         slot.apply(SlotSetting::Effect(effect(from.effect_type, &from.parameters)?))?;
         slot.apply(SlotSetting::Gain(from.gain))?;

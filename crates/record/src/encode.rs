@@ -163,17 +163,6 @@ pub(crate) fn context(
 }
 
 fn acoustics(acoustics: &Acoustics, blobs: &mut BlobWriter) -> schema::Acoustics {
-    let slot =
-        |&Slot { id, effect, gain, auto_send, target, generation, first_effect }| schema::Slot {
-            id: id.0,
-            gain,
-            auto_send,
-            generation,
-            effect_type: effect.as_ref().map_or(0, Effect::al_type),
-            parameters: parameters(effect),
-            first_parameters: parameters(first_effect),
-            target: target.map_or(0, |target| target.0),
-        };
     for effect in acoustics.slots.iter().filter_map(|slot| slot.effect.as_ref()) {
         blobs.require(Feature::Effect(effect.al_type()));
     }
@@ -187,7 +176,32 @@ fn acoustics(acoustics: &Acoustics, blobs: &mut BlobWriter) -> schema::Acoustics
         doppler_factor: acoustics.doppler_factor,
         doppler_velocity: acoustics.doppler_velocity,
         speed_of_sound: acoustics.speed_of_sound,
-        slots: acoustics.slots.iter().map(slot).collect(),
+        slots: acoustics.slots.iter().map(|it| slot(it, blobs)).collect(),
+    }
+}
+
+fn slot(slot: &Slot, blobs: &mut BlobWriter) -> schema::Slot {
+    let Slot { id, effect, gain, auto_send, target, ref response, generation, first_effect } =
+        *slot;
+    let heard = response.as_ref().filter(|_| matches!(effect, Some(Effect::Convolution(_))));
+    schema::Slot {
+        id: id.0,
+        gain,
+        auto_send,
+        generation,
+        effect_type: effect.as_ref().map_or(0, Effect::al_type),
+        parameters: parameters(effect),
+        first_parameters: parameters(first_effect),
+        target: target.map_or(0, |target| target.0),
+        response: heard.and_then(|response| {
+            let samples = response.samples()?;
+            let format = Some(spec(samples.spec().decoded(), blobs));
+            Some(schema::Response {
+                buffer: response.buffer().0,
+                sound: blobs.sound(samples),
+                format,
+            })
+        }),
     }
 }
 

@@ -186,6 +186,18 @@ pub struct Slot {
     pub first_parameters: Vec<Parameter>,
     #[prost(uint32, tag = 8)]
     pub target: u32,
+    #[prost(message, tag = 9)]
+    pub response: Option<Response>,
+}
+
+#[derive(Clone, PartialEq, Message)]
+pub struct Response {
+    #[prost(uint32, tag = 1)]
+    pub buffer: u32,
+    #[prost(uint64, tag = 2)]
+    pub sound: u64,
+    #[prost(message, tag = 3)]
+    pub format: Option<Format>,
 }
 
 #[derive(Clone, PartialEq, Message)]

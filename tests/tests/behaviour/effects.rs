@@ -3,7 +3,7 @@
 use aloud::{
     Channel, EffectSlot,
     ErrorKind::*,
-    Filter, Source,
+    Filter, Format, Source,
     effect::{EaxReverb, Echo, Equalizer, Reverb},
 };
 use aloud_tests::*;
@@ -120,4 +120,20 @@ fn a_tail_outlives_its_source_and_new_settings_but_not_a_new_type_of_effect() {
     assert!(before > 1e-3 && tail.level() > 0.3 * before && tail.rms(Channel::Left) > 0.0);
     slot.set_effect(Reverb::default()).unwrap();
     assert!(rig.listen().is_silent());
+}
+
+#[test]
+fn each_side_of_a_stereo_sound_and_its_middle_are_as_wet_as_a_mono_one() {
+    let energy = |format: Format, frame: &[f32]| {
+        let mut rig = Rig::default();
+        let slot = rig.context.create_effect_slot(EaxReverb::ROOM).unwrap();
+        let pulse = rig.device.buffer(format, frame).unwrap();
+        rig.context.source().buffer(&pulse).filter(MUTE).send(&slot).play().unwrap();
+        rig.render(5 * WINDOW).level().powi(2)
+    };
+    let mono = energy(Format::mono(RATE), &[1.0]);
+    for frame in [[1.0, 1.0], [1.0, 0.0], [0.0, 1.0]] {
+        let decibels = 10.0 * (energy(Format::stereo(RATE), &frame) / mono).log10();
+        assert!(decibels.abs() < 1.0, "{decibels} dB for {frame:?}");
+    }
 }

@@ -7,6 +7,7 @@ mod buffers;
 mod callbacks;
 mod clicks;
 mod control;
+mod convolution;
 mod determinism;
 mod effect_routing;
 mod effects;

@@ -117,6 +117,8 @@ impl Scene {
         buffers[3].fill_with(Format::stereo(32_000), supply).unwrap();
         let slots = [Effect::from(EaxReverb::ROOM), Echo::default().into()];
         let slots = slots.map(|effect| rig.context.create_effect_slot(effect).unwrap());
+        let response = rig.device.buffer(Format::stereo(44_100), &tone(90.0, 3_000)).unwrap();
+        slots.iter().for_each(|slot| slot.set_response(Some(&response)).unwrap());
         let (channels, rate) = (1.try_into().unwrap(), 11_025.try_into().unwrap());
         let sound = Sound::from_source(SamplesBuffer::new(channels, rate, loud(9_000))).unwrap();
         let sources = buffers.iter().map(|buffer| rig.context.source().buffer(buffer));
@@ -210,7 +212,8 @@ impl Scene {
             ])),
             45 => slot.set_effect(change.tune(slot.effect())).and(slot.set_gain(a)),
             46 | 47 => {
-                let effect = Effect::of_type(change.pick(&[1, 2, 3, 4, 5, 9, 11, 12, 0x8000]));
+                let types: Vec<_> = (1..=12).chain([0x8000, 0x9000, 0x9001, 0xA000]).collect();
+                let effect = Effect::of_type(change.pick(&types));
                 slot.set_effect(change.tune(effect.unwrap()))
             }
             48 => {

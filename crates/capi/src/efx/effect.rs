@@ -2,7 +2,7 @@
 
 use aloud::{
     Error,
-    effect::{Effect, Value},
+    effect::{Convolution, Effect, Value},
 };
 
 use super::objects::{Object, Objects};
@@ -22,7 +22,9 @@ impl Object for Option<Effect> {
 
 /// The value of a parameter, if it comes in `T`.
 fn value<T: Number>(effect: &Option<Effect>, param: i32) -> Result<Value> {
-    match effect.and_then(|effect| effect.get(param)) {
+    // A convolution's two vectors have numbers only for recordings.
+    let numbered = effect.filter(|effect| !matches!(effect, Effect::Convolution(_)));
+    match numbered.and_then(|effect| effect.get(param)) {
         Some(value @ Value::Int(_)) => only_as(T::IS_INTEGER, "an integer").map(|()| value),
         Some(value) => only_as(!T::IS_INTEGER, "floats").map(|()| value),
         None => unknown(AL_INVALID_ENUM, "a property of this type of effect", param),
@@ -38,6 +40,14 @@ fn change<G: Given>(effect: &mut Option<Effect>, param: i32, given: G) -> Result
             }
             fresh => fresh,
         };
+        return Ok(());
+    }
+    if let (AL_ORIENTATION, Some(old @ Effect::Convolution(_))) = (param, &mut *effect) {
+        only_as(!G::Number::IS_INTEGER, "floats")?;
+        let [a, b, c, d, e, f] = given.floats()?;
+        let new = Effect::from(Convolution { forward: [a, b, c], up: [d, e, f] });
+        new.check().map_err(Error::from)?;
+        *old = new;
         return Ok(());
     }
     let value = match value::<G::Number>(effect, param)? {
@@ -57,6 +67,11 @@ fn get<W: Wanted>(call: Call, effect: u32, param: i32, out: W) {
         context.playback.effects.with(effect, |effect| {
             if param == AL_EFFECT_TYPE {
                 return out.integer(effect.map_or(AL_EFFECT_NULL, |effect| effect.al_type()));
+            }
+            if let (AL_ORIENTATION, Some(Effect::Convolution(it))) = (param, &effect) {
+                only_as(!W::Number::IS_INTEGER, "floats")?;
+                let ([a, b, c], [d, e, f]) = (it.forward, it.up);
+                return out.floats([a, b, c, d, e, f]);
             }
             match value::<W::Number>(effect, param)? {
                 Value::Int(value) => out.integer(value),

@@ -1,7 +1,7 @@
 //! Auxiliary effect slots.
 
 use aloud::{
-    SlotId,
+    BufferId, SlotId,
     effect::Effect,
     raw::{ContextSetting, Slot, SlotSetting},
 };
@@ -16,7 +16,7 @@ use crate::{
 };
 
 pub(crate) fn existing_slot(context: &Context, slot: SlotId) -> Result<Slot> {
-    context.read(|it| Ok(*it.acoustics.slot(slot)?))
+    context.read(|it| Ok(it.acoustics.slot(slot)?.clone()))
 }
 
 /// Applies the user's boost to a reverb. What its gain has no room for goes to its reflections and
@@ -47,6 +47,10 @@ fn set<G: Given>(call: Call, slot: SlotId, param: i32, given: G) {
                 loaded.insert(slot, name);
                 Ok(())
             }
+            AL_BUFFER => {
+                let buffer = BufferId(given.integer()? as u32);
+                Ok(context.engine.set_response(context.id, slot, buffer)?)
+            }
             AL_EFFECTSLOT_GAIN => {
                 only_as(!G::Number::IS_INTEGER, "a float")?;
                 apply(SlotSetting::Gain(given.float()?))
@@ -66,7 +70,7 @@ fn set<G: Given>(call: Call, slot: SlotId, param: i32, given: G) {
 
 fn get<W: Wanted>(call: Call, slot: SlotId, param: i32, out: W) {
     al(call, |context| {
-        let Slot { gain, auto_send, target, .. } = existing_slot(context, slot)?;
+        let Slot { gain, auto_send, target, response, .. } = existing_slot(context, slot)?;
         match param {
             AL_EFFECTSLOT_EFFECT => {
                 out.integer(*context.slot_effects.lock().get(&slot).unwrap_or(&0))
@@ -75,6 +79,7 @@ fn get<W: Wanted>(call: Call, slot: SlotId, param: i32, out: W) {
                 only_as(!W::Number::IS_INTEGER, "a float")?;
                 out.float(gain)
             }
+            AL_BUFFER => out.integer(response.map_or(0, |it| it.buffer().0)),
             AL_EFFECTSLOT_AUXILIARY_SEND_AUTO => out.integer(auto_send),
             AL_EFFECTSLOT_TARGET_SOFT => out.integer(target.map_or(0, |it| it.0)),
             _ => unknown(AL_INVALID_ENUM, "a property of an effect slot", param),

@@ -94,3 +94,30 @@ fn a_send_is_heard_through_its_slot_which_it_keeps_alive() {
     alDeleteAuxiliaryEffectSlots(1, list(&[slot]));
     assert!(!alIsAuxiliaryEffectSlot(slot));
 }
+
+#[test]
+fn a_slot_convolves_with_its_buffer_which_it_keeps_alive() {
+    let (fixture, slot) = (Fixture::new(), slot_with(effect(AL_EFFECT_CONVOLUTION_SOFT)));
+    let source = looping(note(500.0));
+    let dry = fixture.listen().level();
+    let response = buffer_of(AL_FORMAT_MONO_FLOAT32, &[-0.75]);
+    alAuxiliaryEffectSloti(slot, AL_BUFFER, response.0 as i32);
+    raises(AL_INVALID_NAME, || alAuxiliaryEffectSloti(slot, AL_BUFFER, 999));
+    assert_eq!(one(0, |out| alGetAuxiliaryEffectSloti(slot, AL_BUFFER, out)), response.0 as i32);
+    alSource3i(source, AL_AUXILIARY_SEND_FILTER, slot.0 as i32, 0, 0);
+    assert_near(fixture.listen().level(), 0.25 * dry);
+    raises(AL_INVALID_OPERATION, || alDeleteBuffers(1, list(&[response])));
+    alAuxiliaryEffectSloti(slot, AL_BUFFER, 0);
+    raises(AL_NO_ERROR, || alDeleteBuffers(1, list(&[response])));
+    assert_near(fixture.listen().level(), dry);
+}
+
+#[test]
+fn a_convolution_has_an_orientation_and_nothing_else() {
+    let (_fixture, name) = (Fixture::new(), effect(AL_EFFECT_CONVOLUTION_SOFT));
+    let turned = [1.0, 0.0, 0.0, 0.0, 1.0, 0.0];
+    alEffectfv(name, AL_ORIENTATION, list(&turned));
+    raises(AL_INVALID_VALUE, || alEffectfv(name, AL_ORIENTATION, list(&[f32::NAN; 6])));
+    raises(AL_INVALID_ENUM, || alEffectfv(name, 1, list(&turned)));
+    assert_eq!(read(9.0, |out| alGetEffectfv(name, AL_ORIENTATION, out)), turned);
+}

@@ -11,6 +11,7 @@
 //! ```
 
 mod parameter;
+mod response;
 mod runner;
 mod tables;
 
@@ -24,6 +25,8 @@ pub use aloud_dsp::effect::{ImpulseResponse, Signal, Speakers};
 pub use parameter::EffectError;
 #[doc(hidden)]
 pub use parameter::{Kind, Parameter, Value};
+#[doc(hidden)]
+pub use response::Response;
 #[doc(hidden)]
 pub use runner::EffectRunner;
 
@@ -162,8 +165,18 @@ impl Effect {
     /// Whether the effect places its output by itself, and so hears only the W plane of a field.
     #[doc(hidden)]
     pub fn is_omnidirectional(&self) -> bool {
-        matches!(self, Self::Reverb(_) | Self::EaxReverb(_) | Self::Echo(_) | Self::Convolution(_))
+        self.is_reverb()
+            || matches!(self, Self::Echo(_) | Self::Convolution(_))
             || self.dedicated_channel().is_some()
+    }
+
+    /// What a slot with this effect takes.
+    pub(crate) fn slot_signal(&self) -> Signal {
+        if self.is_reverb() { Signal::MidSide } else { Signal::Field }
+    }
+
+    pub(crate) fn is_reverb(&self) -> bool {
+        matches!(self, Self::Reverb(_) | Self::EaxReverb(_))
     }
 
     /// The speaker that takes the W plane of a dedicated effect's output.

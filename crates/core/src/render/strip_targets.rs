@@ -6,7 +6,7 @@ use super::{
     channel_strip::{ChannelStrip, SEND_CHANNELS},
     panning::{Gains, PanPosition, encode, only, pan},
     placement::{FieldTransform, Placement},
-    targets::{Levels, significant},
+    targets::{Levels, SendForm, significant},
     version_1,
     voice::VoiceView,
 };
@@ -36,6 +36,8 @@ impl StripUpdate<'_> {
     pub fn apply(&self, strip: &mut ChannelStrip, index: usize) -> Targets {
         let (view, levels) = (self.view, self.levels);
         let (format, decoding) = (view.source.format(), view.dsp_layout.decoding);
+        // Whether the strip is one of several channels that stay put around the listener.
+        let mut is_bed = false;
         let (direct, send, share) = match self.field {
             Some(transform) => {
                 let field = transform.of_strip(format, decoding, index);
@@ -47,6 +49,7 @@ impl StripUpdate<'_> {
             }
             None => {
                 let (position, share) = self.placement.pan_position(format.layout, index);
+                is_bed = format.channels() > 1 && !matches!(position, PanPosition::Point(_));
                 let has_sends = strip.chain.as_ref().is_some_and(|chain| !chain.sends.is_empty());
                 let send = if has_sends { self.send_gains(position) } else { [0.0; _] };
                 (self.direct_gains(strip, position), send, share)
@@ -64,10 +67,10 @@ impl StripUpdate<'_> {
             for strip in &mut chain.sends {
                 let level = levels.sends[strip.index];
                 self.set_filter(&mut strip.filter, level);
-                let send = if levels.omnidirectional[strip.index] {
-                    [send[0], 0.0, 0.0, 0.0]
-                } else {
-                    send
+                let send = match levels.send_forms[strip.index] {
+                    SendForm::Field => send,
+                    SendForm::MidSide if is_bed => mid_and_side(send),
+                    SendForm::MidSide | SendForm::Omni => [send[0], 0.0, 0.0, 0.0],
                 };
                 sends[strip.index] = send.map(|gain| gain * share * level.gain);
             }
@@ -112,6 +115,14 @@ impl StripUpdate<'_> {
 #[inline(always)]
 fn first_order([w, y, z, x, ..]: Gains) -> [f32; SEND_CHANNELS] {
     [w, y, z, x]
+}
+
+/// Each channel keeps its power, and two at opposite sides that are alike add up to that of one.
+/// So a sound in the middle of a stereo buffer is no wetter than in a mono one.
+#[inline(always)]
+fn mid_and_side([w, y, ..]: [f32; SEND_CHANNELS]) -> [f32; SEND_CHANNELS] {
+    let side = y * (0.5 * 3.0_f32.sqrt());
+    [(w * w - side * side).max(0.0).sqrt(), side, 0.0, 0.0]
 }
 
 impl Targets {

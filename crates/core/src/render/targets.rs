@@ -13,7 +13,7 @@ use super::{
     voice::{Audibility, Onset, Voice, VoiceView, strips},
     voice_path::VoicePath,
 };
-use crate::{Filter, Layout, limits::MAX_SENDS, model::effect::Effect, model::source::Faded};
+use crate::{Filter, Layout, limits::MAX_SENDS, model::source::Faded};
 
 /// A channel's gain that is only rounding would make faint samples denormal.
 #[inline]
@@ -25,31 +25,48 @@ pub(super) fn significant(gain: f32) -> f32 {
 pub(super) struct Levels {
     pub direct: Filter,
     pub sends: [Filter; MAX_SENDS],
-    /// The sends whose effect hears only the field's first channel, W.
-    pub omnidirectional: [bool; MAX_SENDS],
+    pub send_forms: [SendForm; MAX_SENDS],
+}
+
+/// How much of a field a send's effect hears.
+#[derive(Clone, Copy)]
+pub(super) enum SendForm {
+    Field,
+    /// The first channel alone, W.
+    Omni,
+    /// That, and the width of a sound that has several channels.
+    MidSide,
 }
 
 impl Levels {
     const SILENT: Self = {
         let silent = Filter::NONE.with_gain(0.0);
-        Self { direct: silent, sends: [silent; MAX_SENDS], omnidirectional: [false; MAX_SENDS] }
+        Self {
+            direct: silent,
+            sends: [silent; MAX_SENDS],
+            send_forms: [SendForm::Field; MAX_SENDS],
+        }
     };
 
     #[inline(always)]
     fn of(view: &VoiceView, placement: &Placement, (gain, fade): (f32, f32)) -> Self {
-        let Self { mut sends, mut omnidirectional, .. } = Self::SILENT;
+        let Self { mut sends, mut send_forms, .. } = Self::SILENT;
         if let Some(extras) = &view.source.params.extras {
             for (index, (level, send)) in sends.iter_mut().zip(&extras.sends).enumerate() {
                 if let Some(send) = send
                     && let Some(slot) = view.send_bus(index).and_then(|bus| bus.slot())
                 {
                     *level = placement.send(gain, fade, slot, send.filter);
-                    omnidirectional[index] = !view.scene.setup.version_1
-                        && slot.effect.as_ref().is_some_and(Effect::is_omnidirectional);
+                    send_forms[index] = match &slot.effect {
+                        _ if view.scene.setup.version_1 => SendForm::Field,
+                        Some(effect) if effect.is_reverb() => SendForm::MidSide,
+                        Some(effect) if effect.is_omnidirectional() => SendForm::Omni,
+                        _ => SendForm::Field,
+                    };
                 }
             }
         }
-        Self { direct: placement.direct(gain, fade), sends, omnidirectional }
+        Self { direct: placement.direct(gain, fade), sends, send_forms }
     }
 
     #[inline]

@@ -38,6 +38,16 @@ struct Taps {
     feedback: f32,
 }
 
+impl Taps {
+    /// The three planes' output, then what is fed back.
+    #[inline(always)]
+    fn read(&self, line: &Delay<f32>) -> [f32; 4] {
+        let (first, second) = (line.get(self.delays[0]), line.get(self.delays[1]));
+        let mix = |plane: usize| first * self.pans[0][plane] + second * self.pans[1][plane];
+        [mix(0), mix(1), mix(2), second * self.feedback]
+    }
+}
+
 /// Applies an [`Echo`] to the W plane of a field.
 #[derive(Debug)]
 pub struct EchoProcessor {
@@ -92,19 +102,25 @@ impl Processor for EchoProcessor {
 
     fn process(&mut self, _: Isa, planes: &mut [&mut [f32]]) {
         let [w, y, _, x] = planes else { return };
-        for ((w, y), x) in w.iter_mut().zip(y.iter_mut()).zip(x.iter_mut()) {
-            let input = if self.version_1 { (*w + *y) * (0.5 / CENTRE_GAIN) } else { *w };
+        let frames = w.iter_mut().zip(y.iter_mut()).zip(x.iter_mut());
+        let version_1 = self.version_1;
+        let mono = |w: f32, y: f32| if version_1 { (w + y) * (0.5 / CENTRE_GAIN) } else { w };
+        if let Some(step) = self.damping.steady_step().filter(|_| self.taps.is_steady()) {
+            // Copies, which can stay in registers.
+            let (taps, mut damping) = (self.taps.to.clone(), self.damping.clone());
+            for ((w, y), x) in frames {
+                let (input, returned) = (mono(*w, *y), taps.read(&self.line));
+                [*w, *y, *x, _] = returned;
+                self.line.push(sanitize(input + damping.tick_with(&step, returned[3])));
+            }
+            self.damping = damping;
+            return;
+        }
+        for ((w, y), x) in frames {
             self.taps.step();
-            let returned;
-            [*w, *y, *x, returned] = self.taps.blend(
-                #[inline(always)]
-                |&Taps { delays, pans, feedback }| {
-                    let (first, second) = (self.line.get(delays[0]), self.line.get(delays[1]));
-                    let mix = |plane: usize| first * pans[0][plane] + second * pans[1][plane];
-                    [mix(0), mix(1), mix(2), second * feedback]
-                },
-            );
-            self.line.push(sanitize(input + self.damping.tick(returned)));
+            let (input, returned) = (mono(*w, *y), self.taps.blend(|taps| taps.read(&self.line)));
+            [*w, *y, *x, _] = returned;
+            self.line.push(sanitize(input + self.damping.tick(returned[3])));
         }
     }
 }

@@ -5,7 +5,10 @@ use std::time::Duration;
 use aloud::{
     AttenuationTable, Buffer, Context, Device, DistanceModel, EffectSlot, Encoding, Filter, Format,
     Hrtf, Resampler, Result, Routing, Source, Spatialize, Underrun,
-    effect::{Chorus, Distortion, EaxReverb, Echo, Effect, Equalizer},
+    effect::{
+        Autowah, Chorus, Convolution, Distortion, EaxReverb, Echo, Effect, Equalizer,
+        FrequencyShifter, PitchShifter, VocalMorpher,
+    },
 };
 use aloud_tests::tone;
 
@@ -196,12 +199,17 @@ impl Script {
         let (home, random) = (self.random.below(2), &mut self.random);
         let ((context, slot), device) = (&self.contexts[home], &self.device);
         let (unit, yes) = (random.unit(), random.below(2) == 0);
-        let effects: [Effect; 5] = [
+        let effects: [Effect; 10] = [
             EaxReverb { decay_time: 0.2 + unit, ..EaxReverb::CAVE }.into(),
             Chorus::default().into(),
             Echo::default().into(),
             Distortion::default().into(),
             Equalizer::default().into(),
+            PitchShifter { coarse_tune: -3, fine_tune: 20 }.into(),
+            FrequencyShifter { frequency: 90.0 * unit, ..Default::default() }.into(),
+            Autowah::default().into(),
+            VocalMorpher::default().into(),
+            Convolution::default().into(),
         ];
         match random.below(16) {
             0..3 => slot.set_effect(random.pick(&effects))?,
@@ -224,6 +232,11 @@ impl Script {
             13 => {
                 self.sources.retain(|source| source.0 != home);
                 self.contexts[home] = world(&self.device);
+            }
+            14 => {
+                let taps: Vec<_> = (0..3_000).map(|_| 0.05 * (random.unit() - 0.5)).collect();
+                slot.set_response(Some(&device.buffer(Format::stereo(44_100), &taps)?))?;
+                slot.set_effect(Convolution::default())?;
             }
             _ => {}
         }

@@ -13,7 +13,8 @@ use super::{
 use crate::{
     ContextId, DistanceModel, Error, Result, SlotId,
     model::{
-        context::{Acoustics, ContextSetting, Listener},
+        buffer::Lease as BufferLease,
+        context::{Acoustics, ContextSetting, Listener, SlotSetting},
         event::EventBus,
     },
     snapshot::ContextSnapshot,
@@ -50,6 +51,8 @@ pub(crate) struct ContextActor {
     /// Whether the mixer actor's snapshot is out of date.
     changed: bool,
     leases: FxHashMap<Resource, ResourceLease>,
+    /// Each slot's hold on the buffer of its response. Snapshots outlive it, so it is not in them.
+    responses: FxHashMap<SlotId, BufferLease>,
     defers_properties: bool,
     batches: usize,
 }
@@ -58,9 +61,19 @@ resilient_actor!(ContextActor, "a context actor");
 #[kameo::messages]
 impl ContextActor {
     pub fn new(id: ContextId, mixer: ActorRef<MixerActor>, event_bus: Arc<EventBus>) -> Self {
-        let (listener, acoustics, leases, defers_properties, batches) = Default::default();
+        let (listener, acoustics, leases, responses, defers_properties, batches) =
+            Default::default();
         let state = ContextSnapshot { id, listener, acoustics };
-        Self { event_bus, mixer, state, changed: true, leases, defers_properties, batches }
+        Self {
+            event_bus,
+            mixer,
+            state,
+            changed: true,
+            leases,
+            responses,
+            defers_properties,
+            batches,
+        }
     }
 
     fn is_in_use(&self, resource: Resource) -> bool {
@@ -75,9 +88,15 @@ impl ContextActor {
         }
     }
 
-    /// Refuses to take away a table or a slot that a source uses, unless `forced`.
+    /// Refuses to take away a table or a slot that a source uses, unless `forced`. A slot's response
+    /// comes with the `buffer` lease that keeps it from being deleted.
     #[message]
-    pub fn change(&mut self, setting: ContextSetting, forced: bool) -> Result<Arc<Acoustics>> {
+    pub fn change(
+        &mut self,
+        setting: ContextSetting,
+        forced: bool,
+        buffer: BufferLease,
+    ) -> Result<Arc<Acoustics>> {
         match &setting {
             _ if forced => {}
             ContextSetting::Table(None) if self.is_in_use(Resource::Table) => {
@@ -90,12 +109,18 @@ impl ContextActor {
             }
             _ => {}
         }
+        let responding = match setting {
+            ContextSetting::Slot(slot, SlotSetting::Response(_)) => Some(slot),
+            _ => None,
+        };
         let (removes, acoustics) = (
             matches!(setting, ContextSetting::RemoveSlots(_)),
             Arc::make_mut(&mut self.state.acoustics),
         );
         acoustics.apply(setting)?;
+        self.responses.extend(responding.map(|slot| (slot, buffer)));
         if removes {
+            self.responses.retain(|&slot, _| acoustics.slot(slot).is_ok());
             self.leases.retain(|resource, _| check_exists(acoustics, *resource).is_ok());
         }
         self.changed = true;

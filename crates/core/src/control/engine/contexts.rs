@@ -1,12 +1,12 @@
 //! The calls on contexts, their listeners and their effect slots.
 
-use std::{mem::discriminant, sync::Arc};
+use std::sync::Arc;
 
 use parking_lot::Mutex;
 
 use super::Engine;
 use crate::{
-    ContextId, Result, SlotId,
+    BufferId, ContextId, Result, SlotId,
     control::{
         actor::{
             InlineActor,
@@ -18,7 +18,9 @@ use crate::{
     },
     error::within_limit,
     limits::MAX_CONTEXTS,
+    model::buffer::Lease,
     model::context::{Acoustics, ContextSetting, Listener, ListenerSetting, SlotSetting},
+    model::effect::Response,
     render::SlotProcessor,
 };
 
@@ -88,13 +90,23 @@ impl Engine {
         context: ContextId,
         setting: ContextSetting,
     ) -> Result<Arc<Acoustics>> {
-        self.change_context(context, Change { setting, forced: false })
+        self.change_context(context, Change { setting, forced: false, buffer: Lease::default() })
     }
 
     /// Removes a slot whoever sends to it. Their sends then lead nowhere.
     pub fn release_slot(&self, context: ContextId, slot: SlotId) -> Result<()> {
         let setting = ContextSetting::RemoveSlots(vec![slot]);
-        self.change_context(context, Change { setting, forced: true }).map(drop)
+        self.change_context(context, Change { setting, forced: true, buffer: Lease::default() })
+            .map(drop)
+    }
+
+    /// Gives a slot the impulse response in a buffer, which is then in use. Name 0 takes it away.
+    pub fn set_response(&self, context: ContextId, slot: SlotId, buffer: BufferId) -> Result<()> {
+        let lent = self.buffers.lock().borrow(&[buffer])?.remove(0);
+        let response = (buffer.0 != 0).then(|| Response::new(buffer, lent.content)).transpose()?;
+        let setting = ContextSetting::Slot(slot, SlotSetting::Response(response));
+        self.change_context(context, Change { setting, forced: false, buffer: lent.lease })
+            .map(drop)
     }
 
     fn change_context(&self, context: ContextId, change: Change) -> Result<Arc<Acoustics>> {
@@ -113,23 +125,21 @@ impl Engine {
         Ok(acoustics)
     }
 
-    /// The memory for a slot's new type of effect. It is had first, so that the call can fail.
+    /// The memory for a slot's next generation. It is had first, so that the call can fail.
     fn allocate_effect(
         &self,
         context: ContextId,
         setting: &ContextSetting,
     ) -> Result<Option<(SlotId, SlotProcessor)>> {
-        let &ContextSetting::Slot(slot, SlotSetting::Effect(Some(ref effect))) = setting else {
-            return Ok(None);
-        };
-        let old =
-            self.read_context(context, |it| it.acoustics.slot(slot).map(|it| it.effect))??;
-        if old.as_ref().map(discriminant) == Some(discriminant(effect)) {
+        let &ContextSetting::Slot(id, ref setting) = setting else { return Ok(None) };
+        let mut slot = self.read_context(context, |it| it.acoustics.slot(id).cloned())??;
+        let generation = slot.generation;
+        slot.apply(setting.clone())?;
+        if slot.generation == generation {
             return Ok(None);
         }
-        effect.check()?;
         let setup = self.mixer.lock().ask(GetSetup)?;
-        Ok(Some((slot, SlotProcessor::new(effect, &setup)?)))
+        Ok(SlotProcessor::new(&slot, &setup)?.map(|processor| (id, processor)))
     }
 
     /// Holds back a context's changes from now on, or lets them all take effect on one frame.

@@ -2,10 +2,14 @@
 
 use std::mem::discriminant;
 
-use crate::{Result, SlotId, model::effect::Effect, model::range::Range};
+use crate::{
+    Result, SlotId,
+    model::effect::{Effect, Response},
+    model::range::Range,
+};
 
 /// One effect slot.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Slot {
     /// Its name.
     pub id: SlotId,
@@ -17,7 +21,10 @@ pub struct Slot {
     pub auto_send: bool,
     /// The slot that its output goes to, in place of the device's output.
     pub target: Option<SlotId>,
-    /// Counts the changes of effect type, each of which starts from silence.
+    /// What a convolution convolves with. It stays through other effects, which ignore it.
+    pub response: Option<Response>,
+    /// Counts the changes of effect type or of a convolution's response, each of which starts
+    /// from silence.
     pub generation: u32,
     /// The effect that this generation began with. The renderer starts from it, so the sound does
     /// not depend on which snapshots it skipped.
@@ -25,10 +32,11 @@ pub struct Slot {
 }
 
 /// A change to a [`Slot`].
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 #[expect(missing_docs, reason = "each sets the field of its name")]
 pub enum SlotSetting {
     Effect(Option<Effect>),
+    Response(Option<Response>),
     Gain(f32),
     AutoSend(bool),
     Target(Option<SlotId>),
@@ -43,6 +51,7 @@ impl Slot {
             gain: 1.0,
             auto_send: true,
             target: None,
+            response: None,
             generation: 0,
             first_effect: None,
         }
@@ -58,6 +67,14 @@ impl Slot {
                     self.first_effect = effect;
                 }
                 self.effect = effect;
+            }
+            SlotSetting::Response(response) => {
+                if response != self.response && matches!(self.effect, Some(Effect::Convolution(_)))
+                {
+                    self.generation += 1;
+                    self.first_effect = self.effect;
+                }
+                self.response = response;
             }
             SlotSetting::Gain(gain) => self.gain = Range::UNIT.check("the slot's gain", gain)?,
             SlotSetting::AutoSend(enabled) => self.auto_send = enabled,

@@ -138,12 +138,12 @@ impl Planner {
             _ => {
                 let processor = match ready.filter(|processor| processor.fits(setup)) {
                     Some(processor) => processor,
-                    None => SlotProcessor::new(slot.first_effect.as_ref()?, setup).ok()?,
+                    None => SlotProcessor::new(slot, setup).ok()??,
                 };
                 (shared(processor), new_state(format))
             }
         };
-        let chain = vec![Processor::Effect(Box::new(*slot), processor)];
+        let chain = vec![Processor::Effect(Box::new(slot.clone()), processor)];
         Some(Bus { id, format, chain, output: Some(output), state })
     }
 
@@ -167,7 +167,12 @@ fn slot_output(
     let dedicated = slot.effect.as_ref().and_then(|effect| effect.dedicated_channel());
     let (target, matrix) = match (slot.target, dedicated.and_then(|it| layout.index_of(it))) {
         _ if setup.version_1 => (BusId::Master, version_1::effect_matrix(layout)),
-        (Some(target), _) => (BusId::Slot(context.id, target), identity(channels)),
+        (Some(target), _) => {
+            // A reverb would take Y for its side signal.
+            let next = context.acoustics.slot(target).ok().and_then(|it| it.effect);
+            let channels = if next.is_some_and(|it| it.is_reverb()) { 1 } else { channels };
+            (BusId::Slot(context.id, target), identity(channels))
+        }
         (None, Some(speaker)) => (BusId::Master, vec![only(speaker, 1.0)]),
         _ if dedicated == Some(Channel::Lfe) => (BusId::Master, Vec::new()),
         _ if setup.hrtf.is_some() => (BusId::Field(1), identity(channels)),
