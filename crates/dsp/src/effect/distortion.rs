@@ -17,10 +17,6 @@ const CEILING: f32 = 1.19;
 const MAKE_UP: f32 = 0.93;
 const LOWPASS_DAMPING: f32 = 0.53;
 
-/// A field is clipped as hard, and comes out as loud, as a source ahead on stereo, less this much:
-/// OpenAL Soft blurs the direction, which makes a sound at the side quieter.
-const FIELD_GAIN: f32 = 0.92;
-
 /// The dampings of a fourth-order Butterworth low-pass.
 const BUTTERWORTH: [f32; 2] = [1.847_759, 0.765_367];
 
@@ -104,11 +100,12 @@ impl Processor for DistortionProcessor {
         let bend = libm::sinf(settings.edge * std::f32::consts::FRAC_PI_2).min(0.99);
         let stage = (1.0 + bend) / (1.0 - bend);
         let drive = stage * stage * stage;
-        let (input, output) = if self.is_field { (CENTRE_GAIN, FIELD_GAIN) } else { (1.0, 1.0) };
+        // A field is clipped as hard as a source ahead is on stereo.
+        let input = if self.is_field { CENTRE_GAIN } else { 1.0 };
         self.clipper.set(Clipper {
             drive,
             saturation: (drive - 1.0) / CEILING * input,
-            gain: settings.gain * MAKE_UP * output,
+            gain: settings.gain * MAKE_UP,
         });
         let lowpass = |hz, damping| Shape::new(warp(hz, fast), damping, [1.0, 0.0, 0.0]);
         let width =
