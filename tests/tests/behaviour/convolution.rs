@@ -5,6 +5,7 @@ use aloud::{
     ErrorKind::*,
     Filter, Format, Hrtf, Layout, Take,
     effect::{Convolution, Echo},
+    replay::Replay,
 };
 use aloud_tests::*;
 
@@ -107,4 +108,19 @@ fn a_response_that_cannot_be_used_is_refused_and_the_old_one_stays() {
     let foreign = Rig::mono().buffer(&[1.0]);
     assert_refused(slot.set_response(Some(&foreign)), InvalidName, "another device");
     assert_near(pulse_through(&mut rig, &slot).samples()[0], 0.5);
+}
+
+#[test]
+fn a_response_is_taken_as_it_was_last_written_and_replays() {
+    let (mut rig, folder) = (Rig::mono(), tempfile::tempdir().unwrap());
+    let path = folder.path().join("run.aloud");
+    rig.device.record(&path).unwrap();
+    let response = rig.buffer(&tone(700.0, 2_000));
+    response.write(0, &[1.0_f32]).and(response.write(1, &[-0.5_f32])).unwrap();
+    let slot = convolver(&rig, &response);
+    response.write(0, &[0.0_f32]).unwrap();
+    let played = pulse_through(&mut rig, &slot);
+    assert_all_near([played.samples()[0], played.samples()[1]], [0.5, -0.25]);
+    rig.device.stop_recording().unwrap();
+    assert_samples(&Replay::open(&path).unwrap().segments().unwrap()[0], played.samples());
 }

@@ -32,6 +32,10 @@ impl Response {
             seconds.into(),
             MAX_RESPONSE_SECONDS.into(),
         )?;
+        if samples.writable().is_some() {
+            let spec = samples.spec().decoded();
+            return Self::new(buffer, Content::decode(spec, &samples.bytes(spec.encoding)?)?);
+        }
         Ok(Self { buffer, samples: Some(samples) })
     }
 
