@@ -83,6 +83,14 @@ fn more_edge_gives_more_harmonics() {
 }
 
 #[test]
+fn in_a_slot_the_distortion_is_out_of_phase_with_the_direct_sound() {
+    let input = sine(500.0, 0.1, RATE / 10);
+    let output = omni(Distortion { eq_center: 500.0, ..Distortion::default() }, &input);
+    let shared: f32 = input.iter().zip(&output).map(|(a, b)| a * b).sum();
+    assert!(shared < -0.9 * (energy(&input) * energy(&output)).sqrt());
+}
+
+#[test]
 fn distortion_keeps_aliases_down() {
     let [left, _] = stereo(Distortion::default(), &sine(5000.0, 1.0, RATE / 2));
     // The ninth harmonic would fold to here.

@@ -100,12 +100,13 @@ impl Processor for DistortionProcessor {
         let bend = libm::sinf(settings.edge * std::f32::consts::FRAC_PI_2).min(0.99);
         let stage = (1.0 + bend) / (1.0 - bend);
         let drive = stage * stage * stage;
-        // A field is clipped as hard as a source ahead is on stereo.
-        let input = if self.is_field { CENTRE_GAIN } else { 1.0 };
+        // A field is clipped as hard as a source ahead is on stereo. It is inverted, as it is in
+        // OpenAL Soft, which decides how it adds up with the direct sound.
+        let (input, polarity) = if self.is_field { (CENTRE_GAIN, -1.0) } else { (1.0, 1.0) };
         self.clipper.set(Clipper {
             drive,
             saturation: (drive - 1.0) / CEILING * input,
-            gain: settings.gain * MAKE_UP,
+            gain: settings.gain * MAKE_UP * polarity,
         });
         let lowpass = |hz, damping| Shape::new(warp(hz, fast), damping, [1.0, 0.0, 0.0]);
         let width =
