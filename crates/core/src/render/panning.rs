@@ -20,7 +20,9 @@ pub(super) const FRONT_BIAS: f32 = 0.0957;
 pub(super) const AHEAD: [f32; 3] = [0.0, 0.0, -1.0];
 
 /// Where one channel of a source is heard from. Azimuths are radians clockwise from ahead.
+// With a one-byte tag it is copied in overlapping pieces, which stalls the loads that follow.
 #[derive(Clone, Copy)]
+#[repr(u32)]
 pub(super) enum PanPosition {
     /// A unit vector in the listener's axes, or zeros for the listener's own place.
     Point([f32; 3]),

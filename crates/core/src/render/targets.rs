@@ -7,13 +7,12 @@ use aloud_dsp::{FRAC_BITS, Isa, MAX_STEP, Ramp};
 use super::{
     RAMP, VoiceDsp,
     channel_strip::ChannelStrip,
-    panning::pan_stereo,
     placement::Placement,
     strip_targets::StripUpdate,
     voice::{Audibility, Onset, Voice, VoiceView, strips},
     voice_path::VoicePath,
 };
-use crate::{Filter, Layout, limits::MAX_SENDS, model::source::Faded};
+use crate::{Filter, limits::MAX_SENDS, model::source::Faded};
 
 /// A channel's gain that is only rounding would make faint samples denormal.
 #[inline]
@@ -116,13 +115,11 @@ impl Voice {
                 timing.ramp_to(strips, view, &placement, &levels, 0, isa);
             }
         }
-        let mut levels = Levels::of(view, &placement, gains(ahead));
+        let levels = Levels::of(view, &placement, gains(ahead));
         self.loudness = levels.loudness();
-        if self.is_virtual {
-            levels = Levels::SILENT;
-        }
+        let levels = if self.is_virtual { &Levels::SILENT } else { &levels };
         let frames = self.fade_step.map_or(RAMP as u32, NonZeroU32::get);
-        timing.ramp_to(strips, view, &placement, &levels, frames, isa);
+        timing.ramp_to(strips, view, &placement, levels, frames, isa);
         if timing.audibility != self.audibility || self.fade_step.is_some() {
             self.path = VoicePath::General;
         }
@@ -149,7 +146,7 @@ impl RampTiming {
         frames: u32,
         isa: Isa,
     ) {
-        if levels.loudness() == 0.0 {
+        if levels.direct.gain == 0.0 && levels.loudness() == 0.0 {
             if self.audibility == Audibility::Audible {
                 let ramps = strips.iter_mut().flat_map(ChannelStrip::ramps);
                 ramps.for_each(|ramp| ramp.retarget(self.remaining, 0.0, frames));
@@ -159,9 +156,8 @@ impl RampTiming {
             return;
         }
         if view.is_bare() {
-            let (position, share) = placement.pan_position(Layout::Mono, 0);
-            let [left, right] = pan_stereo(position);
-            let (ramps, gain) = (&mut *strips[0].gains, share * levels.direct.gain);
+            let [left, right] = placement.stereo_gains();
+            let (ramps, gain) = (&mut *strips[0].gains, levels.direct.gain);
             let targets = [significant(left * gain), significant(right * gain)];
             if [ramps[0].target, ramps[1].target] != targets {
                 ramps[0].retarget(self.remaining, targets[0], frames);

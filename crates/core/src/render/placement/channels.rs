@@ -10,7 +10,7 @@ use crate::{
     model::{source::Routing, vector::Vector},
     render::{
         downmix::name_on,
-        panning::{AHEAD, PanPosition, azimuth, level_direction},
+        panning::{AHEAD, PanPosition, azimuth, level_direction, pan_stereo},
     },
 };
 
@@ -22,6 +22,18 @@ impl Placement<'_> {
             (Layout::Mono, None) => (PanPosition::Point(self.direction), 1.0),
             (Layout::Mono, Some(_)) => self.mono_position(),
             _ => self.channel_position(layout, index),
+        }
+    }
+
+    /// The gains of mono on stereo. Without extras, the position stays in registers.
+    #[inline(always)]
+    pub fn stereo_gains(&self) -> [f32; 2] {
+        match self.params.extras {
+            None => pan_stereo(PanPosition::Point(self.direction)),
+            Some(_) => {
+                let (position, share) = self.mono_position();
+                pan_stereo(position).map(|gain| gain * share)
+            }
         }
     }
 
