@@ -14,6 +14,7 @@ demo: build-packages
 test: test-packages
 	ALOUD_TEST_TOOLS=1 $(CARGO) test --locked --workspace
 	$(CARGO) test --locked -p aloud-tests --features tracing --test tracing
+	$(CARGO) test --locked --workspace --features aloud-tests/serde --test serde
 
 build: library
 	$(CARGO) build --locked --release -p aloud-cli

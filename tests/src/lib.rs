@@ -204,6 +204,8 @@ mod manual {
     struct Recording;
     #[doc = include_str!("../../docs/rust.md")]
     struct Rust;
+    #[doc = include_str!("../../docs/sounds.md")]
+    struct Sounds;
     #[doc = include_str!("../../docs/testing.md")]
     struct Testing;
 }

@@ -72,6 +72,10 @@ impl Buffer {
         Ok(Self(Arc::new(Named { device: device.clone(), id })))
     }
 
+    pub(crate) fn device(&self) -> &Device {
+        &self.0.device
+    }
+
     /// The buffer's name, if it belongs to `device`.
     pub(crate) fn id_on(&self, device: &Device) -> Result<BufferId> {
         let foreign = Error::foreign("buffer", "device");

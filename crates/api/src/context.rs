@@ -5,7 +5,7 @@ use std::{fmt, sync::Arc};
 use aloud_core::{
     AttenuationTable, ContextId, DistanceModel, Error, Result,
     effect::Effect,
-    raw::{ContextSetting, ContextView, Deferral, Engine},
+    raw::{ContextSetting, ContextView, Engine},
 };
 
 use crate::{Device, EffectSlot, Listener, SourceBuilder};
@@ -77,21 +77,6 @@ impl Context {
     /// Makes a slot that runs `effect` on whatever sources [send](crate::Source::set_send) to it.
     pub fn create_effect_slot(&self, effect: impl Into<Effect>) -> Result<EffectSlot> {
         EffectSlot::new(self, effect.into())
-    }
-
-    /// Lets every change to this context that is made during `changes`, on any thread, take
-    /// effect on the same frame. Getters show each change at once. Streams that play go on being
-    /// supplied, and in real time the changes wait up to 200 ms for a stream that they start.
-    pub fn batch<T>(&self, changes: impl FnOnce() -> T) -> T {
-        struct Batch<'a>(&'a Context);
-        impl Drop for Batch<'_> {
-            fn drop(&mut self) {
-                let _ = self.0.engine().defer(self.0.id(), Deferral::Off);
-            }
-        }
-        let _ = self.engine().defer(self.id(), Deferral::Everything);
-        let _batch = Batch(self);
-        changes()
     }
 
     /// Chooses how gain falls with distance. [`DistanceModel::Table`] needs a table first.

@@ -28,7 +28,9 @@
 //! | `cpal` | yes | Real output and input devices. On Linux it needs the ALSA headers |
 //! | `decode` | yes | WAV, AIFF, FLAC, Ogg Vorbis, Opus and MP3 files |
 //! | `rodio` | yes | `Sound::from_source`, for any rodio `Source` |
+//! | `serde` | no | `Serialize` and `Deserialize` for sound definitions, filters and effects |
 
+mod batch;
 mod buffer;
 mod context;
 #[cfg(feature = "rodio")]
@@ -36,6 +38,7 @@ mod decode;
 mod device;
 mod environment;
 mod input;
+mod jitter_buffer;
 mod listener;
 mod recording;
 #[cfg(any(feature = "cpal", feature = "rodio"))]
@@ -43,6 +46,7 @@ mod remix;
 mod slot;
 #[cfg(feature = "rodio")]
 mod sound;
+mod sound_player;
 mod source;
 #[cfg(feature = "rodio")]
 mod stream;
@@ -52,16 +56,18 @@ mod watch;
 pub use aloud_backend_null::{Capture, Mismatch, Take, TakeFileError};
 pub use aloud_core::{
     AttenuationTable, Backend, BufferId, BufferInfo, BufferState, Channel, Connection, ContextId,
-    DistanceModel, Encoding, Error, ErrorKind, Event, Events, Filter, Format, Hrtf, HrtfError,
-    Layout, Output, Resampler, Result, Routing, SlotId, SourceId, SourceState, SourceType,
-    Spatialize, Stats, Subscription, Underrun, effect, limits,
+    Decibels, DistanceModel, Encoding, Error, ErrorKind, Event, Events, Filter, Format, Hrtf,
+    HrtfError, Layout, OnDrop, Output, Resampler, Result, Routing, Semitones, SlotId, SourceId,
+    SourceState, SourceType, Spatialize, Stats, Subscription, Underrun, effect, limits,
 };
+pub use batch::Batch;
 pub use buffer::{Buffer, Sample};
 pub use context::Context;
 #[cfg(feature = "rodio")]
 pub use decode::{DecodeError, DecodeErrorKind};
 pub use device::Device;
 pub use input::Input;
+pub use jitter_buffer::JitterBuffer;
 pub use listener::Listener;
 /// The version of rodio whose sources [`Sound::from_source`] takes.
 #[cfg(feature = "rodio")]
@@ -71,6 +77,7 @@ pub use slot::EffectSlot;
 pub use sound::Sound;
 #[cfg(feature = "decode")]
 pub use sound::SoundAsset;
+pub use sound_player::{SoundDefinition, SoundPlayer, Steal};
 pub use source::{Source, SourceBuilder};
 pub use table_file::{TableFileError, read_table, read_table_lump};
 pub use watch::{DeviceChange, DeviceEvent, DeviceKind, DeviceWatch, watch_devices};

@@ -52,6 +52,12 @@ impl Listener {
         self.set(ListenerSetting::Orientation { forward: forward.into(), up: up.into() })
     }
 
+    /// Sets the orientation from a quaternion `[x, y, z, w]` of any length but 0, such as a
+    /// camera's. With no rotation the listener faces -z with +y up.
+    pub fn set_rotation(&self, quaternion: impl Into<[f32; 4]>) -> Result<()> {
+        self.set(ListenerSetting::rotation(quaternion.into())?)
+    }
+
     /// The forward and up vectors, as they were set.
     pub fn orientation(&self) -> ([f32; 3], [f32; 3]) {
         self.0.read(|it| (it.listener.forward, it.listener.up))

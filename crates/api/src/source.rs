@@ -3,6 +3,7 @@
 mod builder;
 mod effects;
 mod field;
+mod options;
 mod placement;
 mod properties;
 mod voice;
@@ -14,6 +15,7 @@ use aloud_core::{
     raw::{Command, Faded, Offset, SourceSetting, SourceView},
 };
 pub use builder::SourceBuilder;
+use options::Options;
 use parking_lot::Mutex;
 
 use crate::{Buffer, Context};
@@ -24,11 +26,12 @@ use crate::{Buffer, Context};
 /// a few milliseconds and never click, and getters show them at once.
 ///
 /// When the handle is dropped, a sound that will end by itself plays out. A looping or paused one
-/// stops.
+/// stops. [`set_on_drop`](Self::set_on_drop) changes that.
 pub struct Source {
     context: Context,
     id: SourceId,
     buffers: Mutex<BufferHandles>,
+    options: Mutex<Option<Box<Options>>>,
 }
 
 /// The handles of the buffers that a source has.
@@ -49,7 +52,12 @@ impl Source {
     fn new(context: &Context) -> Result<Self> {
         let mut id = SourceId(0);
         context.engine().create_sources(context.id(), 1, |new| id = new)?;
-        Ok(Self { context: context.clone(), id, buffers: Mutex::default() })
+        Ok(Self {
+            context: context.clone(),
+            id,
+            buffers: Mutex::default(),
+            options: Mutex::default(),
+        })
     }
 
     #[inline]
@@ -240,7 +248,7 @@ impl Source {
 
 impl Drop for Source {
     fn drop(&mut self) {
-        let _ = self.context.engine().release_source(self.context.id(), self.id);
+        let _ = self.context.engine().release_source(self.context.id(), self.id, self.on_drop());
     }
 }
 

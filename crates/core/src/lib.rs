@@ -18,6 +18,7 @@ mod position;
 mod render;
 #[doc(hidden)]
 mod snapshot;
+mod units;
 mod worker;
 
 pub use aloud_dsp::Resampler;
@@ -32,7 +33,8 @@ pub use model::distance::{AttenuationTable, DistanceModel};
 pub use model::effect;
 pub use model::event::{Connection, Event, Events, Subscription};
 pub use model::filter::Filter;
-pub use model::source::{Routing, SourceState, SourceType, Spatialize, Underrun};
+pub use model::source::{OnDrop, Routing, SourceState, SourceType, Spatialize, Underrun};
+pub use units::{Decibels, Semitones};
 
 /// The name-based layer under the `aloud` crate and the C library. It may change in any release.
 #[doc(hidden)]
@@ -46,7 +48,7 @@ pub mod raw {
         control::actor::context::Deferral,
         control::actor::mixer::{MixInfo, MixSetting},
         control::call_state::Capacity,
-        control::engine::{ContextView, Engine},
+        control::engine::{ContextView, Engine, WeakSource},
         control::stream::Decoder,
         error::{contain, within_limit},
         format::{ChannelOrder, Convention, Scaling},

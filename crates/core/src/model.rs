@@ -7,5 +7,7 @@ pub mod effect;
 pub(crate) mod event;
 pub(crate) mod filter;
 pub(crate) mod range;
+#[cfg(feature = "serde")]
+mod serialize;
 pub(crate) mod source;
 pub(crate) mod vector;

@@ -1,12 +1,15 @@
 //! Describes a new source in one expression.
 
+mod variation;
+
 use std::{fmt, time::Duration};
 
 use aloud_core::{
-    AttenuationTable, Filter, Resampler, Result, Routing, Spatialize, Underrun, raw::SourceSetting,
+    AttenuationTable, Filter, OnDrop, Resampler, Result, Routing, Spatialize, Underrun,
+    raw::SourceSetting,
 };
 
-use super::Source;
+use super::{Options, Source};
 use crate::{Buffer, Context, EffectSlot};
 
 /// A source in the making. Values are checked by [`play`](Self::play) or [`build`](Self::build).
@@ -21,6 +24,7 @@ pub struct SourceBuilder {
     looping: bool,
     start: Option<Duration>,
     fade_in: Option<Duration>,
+    options: Options,
 }
 
 #[derive(Default)]
@@ -35,7 +39,8 @@ enum Content {
 impl SourceBuilder {
     pub(crate) fn new(context: &Context) -> Self {
         let (content, settings, table, sends, looping, start, fade_in) = Default::default();
-        Self { context: context.clone(), content, settings, table, sends, looping, start, fade_in }
+        let (context, options) = (context.clone(), Options::default());
+        Self { context, content, settings, table, sends, looping, start, fade_in, options }
     }
 
     fn with(mut self, setting: SourceSetting) -> Self {
@@ -79,6 +84,7 @@ impl SourceBuilder {
             source.set_gain(0.0)?;
             source.fade_gain(gain, duration)?;
         }
+        source.set_options(self.options)?;
         Ok(source)
     }
 
@@ -111,6 +117,18 @@ impl SourceBuilder {
     /// Rises from silence to the source's gain over `duration`.
     pub fn fade_in(self, duration: Duration) -> Self {
         Self { fade_in: Some(duration), ..self }
+    }
+
+    /// See [`Source::set_tag`].
+    pub fn tag(mut self, tag: u64) -> Self {
+        self.options.tag = tag;
+        self
+    }
+
+    /// See [`Source::set_on_drop`].
+    pub fn on_drop(mut self, on_drop: OnDrop) -> Self {
+        self.options.on_drop = on_drop;
+        self
     }
 
     /// Connects the next free send to `slot`, unfiltered. See [`Source::set_send`].

@@ -14,6 +14,7 @@ mod recovery;
 mod sources;
 mod steps;
 mod streams;
+mod weak_source;
 
 use std::sync::{
     Arc, Weak,
@@ -29,6 +30,7 @@ pub use self::{
     contexts::ContextView,
     output::{Output, Stats},
     recording::{Recording, RecordingHost},
+    weak_source::WeakSource,
 };
 use super::{
     actor::{InlineActor, mixer::MixerActor},

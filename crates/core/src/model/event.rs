@@ -43,6 +43,8 @@ pub enum Event {
         context: ContextId,
         /// The source.
         source: SourceId,
+        /// The tag that the program gave it, or 0.
+        tag: u64,
         /// Its new state.
         state: SourceState,
     },
@@ -53,6 +55,8 @@ pub enum Event {
         context: ContextId,
         /// The source.
         source: SourceId,
+        /// The tag that the program gave it, or 0.
+        tag: u64,
         /// How many it finished.
         count: usize,
     },

@@ -6,6 +6,7 @@ mod fade;
 mod params;
 mod playback;
 mod queue;
+mod release;
 mod stream;
 mod view;
 
@@ -22,6 +23,7 @@ pub use params::{
 pub use playback::Playback;
 pub use playback::{SourceState, SourceType};
 pub use queue::Queue;
+pub use release::OnDrop;
 pub(crate) use stream::{Chunk, Demand, Place, StreamLink, StreamedSound, Supply};
 pub use view::SourceView;
 
@@ -55,6 +57,8 @@ struct Rare {
     /// Where the next play starts.
     next_start: Option<Offset>,
     fallback: Option<stream::Fallback>,
+    /// Whether it was released with [`OnDrop::KeepPlaying`].
+    keeps_playing: bool,
 }
 
 impl Source {
@@ -149,7 +153,8 @@ impl Source {
                 Ok(())
             }
             Action::Supply(supply) => self.supply(*supply, progress, device),
-            Action::Delete | Action::Release | Action::CatchUp => Ok(()),
+            Action::Release(on_drop) => self.release(on_drop, progress, device),
+            Action::Tag(_) | Action::Delete | Action::CatchUp => Ok(()),
         }
         .map(|()| Vec::new())
     }

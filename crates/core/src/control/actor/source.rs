@@ -47,6 +47,7 @@ struct Member {
     source: Source,
     /// The entries of the queue that were announced as processed.
     announced: usize,
+    tag: u64,
 }
 
 /// One call on one source. It is sent in a box, as kameo moves a message many times.
@@ -94,7 +95,7 @@ impl SourceActor {
         mixer: ActorRef<MixerActor>,
         event_bus: Arc<EventBus>,
     ) -> Self {
-        let member = |_| Member { id: SourceId(0), source: Source::new(), announced: 0 };
+        let member = |_| Member { id: SourceId(0), source: Source::new(), announced: 0, tag: 0 };
         Self {
             event_bus,
             mixer,
@@ -130,7 +131,8 @@ impl SourceActor {
         }
         let (member, progress) =
             (&mut self.members[index], &self.published.progress.sources[index]);
-        let events = Events { bus: &self.event_bus, context: self.published.context, source: id };
+        let (bus, context) = (&*self.event_bus, self.published.context);
+        let events = Events { bus, context, source: id, tag: member.tag };
         member.id = id;
         let was_calling_back = member.source.playback.callback_stream.is_some();
         member.catch_up(progress, events);
@@ -139,13 +141,17 @@ impl SourceActor {
         let deletes = matches!(action, Action::Delete);
         let is_call = !matches!(action, Action::CatchUp);
         let had_callback = was_calling_back || member.source.has_callback();
-        self.released |= if matches!(action, Action::Release) { bit } else { 0 };
+        self.released |= if matches!(action, Action::Release(_)) { bit } else { 0 };
+        if let Action::Tag(tag) = action {
+            member.tag = tag;
+        }
         let result = member.act(action, progress, &device, events);
 
         let source = &mut member.source;
-        let is_gone = deletes || (self.released & bit != 0 && !source.ends_by_itself());
+        let is_gone = deletes || (self.released & bit != 0 && !source.outlives_handle());
         if is_gone {
             source.clear();
+            member.tag = 0;
             self.released &= !bit;
         }
         let active = if source.heard_playback().is_active() { bit } else { 0 };
@@ -299,17 +305,19 @@ struct Events<'a> {
     bus: &'a EventBus,
     context: ContextId,
     source: SourceId,
+    tag: u64,
 }
 
 impl Events<'_> {
     fn state(self, state: SourceState) {
-        self.bus.send(|| Event::SourceState { context: self.context, source: self.source, state });
+        let Self { context, source, tag, bus } = self;
+        bus.send(|| Event::SourceState { context, source, tag, state });
     }
 
     fn processed(self, count: usize) {
-        let Self { context, source, bus } = self;
+        let Self { context, source, tag, bus } = self;
         if count > 0 {
-            bus.send(|| Event::BuffersProcessed { context, source, count });
+            bus.send(|| Event::BuffersProcessed { context, source, tag, count });
         }
     }
 }

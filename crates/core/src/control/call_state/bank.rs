@@ -95,6 +95,10 @@ impl BankCache {
         self.named == u64::MAX
     }
 
+    pub fn reuses(&self, index: usize) -> u32 {
+        self.reuses[index]
+    }
+
     /// The sources that exist, among those with a bit in `mask`.
     pub fn names(&self, mask: u64) -> impl Iterator<Item = SourceId> {
         set_bits(self.named & mask).map(|index| SourceId(self.statuses[index].name))

@@ -18,7 +18,7 @@ use crate::{
     handoff::BankProgress,
     id::BANK_SIZE,
     limits::{MAX_QUEUE, MAX_SENDS, MAX_SOURCES},
-    model::source::{Action, Command, Faded, Offset, Params, Playback},
+    model::source::{Action, Command, Faded, Offset, OnDrop, Params, Playback},
 };
 
 /// About what a source takes once it plays.
@@ -93,9 +93,14 @@ impl Engine {
         self.act_on_all(context, ids, || Action::Delete)
     }
 
-    /// Deletes a source, but lets a sound that will end by itself play out first.
-    pub fn release_source(&self, context: ContextId, id: SourceId) -> Result<()> {
-        self.act(context, id, Action::Release).map(drop)
+    /// Deletes a source once it has done what `on_drop` says.
+    pub fn release_source(&self, context: ContextId, id: SourceId, on_drop: OnDrop) -> Result<()> {
+        self.act(context, id, Action::Release(on_drop)).map(drop)
+    }
+
+    /// Sets the number that a source's events carry.
+    pub fn set_source_tag(&self, context: ContextId, id: SourceId, tag: u64) -> Result<()> {
+        self.act(context, id, Action::Tag(tag)).map(drop)
     }
 
     /// Moves a playing or paused source, or sets where the next play starts.

@@ -1,6 +1,9 @@
 //! The listener: where a context is heard from.
 
-use crate::{Result, model::range::Range, model::vector::Vector};
+use crate::{
+    Error, Result,
+    model::{range::Range, source::Params, vector::Vector},
+};
 
 /// A context's listener.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,6 +33,23 @@ pub enum ListenerSetting {
     MetresPerUnit(f32),
 }
 
+impl ListenerSetting {
+    /// The orientation that a quaternion `[x, y, z, w]` turns the first one to.
+    pub fn rotation(quaternion: [f32; 4]) -> Result<Self> {
+        let [x, y, z, w] = Range::FINITE.check_all("a part of the rotation", quaternion)?;
+        let (axis, w) = (Vector::from([x, y, z]), f64::from(w));
+        let norm = axis.dot(axis) + w * w;
+        if norm == 0.0 {
+            return Err(Error::out_of_range("the rotation's length", 0.0, "above 0"));
+        }
+        let Listener { forward, up, .. } = Listener::default();
+        let [forward, up] = [forward, up]
+            .map(Vector::from)
+            .map(|it| (it + axis.cross(axis.cross(it) + it * w) * (2.0 / norm)).into());
+        Ok(Self::Orientation { forward, up })
+    }
+}
+
 impl Default for Listener {
     fn default() -> Self {
         Self {
@@ -44,6 +64,12 @@ impl Default for Listener {
 }
 
 impl Listener {
+    /// How far away a source is.
+    pub fn distance_to(&self, source: &Params) -> f64 {
+        let origin = if source.relative { [0.0; 3] } else { self.position };
+        (Vector::from(source.position) - origin.into()).length()
+    }
+
     #[inline]
     #[doc(hidden)]
     pub fn apply(&mut self, setting: ListenerSetting) -> Result<()> {

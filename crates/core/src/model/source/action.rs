@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use super::{Faded, StreamLink, StreamedSound, Supply};
+use super::{Faded, OnDrop, StreamLink, StreamedSound, Supply};
 use crate::{
     BufferId, Format,
     model::buffer::{BufferRef, Samples},
@@ -56,8 +56,10 @@ pub(crate) enum Action {
     Prepare,
     Supply(Box<Supply>),
     Delete,
-    /// Deletes the source, but lets a sound that will end by itself play out first.
-    Release,
+    /// Deletes the source once it has done what it was told to.
+    Release(OnDrop),
+    /// Sets the number that its events carry.
+    Tag(u64),
     /// Only takes in the renderer's progress.
     CatchUp,
 }
