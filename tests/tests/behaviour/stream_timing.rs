@@ -8,7 +8,7 @@ use std::{
 use aloud::{
     Context, ErrorKind, Event, Format, Sound, Source,
     SourceState::*,
-    backend::{Recovery, Renderer},
+    backend::{CaptureBackend, Recovery, Renderer},
     rodio::{self, Source as _, buffer::SamplesBuffer},
 };
 use aloud_tests::*;
@@ -25,14 +25,22 @@ fn stream(context: &Context, source: impl rodio::Source + Send + 'static) -> Sou
 
 /// A sound whose decoder stops after its first frames, until the sender is dropped.
 fn gated(frames: usize) -> (impl rodio::Source + Send, Sender<()>) {
+    gated_at(samples(RATE, frames), 1)
+}
+
+/// The same after `periods` of 10 ms.
+fn gated_at<S: rodio::Source + Send>(
+    source: S,
+    periods: u32,
+) -> (impl rodio::Source + Send, Sender<()>) {
     let ((gate, wait), mut calls) = (mpsc::channel(), 0);
-    let hold = move |_: &mut SamplesBuffer| {
-        calls += 1;
-        if calls == 2 {
+    let hold = move |_: &mut S| {
+        if calls == periods {
             let _ = wait.recv();
         }
+        calls += 1;
     };
-    (samples(RATE, frames).periodic_access(Duration::from_millis(10), hold), gate)
+    (source.periodic_access(Duration::from_millis(10), hold), gate)
 }
 
 struct Unseekable(SamplesBuffer);
@@ -173,5 +181,90 @@ fn a_batch_in_real_time_goes_ahead_without_a_stream_that_stalls() {
         let (slow, other) = (stream(&context, slow), stream(&context, samples(RATE, 100_000)));
         context.batch(|| slow.play().and(other.play())).unwrap();
         assert_eq!(first_sound(&device, &mut renderer), staircase(1));
+    });
+}
+
+#[test]
+fn a_paused_stream_that_cannot_seek_resumes_at_the_time_given() {
+    let mut rig = Rig::mono();
+    let source = stream(&rig.context, Unseekable(samples(RATE, 90_000)));
+    source.play().unwrap();
+    rig.render(3_000);
+    source.pause().unwrap();
+    rig.render(1_000);
+    source.play_at(time_of(5_000)).unwrap();
+    assert!(rig.render(1_000).samples().iter().all(|&it| it == 0.0));
+    rig.render(SETTLE);
+    assert_samples(&rig.render(80_000), &staircase(90_000)[3_000 + SETTLE..][..80_000]);
+}
+
+#[test]
+fn a_change_of_looping_just_before_the_seam_needs_no_further_call() {
+    let all = staircase(70_000);
+    for (looping, next) in [(false, 50_000), (true, 10_000)] {
+        let (mut rig, mut sound) =
+            (Rig::mono(), Sound::from_source(samples(RATE, 70_000)).unwrap());
+        sound.set_loop_points(10_000..50_000).unwrap();
+        let source = rig.context.source().stream(sound).looping(!looping).play().unwrap();
+        rig.render(49_900);
+        source.set_looping(looping).unwrap();
+        assert_samples(&rig.render(20_100).slice(100..), &all[next..][..20_000]);
+    }
+}
+
+#[test]
+fn a_sound_that_a_playing_stream_accepts_is_heard_although_the_renderer_ran_out_first() {
+    let (device, _socket, mut renderer) = Card::without_threads(MONO, Recovery::Reopen);
+    let source = stream(&device.create_context().unwrap(), samples(RATE, 100));
+    source.play().unwrap();
+    pull(&device, &mut renderer, 50);
+    source.queue_sound(Sound::from_source(samples(RATE, 200)).unwrap()).unwrap();
+    renderer.render(&mut [0.0; 80]);
+    assert_eq!(source.state(), Playing);
+    device.engine().step(Duration::ZERO);
+    assert_samples(&pull(&device, &mut renderer, 200), &staircase(200));
+}
+
+#[test]
+fn a_fade_out_outlives_a_seek_that_turns_out_to_be_impossible() {
+    without_hanging(|| {
+        let (device, _socket, mut renderer) = Card::device(MONO, Recovery::Reopen);
+        let (sound, gate) = gated_at(Unseekable(samples(RATE, 400_000)), 20);
+        let (source, events) = (stream(&device.create_context().unwrap(), sound), device.events());
+        source.play().unwrap();
+        first_sound(&device, &mut renderer);
+        source.seek_frame(5).and(source.fade_out(time_of(500))).unwrap();
+        drop(gate);
+        await_event(&events, |event| matches!(event, Event::Fault(_)).then_some(()));
+        pull(&device, &mut renderer, 1_000);
+        assert_eq!(source.state(), Stopped);
+    });
+}
+
+#[test]
+fn a_batch_that_waits_for_a_stream_ends_when_the_device_becomes_stepped() {
+    let (device, _socket, _renderer) = Card::device(MONO, Recovery::Reopen);
+    let (context, (slow, gate)) = (device.create_context().unwrap(), gated(1_000));
+    let (slow, (backend, mut capture)) = (stream(&context, slow), CaptureBackend::stepped(MONO));
+    context.batch(|| slow.play()).unwrap();
+    device.set_backend(backend).unwrap();
+    drop(gate);
+    assert_samples(&capture.render(1_000), &staircase(1_000));
+}
+
+#[test]
+fn a_streams_decoder_is_dropped_with_its_source_also_after_a_change_of_backend() {
+    without_hanging(|| {
+        let (device, _socket, _renderer) = Card::device(MONO, Recovery::Reopen);
+        let ((alive, dropped), (backend, mut capture)) =
+            (mpsc::channel::<()>(), CaptureBackend::stepped(MONO));
+        let sound =
+            samples(RATE, 1_000).periodic_access(Duration::from_secs(1), move |_| _ = &alive);
+        let source = stream(&device.create_context().unwrap(), sound);
+        device.set_backend(backend).unwrap();
+        let _context = source.context().clone();
+        drop(source);
+        capture.render(1);
+        assert!(dropped.recv().is_err());
     });
 }

@@ -203,8 +203,7 @@ impl Source {
         match (command, self.playback.state) {
             (Command::Play, Paused) => self.switch_state(Paused, Playing),
             (Command::PlayAt(time), Paused) if !self.has_callback() => {
-                self.move_to(self.view(progress).offset(), Some(time), progress, device);
-                self.edit().state = Playing;
+                self.resume_at(time, progress, device);
             }
             (Command::Play, _) => self.start(None, device)?,
             (Command::PlayAt(time), _) => self.start(Some(time), device)?,
@@ -214,6 +213,23 @@ impl Source {
             (Command::Stop, _) => self.halt(Stopped),
         }
         Ok(())
+    }
+
+    fn resume_at(&mut self, time: Duration, progress: &Progress, device: &DeviceState) {
+        let view = self.view(progress);
+        if view.is_streamed() && (time < device.clock || view.playback.awaits_stream()) {
+            self.move_to(view.offset(), Some(time), progress, device);
+        } else {
+            let (position, is_unheard) = (view.position(), self.is_unheard(progress, device));
+            self.begin_epoch(position, Some(time)).attack &= is_unheard;
+        }
+        self.edit().state = SourceState::Playing;
+    }
+
+    /// Whether the renderer has played nothing of this epoch.
+    fn is_unheard(&self, progress: &Progress, device: &DeviceState) -> bool {
+        let reached = progress.position(self.playback.epoch, self.playback.start.frame);
+        reached.is_none() || self.playback.start_after(device.clock).is_some()
     }
 
     fn switch_state(&mut self, from: SourceState, to: SourceState) {
@@ -262,7 +278,7 @@ impl Source {
     /// too late for the renderer to see, still play.
     pub fn reach_end(&mut self, progress: &Progress) {
         self.drop_played_sounds(progress);
-        match self.playback.ended_early(progress) {
+        match self.playback.ended_early(progress, self.params.looping) {
             Some(position) => self.begin_epoch(position, None).attack = true,
             None => self.halt(SourceState::Stopped),
         }
@@ -306,9 +322,7 @@ impl Source {
         device: &DeviceState,
     ) {
         self.keep_fallback();
-        let reached = progress.position(self.playback.epoch, self.playback.start.frame);
-        let is_unheard = reached.is_none() || self.playback.start_after(device.clock).is_some();
-        self.edit().attack &= is_unheard;
+        self.edit().attack &= self.is_unheard(progress, device);
         self.play_from(offset, start_at, device);
     }
 

@@ -44,6 +44,11 @@ impl Engine {
             {
                 Err(Error::SourceIsStreamed)
             }
+            SourceSetting::Looping(_)
+                if self.read_source(context, id, |it| it.is_streamed())? =>
+            {
+                self.set_stream_looping(context, id, setting)
+            }
             _ => self.calls.lock().edit(
                 context,
                 id,

@@ -228,7 +228,8 @@ impl Engine {
         action: Action,
         aftermath: &mut Aftermath,
     ) -> Result<Vec<BufferId>> {
-        let is_upkeep = matches!(action, Action::Supply(_) | Action::CatchUp);
+        let is_call = !matches!(action, Action::Supply(_) | Action::CatchUp);
+        let is_supply = matches!(action, Action::Supply(_));
         let actor = self.calls.lock().bank_of(context, id)?.actor.clone();
         let mut actor = actor.lock();
         let mut calls = self.calls.lock();
@@ -246,13 +247,13 @@ impl Engine {
 
         let call = Box::new(Call { id, params, action, deferral, device });
         let Outcome { result, playback, ends_callback } = actor.act(call)?;
-        let awaits_data = playback.as_ref().filter(|it| !is_upkeep && it.awaits_stream());
+        let awaits_data = playback.as_ref().filter(|it| is_call && it.awaits_stream());
         aftermath.streams.extend(awaits_data.cloned());
         aftermath.ends_callback |= ends_callback;
         let previous = self.calls.lock().store(context, id, playback);
         drop(actor);
         if let Some(stream) = previous.as_ref().and_then(|it| it.playback.stream.as_ref())
-            && !is_upkeep
+            && !is_supply
         {
             stream.link.wake();
         }
@@ -262,6 +263,7 @@ impl Engine {
     #[inline]
     fn finish(&self, context: ContextId, aftermath: Aftermath) -> Result<()> {
         if aftermath.ends_callback {
+            self.end_held_batches(Duration::MAX);
             let mut calls = self.calls.lock();
             // A batch holds back the end too, and its own end then waits.
             match calls.context(context).ok().filter(|it| it.deferral == Deferral::Everything) {

@@ -81,6 +81,7 @@ impl Engine {
 impl ControlSteps for Engine {
     fn before_block(&self) {
         self.step_streams();
+        self.end_held_batches(Duration::MAX);
         if self.calls.lock().flush_is_due() {
             self.flush();
         }

@@ -13,7 +13,7 @@ use crate::{
         actor::context::Deferral,
         stream::{Decoder, Stream},
     },
-    model::source::{Action, Chunk, Playback, StreamLink, Supply},
+    model::source::{Action, Chunk, Playback, SourceSetting, StreamLink, Supply},
     worker::spawn,
 };
 
@@ -89,6 +89,19 @@ impl Engine {
         self.streams.lock().iter().find(|it| Arc::ptr_eq(&it.link, link)).cloned()
     }
 
+    /// Looping decides what a stream's queue holds, so the actor is told at once and answers.
+    pub(super) fn set_stream_looping(
+        &self,
+        context: ContextId,
+        id: SourceId,
+        setting: SourceSetting,
+    ) -> Result<()> {
+        // A stream that has ended must not start to loop.
+        self.act(context, id, Action::CatchUp)?;
+        self.calls.lock().edit(context, id, |params| params.apply(setting))?;
+        self.act(context, id, Action::CatchUp).map(drop)
+    }
+
     fn streams_have_threads(&self) -> bool {
         self.driver.has_threads() && self.calls.lock().is_real_time()
     }
@@ -112,10 +125,9 @@ impl Engine {
         let stream = stream.clone();
         let body = move || {
             stream.link.set_thread(std::thread::current());
-            while !engine.is_closed() {
+            while !stream.link.is_closed() {
                 let need = engine.streams_have_threads().then(|| engine.step_stream(&stream));
                 match need {
-                    Some(Need::Never) => return,
                     Some(Need::Soon) if !engine.shared.paused.load(Relaxed) => {
                         std::thread::park_timeout(PERIOD);
                     }
@@ -128,7 +140,7 @@ impl Engine {
 
     pub(super) fn close_streams(&self) {
         let streams = std::mem::take(&mut *self.streams.lock());
-        streams.iter().for_each(|stream| stream.link.wake());
+        streams.iter().for_each(|stream| stream.link.close());
     }
 
     fn all_streams(&self) -> Vec<Arc<Stream>> {
@@ -144,6 +156,7 @@ impl Engine {
             match self.supply(stream) {
                 Ok(Need::Never) => {
                     self.streams.lock().retain(|other| !Arc::ptr_eq(other, stream));
+                    stream.link.close();
                     return Need::Never;
                 }
                 Ok(need) => return need,
@@ -197,7 +210,7 @@ impl Engine {
     }
 
     /// Leaves the end of a batch to the control step if it starts streams that have no data yet,
-    /// and tells whether it did.
+    /// and tells whether it did. One that stops a callback has to wait for that, so it ends now.
     pub(super) fn hold_batch_for_streams(&self, context: ContextId) -> bool {
         let mut streams = self.all_streams();
         streams.retain(|it| {
@@ -205,7 +218,10 @@ impl Engine {
                 && it.started_in_batch.swap(false, Relaxed)
                 && self.awaits_data(it)
         });
-        let (holds, until) = (!streams.is_empty(), self.driver.now() + LONGEST_HOLD);
+        let ends_callback =
+            self.calls.lock().context(context).is_ok_and(|it| it.defers_callback_end);
+        let (holds, until) =
+            (!streams.is_empty() && !ends_callback, self.driver.now() + LONGEST_HOLD);
         if holds {
             self.schedule.lock().held_batches.push(HeldBatch { context, streams, until });
             self.shared.wake_control();

@@ -7,7 +7,10 @@ mod commands;
 mod playlist;
 
 use std::{
-    sync::{Arc, OnceLock},
+    sync::{
+        Arc, OnceLock,
+        atomic::{AtomicBool, Ordering::SeqCst},
+    },
     thread::Thread,
     time::Duration,
 };
@@ -17,8 +20,8 @@ use playlist::Playlist;
 pub(crate) use playlist::{Place, StreamedSound};
 
 use super::{
-    DeviceState, Fades, Offset, Params, Playback, Position, Queue, Source, SourceState, SourceType,
-    SourceView, Underrun,
+    DeviceState, Fade, Faded, Offset, Params, Playback, Position, Queue, Source, SourceState,
+    SourceType, SourceView, Underrun,
 };
 use crate::{
     Encoding, Error, Format, Result,
@@ -36,15 +39,28 @@ const REACTION_TIME: Duration = Duration::from_millis(30);
 
 /// Ties a source to its supplier.
 #[derive(Default)]
-pub(crate) struct StreamLink(OnceLock<Thread>);
+pub(crate) struct StreamLink {
+    thread: OnceLock<Thread>,
+    is_closed: AtomicBool,
+}
 
 impl StreamLink {
     pub fn set_thread(&self, thread: Thread) {
-        self.0.get_or_init(|| thread);
+        self.thread.get_or_init(|| thread);
     }
 
     pub fn wake(&self) {
-        self.0.get().inspect(|thread| thread.unpark());
+        self.thread.get().inspect(|thread| thread.unpark());
+    }
+
+    /// Tells the supplier's thread to end.
+    pub fn close(&self) {
+        self.is_closed.store(true, SeqCst);
+        self.wake();
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.is_closed.load(SeqCst)
     }
 }
 
@@ -98,12 +114,13 @@ pub(crate) struct Supply {
 /// A source as it was before a play or seek that its supplier has yet to answer.
 pub(super) struct Fallback {
     pub playback: Arc<Playback>,
-    fades: Option<Arc<Fades>>,
+    /// A play cancels it.
+    fade_out: Option<Fade>,
     next_start: Option<Offset>,
 }
 
 impl StreamState {
-    fn demand(&self, looping: bool) -> Option<Demand> {
+    pub(super) fn demand(&self, looping: bool) -> Option<Demand> {
         if self.end == End::Failed {
             return None;
         }
@@ -221,9 +238,14 @@ impl Source {
     /// Notes what to go back to, before a streamed source is told to play from another place.
     pub(super) fn keep_fallback(&mut self) {
         if self.playback.stream.is_some() {
-            let (playback, fades) = (self.playback.clone(), self.fades.clone());
+            let playback = self.playback.clone();
+            let fade_out = self.fades.as_ref().and_then(|fades| fades[Faded::Out as usize]);
             let rare = self.rare.get_or_insert_default();
-            rare.fallback.get_or_insert(Fallback { playback, fades, next_start: rare.next_start });
+            rare.fallback.get_or_insert(Fallback {
+                playback,
+                fade_out,
+                next_start: rare.next_start,
+            });
         }
     }
 
@@ -290,9 +312,14 @@ impl Source {
         }
         self.revise();
         if let Chunk::CannotSeek(refusal) = &supply.chunk
-            && let Some(Fallback { playback, fades, next_start }) = self.take_fallback()
+            && let Some(Fallback { playback, fade_out, next_start }) = self.take_fallback()
         {
-            (self.playback, self.fades) = (playback, fades);
+            self.playback = playback;
+            if let Some(fades) = &mut self.fades {
+                let fade = &mut Arc::make_mut(fades)[Faded::Out as usize];
+                *fade = fade.or(fade_out);
+                Arc::make_mut(&mut self.playback).is_fading_out = fade.is_some();
+            }
             self.rare.get_or_insert_default().next_start = next_start;
             return Err(refusal.clone());
         }

@@ -20,7 +20,7 @@ impl SourceView<'_> {
         match self.playback.state {
             SourceState::Playing
                 if self.progress.has_ended(self.playback.epoch)
-                    && self.playback.ended_early(self.progress).is_none() =>
+                    && self.playback.ended_early(self.progress, self.params.looping).is_none() =>
             {
                 SourceState::Stopped
             }
@@ -135,12 +135,13 @@ impl Playback {
         position
     }
 
-    /// Where the renderer ended, if the queue has more that it had not been told of.
+    /// Where the renderer ended, if there is more to play that it had not been told of.
     #[inline(never)]
-    pub(super) fn ended_early(&self, progress: &Progress) -> Option<Position> {
-        let Playback { kind, is_fading_out, queue, .. } = self;
+    pub(super) fn ended_early(&self, progress: &Progress, looping: bool) -> Option<Position> {
+        let Playback { kind, is_fading_out, queue, stream, .. } = self;
         let position =
             (*kind == SourceType::Streaming && !is_fading_out).then(|| self.position(progress))?;
-        (position.frame < queue.frames.end).then_some(position)
+        let is_supplied = stream.as_ref().is_some_and(|it| it.demand(looping).is_some());
+        (position.frame < queue.frames.end || is_supplied).then_some(position)
     }
 }

@@ -83,7 +83,6 @@ impl Source {
         device: &DeviceState,
     ) {
         let (Some(stream), queue) = (&self.playback.stream, &self.playback.queue) else { return };
-        stream.link.wake();
         let reaction = queue.spec.filter(|_| device.is_real_time && self.playback.is_active());
         let reaction = reaction.map_or(0, |spec| spec.format.frames_in(REACTION_TIME)) as i64;
         let reached = self.view(progress).frame_needed(device) + reaction;
