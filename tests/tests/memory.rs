@@ -175,6 +175,20 @@ fn render_through_every_change(prepare: impl FnOnce(&Device)) {
 }
 
 #[test]
+fn nor_does_a_jitter_buffer_that_catches_up_and_runs_dry() {
+    let (device, _socket, mut renderer) = Card::device(Format::default(), Recovery::Reopen);
+    let chat = device.create_jitter_buffer(Format::stereo(RATE), time_of(480)).unwrap();
+    let _source = device.create_context().unwrap().source().buffer(chat.buffer()).play().unwrap();
+    chat.push(&tone(137.0, 2 * 60_000)).unwrap();
+    let mut rounds = 0;
+    while !chat.backlog().is_zero() {
+        render_after("a stall", &device, &mut renderer);
+        rounds += 1;
+    }
+    assert!(rounds < 60_000 / 1_500, "it did not catch up");
+}
+
+#[test]
 fn nor_does_it_when_a_recording_begins_in_mid_sound_or_a_callback_is_stopped() {
     let (device, _socket, mut renderer) = Card::device(Format::default(), Recovery::Reopen);
     let (context, folder) = (device.create_context().unwrap(), tempfile::tempdir().unwrap());
