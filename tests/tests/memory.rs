@@ -78,6 +78,31 @@ fn nor_does_it_while_it_is_recorded() {
     assert!(inspection.plays().len() > 200 && *inspection.ending() == Ending::Complete);
 }
 
+#[test]
+fn nor_does_it_while_a_history_is_kept() {
+    let mut history = None;
+    render_through_every_change(|device| history = device.keep_history(time_of(3_000)).ok());
+    history.unwrap().save_to(std::io::sink()).unwrap();
+}
+
+#[test]
+fn nor_does_it_when_a_history_begins_in_mid_sound_or_takes_a_checkpoint() {
+    let (device, _socket, mut renderer) = Card::device(Format::default(), Recovery::Reopen);
+    let (context, buffer) = (device.create_context().unwrap(), device.create_buffer().unwrap());
+    buffer.fill_with(Format::mono(RATE), |out| out.iter_mut().map(|it| *it = 0.5).count()).unwrap();
+    let _source = context.source().buffer(&buffer).play().unwrap();
+    for _ in 0..2 {
+        let (history, mut bytes) = (device.keep_history(time_of(2_000)).unwrap(), Vec::new());
+        for _ in 0..8 {
+            render_after("a checkpoint", &device, &mut renderer);
+            bytes.clear();
+            history.save_to(&mut bytes).unwrap();
+        }
+        let kept = Inspection::from_bytes(bytes).unwrap().duration();
+        assert!((time_of(2_000)..time_of(6_000)).contains(&kept), "{kept:?}");
+    }
+}
+
 fn render_through_every_change(prepare: impl FnOnce(&Device)) {
     let (device, mut _socket, mut renderer) = Card::device(Format::default(), Recovery::Reopen);
     prepare(&device);

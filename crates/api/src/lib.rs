@@ -85,7 +85,7 @@ pub use watch::{DeviceChange, DeviceEvent, DeviceKind, DeviceWatch, watch_device
 /// Playing a [recorded](Device::record) run again, and looking into it.
 pub mod replay {
     pub use aloud_record::{
-        Ending, Inspection, Play, PlayEnd, RecordingError, RefusedCall, Starvation,
+        Ending, History, Inspection, Marker, Play, PlayEnd, RecordingError, RefusedCall, Starvation,
     };
 
     pub use crate::recording::Replay;

@@ -1,14 +1,55 @@
-//! Replaying a recording.
+//! Making a recording, and replaying it.
 
 mod from_environment;
+mod notes;
 
-use std::{fmt, path::Path};
+use std::{fmt, io::Write, path::Path, sync::Arc, time::Duration};
 
 use aloud_backend_null::Take;
 use aloud_core::{Format, Hrtf, Result};
-use aloud_record::{Ending, Player};
+use aloud_record::{Ending, History, Player};
 pub(crate) use from_environment::record_from_environment;
 pub use from_environment::{finish_recordings, numbered};
+
+use crate::Device;
+
+impl Device {
+    /// As [`record`](Self::record), to anything else. Another thread writes and flushes as the sound
+    /// goes, and has dropped `writer` when [`stop_recording`](Self::stop_recording) returns.
+    pub fn record_to(&self, writer: impl Write + Send + 'static) -> Result<()> {
+        aloud_record::record_to(self.engine(), writer)
+    }
+
+    /// Keeps the last `length` of sound in memory from the next block on, until the [`History`] is
+    /// dropped. It does not change the sound, and may run beside a [recording](Self::record).
+    ///
+    /// Once that much has been played, it saves a recording of that length and up to about a second
+    /// more, or less if that would take over 256 MiB beside the sounds. The recording replays to
+    /// exactly the samples that were played, from its first frame.
+    ///
+    /// ```
+    /// use std::time::Duration;
+    ///
+    /// use aloud::{Device, Format, replay::Inspection};
+    ///
+    /// let (device, mut capture) = Device::offline(Format::stereo(48_000));
+    /// let history = device.keep_history(Duration::from_secs(30))?;
+    /// capture.render(4_800);
+    /// device.mark("the player reports a bug");
+    ///
+    /// let mut report = Vec::new();
+    /// history.save_to(&mut report)?;
+    /// assert_eq!(Inspection::from_bytes(report)?.markers()[0].time, Duration::from_millis(100));
+    /// # Ok::<(), aloud::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If `length` is zero or more than 10 minutes, or the device keeps a history already.
+    pub fn keep_history(&self, length: Duration) -> Result<History> {
+        History::start(self.engine(), length, Box::new(self.clone()))
+    }
+}
 
 /// Renders a recording again, to exactly the samples that were played.
 ///
@@ -38,7 +79,7 @@ pub struct Replay {
 }
 
 impl Replay {
-    /// Opens a file that [`Device::record`](crate::Device::record) or `ALOUD_RECORD` wrote.
+    /// Opens a file that [`Device::record`], [`History::save`] or `ALOUD_RECORD` wrote.
     ///
     /// # Errors
     ///
@@ -51,9 +92,23 @@ impl Replay {
     /// As [`open`](Self::open), but renders the run in stereo through `hrtf`, whatever it was
     /// played on.
     pub fn open_with_hrtf(path: impl AsRef<Path>, hrtf: Hrtf) -> Result<Self> {
-        let mut replay = Self::open(path)?;
-        replay.player.use_headphones(hrtf);
-        Ok(replay)
+        Ok(Self::open(path)?.through(hrtf))
+    }
+
+    /// As [`open`](Self::open), for a file's content.
+    pub fn from_bytes(bytes: impl Into<Arc<[u8]>>) -> Result<Self> {
+        let player = Player::from_bytes(bytes.into(), crate::environment::isa()?)?;
+        Ok(Self { player, failed: false })
+    }
+
+    /// As [`open_with_hrtf`](Self::open_with_hrtf), for a file's content.
+    pub fn from_bytes_with_hrtf(bytes: impl Into<Arc<[u8]>>, hrtf: Hrtf) -> Result<Self> {
+        Ok(Self::from_bytes(bytes)?.through(hrtf))
+    }
+
+    fn through(mut self, hrtf: Hrtf) -> Self {
+        self.player.use_headphones(hrtf);
+        self
     }
 
     /// Renders all that is left: one take, and another after each change of format.

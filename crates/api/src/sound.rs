@@ -3,7 +3,7 @@
 #[cfg(feature = "decode")]
 mod asset;
 
-use std::{fmt, mem, ops::Range, time::Duration};
+use std::{fmt, mem, ops::Range, sync::Arc, time::Duration};
 
 use aloud_core::{
     Error, Format, Result,
@@ -31,6 +31,7 @@ const CHUNK: usize = 1 << 14;
 pub struct Sound {
     pub(crate) frames: Box<dyn Frames>,
     pub(crate) loop_points: Option<Range<u32>>,
+    pub(crate) name: Option<Arc<str>>,
     depth: Depth,
 }
 
@@ -49,7 +50,7 @@ impl From<DecodeError> for Error {
 
 impl Sound {
     fn new(frames: Box<dyn Frames>) -> Self {
-        Self { frames, loop_points: None, depth: Depth::Lossless }
+        Self { frames, loop_points: None, name: None, depth: Depth::Lossless }
     }
 
     /// Opens a file. A compressed one is read through once, to find its length and any damage.
@@ -66,7 +67,7 @@ impl Sound {
 
     /// Takes a file's content from memory.
     #[cfg(feature = "decode")]
-    pub fn from_bytes(bytes: impl Into<std::sync::Arc<[u8]>>) -> Result<Self> {
+    pub fn from_bytes(bytes: impl Into<Arc<[u8]>>) -> Result<Self> {
         Ok(SoundAsset::from_bytes(bytes.into())?.sound())
     }
 
@@ -80,6 +81,13 @@ impl Sound {
     #[must_use]
     pub fn mono(self) -> Self {
         Self { frames: decode::mono(self.frames), ..self }
+    }
+
+    /// Sets what recordings call it. An opened file has its name at first, without the folder. An
+    /// empty name is none.
+    #[must_use]
+    pub fn named(self, name: &str) -> Self {
+        Self { name: (!name.is_empty()).then(|| name.into()), ..self }
     }
 
     /// The layout and rate.
@@ -178,6 +186,7 @@ impl Sound {
             device.buffer(format, &floats)
         }?;
         self.loop_points.map_or(Ok(()), |points| buffer.set_loop_points(points))?;
+        self.name.map_or(Ok(()), |name| buffer.set_name(&name))?;
         Ok(buffer)
     }
 }

@@ -1,6 +1,6 @@
 //! Lets the engine stream a sound.
 
-use std::ops::Range;
+use std::{ops::Range, sync::Arc};
 
 use aloud_core::{Format, Result, raw::Decoder};
 
@@ -19,6 +19,10 @@ impl Decoder for SoundDecoder {
 
     fn loop_points(&self) -> Option<Range<u32>> {
         self.0.loop_points.clone()
+    }
+
+    fn name(&self) -> Option<Arc<str>> {
+        self.0.name.clone()
     }
 
     fn read(&mut self, frames: usize, out: &mut Vec<f32>) -> Result<usize> {

@@ -78,7 +78,10 @@ pub mod raw {
             model::source::{Fade, Fades, Playback, Property, PropertyType, PropertyValue, Queue},
             model::vector::Vector,
             render::scene::{Scene, SceneBank, SceneBuilder, SceneContext},
-            render::{Checkpoint, Mixer, RenderObserver, TAIL, VoiceCheckpoint, VoiceProbe},
+            render::{
+                Checkpoint, CheckpointRoom, Mixer, RenderObserver, TAIL, VoiceCheckpoint,
+                VoiceProbe,
+            },
             snapshot::{BankSnapshot, ContextSnapshot, Setup, VoiceSnapshot},
         };
     }

@@ -41,7 +41,7 @@ mod voice_dsp;
 mod voice_path;
 
 pub(crate) use budget::Rank;
-pub use checkpoint::{Checkpoint, TAIL, VoiceCheckpoint};
+pub use checkpoint::{Checkpoint, CheckpointRoom, TAIL, VoiceCheckpoint};
 pub use mixer::Mixer;
 pub(crate) use observer::ObserverStart;
 pub use observer::RenderObserver;

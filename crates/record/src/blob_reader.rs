@@ -12,7 +12,7 @@ use aloud_core::{
 };
 use rustc_hash::FxHashMap;
 
-use super::{Checked, Damage, file::Reader, present, schema::Item};
+use super::{Checked, Damage, file::Reader, present, require, schema::Item};
 
 /// The bytes of sounds that are kept in case they are played again.
 const RECENT_BYTES: usize = 1 << 24;
@@ -20,8 +20,10 @@ const MOST_TABLES: usize = 32;
 
 pub(crate) struct BlobReader {
     reader: Reader,
-    /// Where each blob begins.
-    offsets: Vec<u64>,
+    /// Each blob's number, and where it begins.
+    offsets: Vec<(u64, u64)>,
+    /// The numbers that are used or left out.
+    count: u64,
     within_blob: bool,
     sounds: FxHashMap<(u64, Spec), Weak<Samples>>,
     prune_at: usize,
@@ -37,21 +39,29 @@ fn footprint(samples: &Samples) -> usize {
 impl BlobReader {
     pub fn new(reader: Reader) -> Self {
         let (offsets, sounds, recent, tables) = Default::default();
-        let (within_blob, prune_at, recent_bytes) = Default::default();
-        Self { reader, offsets, within_blob, sounds, prune_at, recent, recent_bytes, tables }
+        let (count, within_blob, prune_at, recent_bytes) = Default::default();
+        Self { reader, offsets, count, within_blob, sounds, prune_at, recent, recent_bytes, tables }
     }
 
     /// Notes that a part of a blob is at `offset`.
     pub fn note(&mut self, offset: u64, part: &super::schema::Blob) {
         if !std::mem::replace(&mut self.within_blob, part.continues) {
-            self.offsets.push(offset);
+            self.count += 1;
+            self.offsets.push((self.count, offset));
         }
+    }
+
+    /// Gives the next blob that number.
+    pub fn skip_to(&mut self, number: u64) -> Checked {
+        require((self.count + 1..1 << 62).contains(&number), "a blob's number is out of order")?;
+        self.count = number - 1;
+        Ok(())
     }
 
     pub fn bytes(&mut self, number: u64) -> Checked<Vec<u8>> {
         let whole = &self.offsets[..self.offsets.len() - usize::from(self.within_blob)];
-        let offset = usize::try_from(number.wrapping_sub(1)).ok().and_then(|it| whole.get(it));
-        self.reader.seek(*present(offset, "a blob")?)?;
+        let index = whole.binary_search_by_key(&number, |blob| blob.0).ok();
+        self.reader.seek(whole[present(index, "a blob")?].1)?;
         let mut bytes = Vec::new();
         while let Some(Item::Blob(part)) = self.reader.read()? {
             bytes.try_reserve(part.data.len())?;

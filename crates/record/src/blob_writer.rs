@@ -10,16 +10,19 @@ use aloud_core::{AttenuationTable, raw::Samples};
 use rustc_hash::{FxHashMap, FxHashSet};
 use twox_hash::XxHash3_128;
 
-use super::{feature::Feature, schema::Item, write_queue::WriteQueue};
+use super::{feature::Feature, history::KeptBlobs, schema::Item, write_queue::WriteQueue};
 
 /// Contents that are remembered. Beyond this many, one may be stored again.
 const MOST_CONTENTS: usize = 1 << 20;
+const MOST_CONTENTS_OF_HISTORY: usize = 1 << 14;
 const MOST_TABLES: usize = 32;
 
 #[derive(Default)]
 pub(crate) struct BlobWriter {
     pub out: WriteQueue,
-    declared: FxHashSet<Feature>,
+    pub declared: FxHashSet<Feature>,
+    /// A history has its blobs here, and none in `out`.
+    pub kept: Option<KeptBlobs>,
     count: u64,
     by_content: FxHashMap<u128, u64>,
     /// Spares hashing a sound at every play. The reference keeps its address from being reused.
@@ -37,6 +40,14 @@ impl BlobWriter {
     }
 
     pub fn sound(&mut self, samples: &Arc<Samples>) -> u64 {
+        let number = self.number_sound(samples);
+        if let Some(kept) = &mut self.kept {
+            kept.keep_sound(number, samples);
+        }
+        number
+    }
+
+    fn number_sound(&mut self, samples: &Arc<Samples>) -> u64 {
         let address = Arc::as_ptr(samples).addr();
         if let Some(&(_, number)) = self.by_address.get(&address) {
             return number;
@@ -58,7 +69,9 @@ impl BlobWriter {
     pub fn table(&mut self, table: Option<&AttenuationTable>) -> u64 {
         let Some(table) = table else { return 0 };
         let known = self.tables.iter().find(|(it, _)| std::ptr::eq(it.gains(), table.gains()));
-        if let Some(&(_, number)) = known {
+        if let Some(&(_, number)) = known
+            && self.kept.as_mut().is_none_or(|kept| kept.renew(number))
+        {
             return number;
         }
         let bytes: Vec<u8> = table.gains().iter().flat_map(|gain| gain.to_le_bytes()).collect();
@@ -69,17 +82,24 @@ impl BlobWriter {
     }
 
     pub fn bytes(&mut self, bytes: &[u8]) -> u64 {
-        self.number(XxHash3_128::oneshot(bytes), |out| out.put_blob(bytes))
+        let number = self.number(XxHash3_128::oneshot(bytes), |out| out.put_blob(bytes));
+        if let Some(kept) = &mut self.kept {
+            kept.keep_bytes(number, bytes);
+        }
+        number
     }
 
     fn number(&mut self, hash: u128, store: impl FnOnce(&mut WriteQueue)) -> u64 {
-        if self.by_content.len() >= MOST_CONTENTS {
+        let most = if self.kept.is_some() { MOST_CONTENTS_OF_HISTORY } else { MOST_CONTENTS };
+        if self.by_content.len() >= most {
             self.by_content.clear();
         }
         match self.by_content.entry(hash) {
             Entry::Occupied(known) => *known.get(),
             Entry::Vacant(new) => {
-                store(&mut self.out);
+                if self.kept.is_none() {
+                    store(&mut self.out);
+                }
                 self.count += 1;
                 *new.insert(self.count)
             }

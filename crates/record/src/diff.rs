@@ -17,6 +17,7 @@ use super::{
     encode,
     feature::Feature,
     file::MOST_FRAMES,
+    names,
     schema::{self, Item, Motion},
     writable::WritableNumbers,
     write_queue::WriteQueue,
@@ -27,7 +28,7 @@ const MOST_ENTRIES: usize = 1 << 14;
 
 #[derive(Default)]
 pub(crate) struct SceneDiffer {
-    blobs: BlobWriter,
+    pub blobs: BlobWriter,
     writables: WritableNumbers,
     scene: Option<Arc<Scene>>,
     frames: u64,
@@ -51,6 +52,19 @@ impl SceneDiffer {
             self.out().put(&Item::VoiceCheckpoint(voice));
         }
         self.out().put(&Item::Adopt(schema::Adopt {}));
+    }
+
+    /// The records with which a file could begin here. Those that follow suit it too.
+    pub fn keyframe(&mut self, scene: Arc<Scene>, checkpoint: &Checkpoint) -> WriteQueue {
+        let earlier = std::mem::take(self.out());
+        self.scene = None;
+        self.begin(scene, checkpoint);
+        std::mem::replace(self.out(), earlier)
+    }
+
+    /// The latest scene.
+    pub fn scene(&self) -> Option<&Scene> {
+        self.scene.as_deref()
     }
 
     /// Gives a recording that ends before its first block an empty scene, so that it has a format.
@@ -202,6 +216,7 @@ impl SceneDiffer {
         if new.callback_stream.is_none() && !old.is_some_and(|old| old.queue.is(&new.queue)) {
             self.put_queue(old, new);
         }
+        names::compare(old, voice, self.out());
     }
 
     /// Entries without sound take no time, and are left out.

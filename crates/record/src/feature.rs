@@ -37,6 +37,7 @@ macro_rules! features {
 features! {
     Ambisonics = "ambisonics",
     Uhj = "uhj",
+    History = "history",
     SixSends = "six_sends",
     SlotTargets = "slot_targets",
     WritableSounds = "writable_sounds",

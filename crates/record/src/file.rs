@@ -1,9 +1,8 @@
 //! The frame around the messages: a magic, a version, and a length and checksum for each record.
 
 use std::{
-    fs::File,
-    io::{self, BufReader, ErrorKind::UnexpectedEof, Read},
-    path::Path,
+    io::{self, BufReader, ErrorKind::UnexpectedEof, Read, Seek},
+    panic::{RefUnwindSafe, UnwindSafe},
 };
 
 use prost::Message;
@@ -37,8 +36,13 @@ pub(crate) fn put(item: &Item, out: &mut Vec<u8>) {
     head.copy_from_slice(words.map(u32::to_le_bytes).as_flattened());
 }
 
+/// A file, or its bytes in memory.
+pub(crate) trait Input: Read + Seek + Send + Sync + UnwindSafe + RefUnwindSafe {}
+
+impl<T: Read + Seek + Send + Sync + UnwindSafe + RefUnwindSafe> Input for T {}
+
 pub(crate) struct Reader {
-    file: BufReader<File>,
+    file: BufReader<Box<dyn Input>>,
     pub version: u32,
     /// Where the latest record began, and where the next one does.
     pub at: u64,
@@ -47,8 +51,9 @@ pub(crate) struct Reader {
 }
 
 impl Reader {
-    pub fn open(path: &Path) -> Result<Self, Cause> {
-        let (mut file, mut header) = (BufReader::new(File::open(path)?), Vec::new());
+    pub fn new(input: impl Input + 'static) -> Result<Self, Cause> {
+        let input: Box<dyn Input> = Box::new(input);
+        let (mut file, mut header) = (BufReader::new(input), Vec::new());
         let next = (&mut file).take(MAGIC.len() as u64 + 4).read_to_end(&mut header)? as u64;
         let (magic, version) = header.split_at(header.len().min(MAGIC.len()));
         match version.try_into().map(u32::from_le_bytes) {

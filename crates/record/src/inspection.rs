@@ -3,11 +3,12 @@
 mod chart;
 mod curves;
 mod map;
+mod markers;
 mod plot;
 mod text;
 mod tracker;
 
-use std::{ops::Range, path::Path, time::Duration};
+use std::{ops::Range, path::Path, sync::Arc, time::Duration};
 
 use aloud_core::{BufferId, Encoding, Format, Result, SourceId};
 use aloud_dsp::Isa;
@@ -26,6 +27,7 @@ pub struct Inspection {
     plays: Listing<Play>,
     errors: Listing<RefusedCall>,
     starvations: Listing<Starvation>,
+    markers: Listing<Marker>,
     levels: curves::Levels,
     paths: curves::Paths,
 }
@@ -36,6 +38,10 @@ pub struct Inspection {
 pub struct Play {
     /// The source.
     pub source: SourceId,
+    /// The source's latest name, if it had one.
+    pub source_name: Option<String>,
+    /// The names of the sounds that it was given, each once and in order, up to 8.
+    pub sound_names: Vec<String>,
     /// Its first buffer, unless it never had one.
     pub buffer: Option<BufferId>,
     /// The format of its data, as the program gave it.
@@ -95,6 +101,16 @@ pub struct Starvation {
     pub time: Range<Duration>,
 }
 
+/// A moment that the program marked.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Marker {
+    /// When it was set.
+    pub time: Duration,
+    /// What the program said.
+    pub text: String,
+}
+
 impl Inspection {
     /// Replays the recording at `path`, and watches.
     ///
@@ -103,6 +119,11 @@ impl Inspection {
     /// If it cannot be read, is no recording, is damaged or needs a newer aloud.
     pub fn of(path: impl AsRef<Path>) -> Result<Self> {
         tracker::inspect(Player::open(path.as_ref(), Isa::best())?)
+    }
+
+    /// As [`of`](Self::of), for a file's content.
+    pub fn from_bytes(bytes: impl Into<Arc<[u8]>>) -> Result<Self> {
+        tracker::inspect(Player::from_bytes(bytes.into(), Isa::best())?)
     }
 
     /// How much sound was played.
@@ -128,6 +149,11 @@ impl Inspection {
     /// Where streams starved.
     pub fn starvations(&self) -> &[Starvation] {
         &self.starvations.listed
+    }
+
+    /// The markers that the program set, in order.
+    pub fn markers(&self) -> &[Marker] {
+        &self.markers.listed
     }
 
     /// A picture of it: a timeline of sources, the output's level, and their paths from above.

@@ -6,7 +6,8 @@
 //!
 //! To record, `observer` passes those out of the audio thread, `diff` and `encode` turn them into
 //! records, and `recorder` writes them. To replay, `player` reads the records, and `decode` and
-//! `apply` make scenes of them for a renderer of its own, with no actors.
+//! `apply` make scenes of them for a renderer of its own, with no actors. `history` keeps the
+//! latest records in memory.
 
 mod apply;
 mod blob_reader;
@@ -17,7 +18,9 @@ mod diff;
 mod encode;
 mod feature;
 mod file;
+mod history;
 mod inspection;
+mod names;
 mod observer;
 mod player;
 mod recorder;
@@ -32,11 +35,12 @@ use std::{
 };
 
 use aloud_core::Error;
-pub use inspection::{Inspection, Play, PlayEnd, RefusedCall, Starvation};
+pub use history::History;
+pub use inspection::{Inspection, Marker, Play, PlayEnd, RefusedCall, Starvation};
 #[doc(hidden)]
 pub use player::Player;
 #[doc(hidden)]
-pub use recorder::{Notice, record};
+pub use recorder::{Notice, record, record_to};
 
 /// How a recording ends.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -96,6 +100,12 @@ pub(crate) enum Cause {
     Write(io::Error),
     #[error("the recording ends here, as {}", recorder::TOO_SLOW)]
     TooSlow,
+    #[error("the device keeps a history already")]
+    SecondHistory,
+    #[error("the history has ended, as its thread did not keep up with the sound")]
+    HistoryTooSlow,
+    #[error("the history has ended with its device")]
+    Closed,
 
     #[error("cannot read the recording: {0}")]
     Read(#[from] io::Error),

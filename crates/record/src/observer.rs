@@ -7,7 +7,10 @@ use std::{
 
 use aloud_core::{
     Format,
-    raw::internal::{CallbackStream, Checkpoint, Recording, RenderObserver, Scene, Writable},
+    raw::internal::{
+        CallbackStream, Checkpoint, CheckpointRoom, Mixer, Recording, RenderObserver, Scene,
+        Writable,
+    },
 };
 use rtrb::{Consumer, Producer, RingBuffer};
 
@@ -37,6 +40,17 @@ pub(crate) enum Event {
         bytes: usize,
     },
     Silence(u64, Format),
+    /// For a history: a block's samples, which are in the other ring too.
+    Played {
+        bytes: usize,
+        format: Format,
+    },
+    /// For a history: the room that it gave, and whether that held a checkpoint of the scene.
+    Checkpoint {
+        scene: Arc<Scene>,
+        room: Box<CheckpointRoom>,
+        is_whole: bool,
+    },
 }
 
 /// The other end. Each event comes with the number of frames rendered before it.
@@ -72,6 +86,10 @@ pub(crate) struct Observer {
     overran: bool,
     /// A checkpoint that came after the end, which the audio thread must not free.
     unused_checkpoint: Option<Box<Checkpoint>>,
+    /// Where a history asks for a checkpoint.
+    rooms: Option<Consumer<Box<CheckpointRoom>>>,
+    /// A history has no use for what comes before its first checkpoint.
+    has_begun: bool,
 }
 
 impl RenderObserver for Observer {
@@ -88,13 +106,13 @@ impl RenderObserver for Observer {
     }
 
     fn silence(&mut self, frames: u64, format: Format) {
-        if self.has_room(0) {
+        if self.has_begun && self.has_room(0) {
             self.push(Event::Silence(frames, format));
         }
     }
 
     fn adopted(&mut self, old: Option<&Scene>, scene: &Arc<Scene>) {
-        if self.has_room(0) {
+        if self.has_begun && self.has_room(0) {
             let changed = scene.banks.iter().filter(|bank| {
                 let before = old.and_then(|old| old.bank(bank.snapshot.serial));
                 !before.is_some_and(|before| Arc::ptr_eq(before, bank))
@@ -115,10 +133,32 @@ impl RenderObserver for Observer {
         self.push_with_bytes(Event::SoundChanged { sound, frame, bytes: bytes.len() }, bytes);
     }
 
+    fn before_block(&mut self, mixer: &Mixer) -> bool {
+        while let Some(scene) = mixer.shared_scene()
+            && self.rooms.as_ref().is_some_and(|rooms| !rooms.is_empty())
+            && self.has_room(0)
+            && let Some(mut room) = self.rooms.as_mut().and_then(|rooms| rooms.pop().ok())
+        {
+            let is_whole = mixer.note_progress(&mut room).is_some();
+            self.push(Event::Checkpoint { scene: scene.clone(), room, is_whole });
+            self.has_begun |= is_whole;
+            if is_whole || !self.stepped {
+                return is_whole;
+            }
+            // That answers with more room.
+            self.recorder.catch_up();
+        }
+        false
+    }
+
     /// Breaks, once, if the writer has fallen too far behind.
-    fn rendered(&mut self, frames: usize) -> ControlFlow<()> {
-        if !self.recorder.is_over() {
-            self.frames += frames as u64;
+    fn rendered(&mut self, samples: &[f32], format: Format) -> ControlFlow<()> {
+        if self.rooms.is_some() {
+            let bytes: &[u8] = bytemuck::cast_slice(samples);
+            self.push_with_bytes(Event::Played { bytes: bytes.len(), format }, bytes);
+        }
+        if self.has_begun && !self.recorder.is_over() {
+            self.frames += (samples.len() / format.channels()) as u64;
             self.recorder.rendered.store(self.frames, Release);
             // The scene is in this thread's cache now, and would be in none later.
             if std::mem::take(&mut self.has_events) && self.stepped {
@@ -134,9 +174,25 @@ impl RenderObserver for Observer {
 }
 
 impl Observer {
-    pub fn new(recorder: Arc<Recorder>, EventSender(events, bytes): EventSender) -> Self {
+    pub fn new(
+        recorder: Arc<Recorder>,
+        EventSender(events, bytes): EventSender,
+        rooms: Option<Consumer<Box<CheckpointRoom>>>,
+    ) -> Self {
+        let has_begun = rooms.is_none();
         let (frames, stepped, has_events, overran, unused_checkpoint) = Default::default();
-        Self { recorder, events, bytes, frames, stepped, has_events, overran, unused_checkpoint }
+        Self {
+            recorder,
+            events,
+            bytes,
+            frames,
+            stepped,
+            has_events,
+            overran,
+            unused_checkpoint,
+            rooms,
+            has_begun,
+        }
     }
 
     /// Whether an event with `bytes` can be pushed. If not, the recording is over.
@@ -157,7 +213,8 @@ impl Observer {
     }
 
     fn push_with_bytes(&mut self, event: Event, bytes: &[u8]) {
-        if self.has_room(bytes.len())
+        if self.has_begun
+            && self.has_room(bytes.len())
             && let Ok(chunk) = self.bytes.write_chunk_uninit(bytes.len())
         {
             chunk.fill_from_iter(bytes.iter().copied());

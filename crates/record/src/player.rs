@@ -1,6 +1,12 @@
 //! Renders a recording again, one block at a time.
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::VecDeque,
+    fs::File,
+    io::Cursor,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use aloud_core::{
     ContextId, Format, Hrtf, Result,
@@ -16,8 +22,11 @@ use super::{
     decode,
     file::{MOST_FRAMES, Reader},
     present, printable, require,
-    schema::{CallError, Item},
+    schema::{CallError, Item, Name},
 };
+
+/// The most stored samples that may wait for their frames. A history has one block's at a time.
+const MOST_PLAYED: usize = 1 << 20;
 
 /// Reads a recording and gives its sound.
 pub struct Player {
@@ -30,8 +39,11 @@ pub struct Player {
     /// The frames left of the latest record, and their format if they are silence.
     due: (usize, Option<Format>),
     pub(crate) block: Vec<f32>,
+    /// What a history has stored of the frames to come.
+    played: VecDeque<f32>,
     ending: Option<Ending>,
     pub(crate) errors_left_out: u64,
+    pub(crate) markers_left_out: u64,
 }
 
 /// One thing that happened in a recording.
@@ -42,6 +54,8 @@ pub(crate) enum Step {
     /// The block holds silence, for which the device's clock stood still.
     Silence(Format),
     Refused(CallError),
+    Named(Name),
+    Marked(String),
 }
 
 impl Player {
@@ -51,7 +65,16 @@ impl Player {
         if path.metadata().is_ok_and(|it| !it.is_file()) {
             return Err(Cause::Read(std::io::Error::other("it is not a regular file")).at(path));
         }
-        let open = || Reader::open(path).map_err(|cause| cause.at(path));
+        Self::new(path, isa, || Reader::new(File::open(path)?))
+    }
+
+    /// The same for a file's content.
+    pub fn from_bytes(bytes: Arc<[u8]>, isa: Isa) -> Result<Self> {
+        Self::new(Path::new("<bytes>"), isa, || Reader::new(Cursor::new(bytes.clone())))
+    }
+
+    fn new(path: &Path, isa: Isa, open: impl Fn() -> Result<Reader, Cause>) -> Result<Self> {
+        let open = || open().map_err(|cause| cause.at(path));
         let reader = open()?;
         Ok(Self {
             path: path.to_owned(),
@@ -61,8 +84,10 @@ impl Player {
             checkpoint: None,
             due: (0, None),
             block: Vec::new(),
+            played: VecDeque::new(),
             ending: None,
             errors_left_out: 0,
+            markers_left_out: 0,
         })
     }
 
@@ -120,6 +145,9 @@ impl Player {
             return Ok(Some(Step::Silence(format)));
         }
         self.mixer.render(&mut self.block, false);
+        // A history begins without what effects and filters held, so its scenes may sound different.
+        let stored = self.played.len().min(self.block.len());
+        self.block.iter_mut().zip(self.played.drain(..stored)).for_each(|(to, from)| *to = from);
         Ok(Some(Step::Sound(format)))
     }
 
@@ -136,6 +164,14 @@ impl Player {
             // The reader has refused any that is unknown.
             Item::Feature(_) => {}
             Item::Blob(part) => state.blobs.note(self.reader.at, &part),
+            Item::BlobNumber(number) => state.blobs.skip_to(number)?,
+            Item::Played(_) if state.headphones.is_some() => {}
+            Item::Played(samples) => {
+                self.played.extend(samples.values);
+                require(self.played.len() <= MOST_PLAYED, "stored samples have no frames")?;
+            }
+            Item::Name(name) => return Ok(Some(Step::Named(name))),
+            Item::Marker(text) => return Ok(Some(Step::Marked(text))),
             Item::Setup(setup) => state.set_up(setup)?,
             Item::Context(context) => state.context(&context)?,
             Item::ContextGone(id) => state.remove_context(ContextId(id)),
@@ -178,6 +214,7 @@ impl Player {
             Item::Error(error) => return Ok(Some(Step::Refused(error))),
             Item::End(end) => {
                 self.errors_left_out = end.errors_left_out;
+                self.markers_left_out = end.markers_left_out;
                 self.ending = Some(match end.cause.is_empty() {
                     true => Ending::Complete,
                     false => Ending::Abandoned(printable(&end.cause)),

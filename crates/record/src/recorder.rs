@@ -1,8 +1,10 @@
-//! One recording under way, and the thread that writes it.
+//! One recording or history under way, and the thread that writes or keeps it.
+
+mod events;
+mod output;
 
 use std::{
-    fs::{File, TryLockError},
-    io::{self, Write},
+    io::Write,
     path::{Path, PathBuf},
     sync::{
         Arc, OnceLock,
@@ -17,16 +19,17 @@ use aloud_core::{
     raw::internal::{Recording, RecordingHost},
     raw::{Engine, contain, spawn},
 };
+use output::Output;
+pub(crate) use output::create;
 use parking_lot::{Condvar, Mutex};
 
 use super::{
     Cause,
     diff::SceneDiffer,
-    file,
-    observer::{Event, EventReceiver, Observer, event_channel},
+    history::{Piece, Window},
+    observer::{EventReceiver, Observer, event_channel},
     printable,
     schema::{CallError, End, Item},
-    write_queue::WriteQueue,
 };
 
 pub(crate) const TOO_SLOW: &str = "the disk did not keep up with the sound";
@@ -50,8 +53,16 @@ pub enum Notice<'a> {
 
 type Notify = Box<dyn Fn(Notice) + Send>;
 
+/// Where the records go.
+enum Target {
+    Output(Output),
+    /// They stay in memory for this long.
+    History(Duration),
+}
+
 pub(crate) struct Recorder {
     path: PathBuf,
+    is_history: bool,
     host: RecordingHost,
     pub(crate) rendered: AtomicU64,
     /// The weight of the scenes that wait in the ring.
@@ -76,7 +87,10 @@ struct WriterState {
     differ: SceneDiffer,
     /// The size of the queue that the writer has taken.
     writing: usize,
-    errors_left_out: u64,
+    /// The errors and markers that there was no room for.
+    left_out: End,
+    /// All that a history has kept.
+    window: Option<Window>,
 }
 
 /// Records `engine` to `path` from its next block on. `notify` is dropped when the recording ends.
@@ -85,8 +99,26 @@ pub fn record(
     path: &Path,
     notify: impl Fn(Notice) + Send + 'static,
 ) -> Result<()> {
+    record_with(engine, path, || Ok(Box::new(create(path)?)), Box::new(notify))
+}
+
+/// The same to `writer`, which is flushed as it goes and dropped at the end.
+pub fn record_to(engine: &Engine, writer: impl Write + Send + 'static) -> Result<()> {
+    record_with(engine, Path::new("<writer>"), || Ok(Box::new(writer)), Box::new(|_| {}))
+}
+
+fn record_with(
+    engine: &Engine,
+    path: &Path,
+    open: impl FnOnce() -> Result<Output, Cause>,
+    notify: Notify,
+) -> Result<()> {
     engine.start_recording(|host| {
-        let (recorder, observer) = Recorder::start(path, host, Box::new(notify))?;
+        if let Some(other) = host.recording_to {
+            return Err(Cause::Twice(other).at(path));
+        }
+        let target = Target::Output(open().map_err(|cause| cause.at(path))?);
+        let (recorder, observer) = Recorder::start(path, host, target, notify)?;
         Ok((recorder, Box::new(observer)))
     })
 }
@@ -102,17 +134,12 @@ impl Recording for Recorder {
     }
 
     fn note_error(&self, code: &str, message: &str) {
-        let Some(state) = &mut *self.state.lock() else { return };
-        if state.differ.out().own_size() > BACKLOG {
-            state.errors_left_out += 1;
-            return;
-        }
-        // The error belongs after all that has been rendered, if there is room for that.
-        if state.differ.out().size() <= BACKLOG {
-            self.encode_events(state);
-        }
         let (code, message) = (printable(code), printable(message));
-        state.differ.out().put(&Item::Error(CallError { code, message }));
+        self.note(&Item::Error(CallError { code, message }), |end| &mut end.errors_left_out);
+    }
+
+    fn mark(&self, text: &str) {
+        self.note(&Item::Marker(printable(text)), |end| &mut end.markers_left_out);
     }
 
     fn finish(&self) -> Result<()> {
@@ -134,20 +161,51 @@ impl Recording for Recorder {
 
     fn poll(&self) {
         if self.overrun.load(Relaxed) {
-            self.fail(Cause::TooSlow.at(&self.path));
+            let cause = if self.is_history { Cause::HistoryTooSlow } else { Cause::TooSlow };
+            self.fail(cause.at(&self.path));
         }
     }
 }
 
 impl Recorder {
-    fn start(path: &Path, host: RecordingHost, notify: Notify) -> Result<(Arc<Self>, Observer)> {
-        if let Some(other) = host.recording_to {
-            return Err(Cause::Twice(other).at(path));
+    pub(crate) fn start_history(
+        host: RecordingHost,
+        length: Duration,
+    ) -> Result<(Arc<Self>, Observer)> {
+        let path = Path::new("<history>");
+        match host.recording_to {
+            Some(_) => Err(Cause::SecondHistory.at(path)),
+            None => Self::start(path, host, Target::History(length), Box::new(|_| {})),
         }
-        let file = create(path).map_err(|cause| cause.at(path))?;
+    }
+
+    /// What a history holds now.
+    pub(crate) fn piece(&self) -> Result<Piece> {
+        let piece = self.state.lock().as_mut().and_then(|state| {
+            self.encode_events(state);
+            Some(state.window.as_ref()?.piece(&state.differ, &state.left_out, self.host.format))
+        });
+        self.poll();
+        self.failure.get().cloned().map_or(Ok(()), Err)?;
+        piece.ok_or_else(|| Cause::Closed.at(&self.path))
+    }
+
+    fn start(
+        path: &Path,
+        host: RecordingHost,
+        target: Target,
+        notify: Notify,
+    ) -> Result<(Arc<Self>, Observer)> {
+        let mut differ = SceneDiffer::default();
+        let (window, rooms) = match target {
+            Target::History(length) => Some(Window::new(length, &mut differ)),
+            Target::Output(_) => None,
+        }
+        .unzip();
         let (sender, receiver) = event_channel();
         let recorder = Arc::new(Self {
             path: path.to_owned(),
+            is_history: window.is_some(),
             host,
             rendered: 0.into(),
             retained: 0.into(),
@@ -158,9 +216,10 @@ impl Recorder {
             began: Instant::now(),
             state: Mutex::new(Some(WriterState {
                 receiver,
-                differ: SceneDiffer::default(),
+                differ,
                 writing: 0,
-                errors_left_out: 0,
+                left_out: End::default(),
+                window,
             })),
             taken: Condvar::new(),
             writer: OnceLock::new(),
@@ -168,12 +227,12 @@ impl Recorder {
             failure: OnceLock::new(),
         });
         let shared = recorder.clone();
-        let writer = spawn("aloud-record", move || shared.run(file))?;
+        let writer = spawn("aloud-record", move || shared.run(target))?;
         recorder.writer.get_or_init(|| writer.thread().clone());
-        Ok((recorder.clone(), Observer::new(recorder, sender)))
+        Ok((recorder.clone(), Observer::new(recorder, sender, rooms)))
     }
 
-    /// Encodes the events on a stepped device's thread, and waits if the writer is far behind.
+    /// Encodes the events on this thread, and waits if the writer is far behind.
     pub(crate) fn catch_up(&self) {
         let mut guard = self.state.lock();
         let Some(state) = &mut *guard else { return };
@@ -226,32 +285,24 @@ impl Recorder {
         }
     }
 
-    fn encode_events(&self, WriterState { receiver, differ, .. }: &mut WriterState) {
-        // Read first, so that all that these frames need is in the ring.
-        let rendered = self.rendered.load(Acquire);
-        for _ in 0..receiver.events.slots() {
-            let Ok((frame, event)) = receiver.events.pop() else { break };
-            differ.render_to(frame);
-            match event {
-                Event::Began(scene, checkpoint) => differ.begin(scene, &checkpoint),
-                Event::Adopted { scene, weight } => {
-                    differ.adopt(scene);
-                    self.retained.fetch_sub(weight, Relaxed);
-                }
-                Event::CallbackData { stream, bytes, last } => {
-                    differ.callback_data(stream, receiver.take_bytes(bytes), last);
-                }
-                Event::SoundChanged { sound, frame, bytes } => {
-                    differ.sound_changed(sound, frame, receiver.take_bytes(bytes));
-                }
-                Event::Silence(frames, format) => differ.silence(frames, format),
-            }
+    /// Empties a history's rings until it is over.
+    fn keep(&self) {
+        while !self.is_over() {
+            self.catch_up();
+            self.note_progress();
+            thread::park_timeout(WRITE_EVERY);
         }
-        differ.render_to(rendered);
     }
 
-    fn run(&self, file: File) {
-        match contain("the recorder", || self.write(ProgressWriter(file, self))) {
+    fn run(&self, target: Target) {
+        let work = || match target {
+            Target::Output(output) => self.write(output),
+            Target::History(_) => {
+                self.keep();
+                Ok(())
+            }
+        };
+        match contain("the recorder", work) {
             Ok(Ok(())) => self.poll(),
             Ok(Err(error)) => self.fail(Cause::Write(error).at(&self.path)),
             Err(panic) => self.fail(panic),
@@ -272,60 +323,4 @@ impl Recorder {
             self.host.wait_for_block();
         }
     }
-
-    fn write(&self, mut file: ProgressWriter) -> io::Result<()> {
-        let (mut queue, mut sounded) = (WriteQueue::default(), false);
-        file.write_all(&file::header())?;
-        loop {
-            let (last, mut guard) = (self.is_over(), self.state.lock());
-            let Some(state) = &mut *guard else { return Ok(()) };
-            self.encode_events(state);
-            if last {
-                state.differ.ensure_begun(self.host.format);
-                let cause = if self.overrun.load(Relaxed) { TOO_SLOW } else { "" }.to_owned();
-                let errors_left_out = state.errors_left_out;
-                state.differ.out().put(&Item::End(End { cause, errors_left_out }));
-            }
-            std::mem::swap(state.differ.out(), &mut queue);
-            state.writing = queue.size();
-            let first_sound = state.differ.has_played && !std::mem::replace(&mut sounded, true);
-            drop(guard);
-            self.taken.notify_all();
-            if first_sound {
-                self.tell(Notice::FirstSound);
-            }
-            self.note_progress();
-            queue.write_to(&mut file)?;
-            if last {
-                return Ok(());
-            }
-            thread::park_timeout(WRITE_EVERY);
-        }
-    }
-}
-
-/// Shows that the writer is making progress while it writes something long.
-struct ProgressWriter<'a>(File, &'a Recorder);
-
-impl Write for ProgressWriter<'_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.write(&bytes[..bytes.len().min(2 * BATCH)]).inspect(|_| self.1.note_progress())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-}
-
-/// Empties the file only once it is known that nobody else is recording to it.
-fn create(path: &Path) -> Result<File, Cause> {
-    let file = File::options().write(true).create(true).truncate(false).open(path);
-    let file = file.map_err(Cause::Create)?;
-    if file.metadata().map_err(Cause::Create)?.is_file() {
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            return Err(Cause::Taken);
-        }
-        file.set_len(0).map_err(Cause::Create)?;
-    }
-    Ok(file)
 }

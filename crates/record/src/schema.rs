@@ -15,7 +15,7 @@ use super::version_1::Version1Properties;
 pub struct Record {
     #[prost(
         oneof = "Item",
-        tags = "1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 20, 21"
+        tags = "1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 20, 21, 40, 41, 42, 43"
     )]
     pub item: Option<Item>,
 }
@@ -58,6 +58,24 @@ pub enum Item {
     SoundChange(SoundChange),
     #[prost(uint64, tag = 21)]
     WritableGone(u64),
+    #[prost(message, tag = 40)]
+    Name(Name),
+    #[prost(string, tag = 41)]
+    Marker(String),
+    #[prost(message, tag = 42)]
+    Played(Floats),
+    #[prost(uint64, tag = 43)]
+    BlobNumber(u64),
+}
+
+#[derive(Clone, PartialEq, Message)]
+pub struct Name {
+    #[prost(uint32, tag = 1)]
+    pub source: u32,
+    #[prost(string, tag = 2)]
+    pub text: String,
+    #[prost(bool, tag = 3)]
+    pub of_source: bool,
 }
 
 #[derive(Clone, PartialEq, Message)]
@@ -407,4 +425,6 @@ pub struct End {
     pub cause: String,
     #[prost(uint64, tag = 2)]
     pub errors_left_out: u64,
+    #[prost(uint64, tag = 3)]
+    pub markers_left_out: u64,
 }

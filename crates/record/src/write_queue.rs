@@ -51,6 +51,12 @@ impl WriteQueue {
         self.bytes.len() + self.sound_bytes
     }
 
+    /// Takes the records out of one that has no sounds.
+    pub fn take_records(&mut self) -> Vec<u8> {
+        debug_assert!(self.sounds.is_empty());
+        std::mem::take(&mut self.bytes)
+    }
+
     /// Empties it into `out`.
     pub fn write_to(&mut self, out: &mut impl Write) -> io::Result<()> {
         let (mut done, mut record) = (0, Vec::new());

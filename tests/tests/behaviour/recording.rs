@@ -3,8 +3,11 @@
 mod damage;
 mod fields;
 mod from_environment;
+mod history;
+mod in_memory;
 mod inspection;
 mod kept_files;
+mod names;
 mod properties;
 mod script;
 

@@ -80,6 +80,11 @@ impl SoundFile {
         self.format
     }
 
+    /// Empty unless it was opened by a path.
+    pub(crate) fn name(&self) -> String {
+        self.path.as_deref().and_then(Path::file_name).unwrap_or_default().to_string_lossy().into()
+    }
+
     pub(crate) fn frames(&self) -> u64 {
         self.segments.last().map_or(0, |(frames, _)| frames.end)
     }

@@ -98,7 +98,7 @@ impl SoundAsset {
 
     /// The sound from its start, to stream, decode or read. This reads nothing of the file.
     pub fn sound(&self) -> Sound {
-        let sound = Sound::new(Reader::boxed(self.file.clone()));
+        let sound = Sound::new(Reader::boxed(self.file.clone())).named(&self.file.name());
         if self.is_mono { sound.mono() } else { sound }
     }
 

@@ -1,6 +1,6 @@
 //! `AL_EXT_debug`: messages, groups and labels.
 
-use aloud::{BufferId, SlotId, SourceId};
+use aloud::{BufferId, SlotId, SourceId, raw::BufferSetting};
 
 use crate::{
     Address, In, Out, Text,
@@ -62,7 +62,11 @@ pub(crate) fn alDebugMessageInsertEXT(
 ) {
     al(call, |context| {
         let class = Class::of_program(source, kind, severity)?;
-        context.debug.send(Message::new(class, id, limited(&message, length)?));
+        let message = limited(&message, length)?;
+        if kind == AL_DEBUG_TYPE_MARKER_EXT {
+            context.engine.mark(&String::from_utf8_lossy(message));
+        }
+        context.debug.send(Message::new(class, id, message));
         Ok(())
     })
 }
@@ -133,7 +137,14 @@ pub(crate) fn alGetDebugMessageLogEXT(
 
 pub(crate) fn alObjectLabelEXT(call: Call, kind: i32, name: u32, length: i32, label: Text) {
     al(call, |context| {
-        labels(context, kind, name)?.set(kind, name, limited(&label, length)?);
+        let (labels, label) = (labels(context, kind, name)?, limited(&label, length)?);
+        labels.set(kind, name, label);
+        let (engine, text) = (&context.engine, String::from_utf8_lossy(label));
+        match kind {
+            AL_BUFFER_EXT => engine.set_buffer(BufferId(name), BufferSetting::Name(text.into()))?,
+            AL_SOURCE_EXT => engine.name_source(context.id, SourceId(name), &text)?,
+            _ => {}
+        }
         Ok(())
     })
 }

@@ -122,3 +122,25 @@ fn a_label_belongs_to_one_object_and_is_cut_to_its_room() {
         [b"bell\0#", b"be\0###"]
     );
 }
+
+#[test]
+fn labels_and_markers_show_in_a_recording() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("run.aloud");
+    with_environment(&[("ALOUD_RECORD", path.to_str().unwrap())], || {
+        let (fixture, buffer) = (Fixture::new(), note(500.0));
+        let source = source_of(buffer);
+        alObjectLabelEXT(AL_BUFFER_EXT, buffer.0, -1, text(c"bell"));
+        alObjectLabelEXT(AL_SOURCE_EXT, source.0, -1, text(c"tower \xff"));
+        alSourcePlay(source);
+        fixture.render(480);
+        insert(1, HIGH, c"noon");
+        alDebugMessageInsertEXT(PROGRAM, AL_DEBUG_TYPE_OTHER_EXT, 2, HIGH, -1, text(c"no marker"));
+        drop(fixture);
+        let report = aloud::replay::Inspection::of(std::env::var("ALOUD_RECORD").unwrap()).unwrap();
+        let ([play], [marker]) = (report.plays(), report.markers()) else { panic!("{report}") };
+        assert_eq!(play.sound_names, ["bell"]);
+        assert_eq!(play.source_name.as_deref(), Some("tower \u{fffd}"));
+        assert_eq!((marker.time.as_millis(), &*marker.text), (10, "noon"));
+    });
+}

@@ -25,6 +25,7 @@ pub(crate) struct RenderShared {
     pub scenes: Latest<Scene>,
     /// Put before any scene that follows from it.
     pub observer_start: Latest<ObserverStart>,
+    pub history_start: Latest<ObserverStart>,
     pub block_fence: BlockFence,
     pub event_bus: Arc<EventBus>,
     pub mixer: RenderCell<Mixer>,
@@ -46,6 +47,7 @@ impl RenderShared {
         Self {
             scenes: Latest::new(),
             observer_start: Latest::new(),
+            history_start: Latest::new(),
             block_fence: BlockFence::default(),
             event_bus: Arc::default(),
             mixer: RenderCell::new(Mixer::new(isa)),
@@ -83,19 +85,23 @@ impl RenderShared {
         if let Some(start) = start {
             mixer.start_observer(&start);
         }
+        if let Some(start) = self.history_start.take() {
+            mixer.start_history(&start);
+        }
         session.update_observer(&mut mixer);
         if let Some(scene) = scene
             && mixer.scene().is_none_or(|current| current.serial < scene.serial)
         {
             mixer.set_scene(scene);
         }
+        mixer.offer_checkpoint();
         if mixer.scene()?.setup.output != session.token || self.paused.load(Relaxed) {
             return None;
         }
         let samples = out.len().min(mixer.max_block_frames() * session.format.channels());
         let report = mixer.render(&mut out[..samples], self.event_bus.is_watched());
         if let Some(observer) = mixer.observer()
-            && observer.rendered(samples / session.format.channels()).is_break()
+            && observer.rendered(&out[..samples], session.format).is_break()
         {
             self.wake_control();
         }

@@ -38,6 +38,11 @@ pub trait Decoder: Send {
         None
     }
 
+    /// What recordings call it.
+    fn name(&self) -> Option<Arc<str>> {
+        None
+    }
+
     /// Appends up to `frames` interleaved frames, and says how many. 0 means the end.
     fn read(&mut self, frames: usize, out: &mut Vec<f32>) -> Result<usize>;
 
@@ -104,6 +109,7 @@ impl Supplier {
         }
         match self.read(frames) {
             Ok(Content::Samples(samples)) => {
+                samples.set_name(self.decoder.name());
                 if is_loop {
                     self.short_loop = Some(samples.clone());
                 }

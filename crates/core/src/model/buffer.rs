@@ -160,6 +160,8 @@ pub enum BufferSetting {
     ChannelOrder(ChannelOrder),
     /// The other part.
     Scaling(Scaling),
+    /// What recordings call its sound. An empty name is none.
+    Name(Arc<str>),
 }
 
 /// Loop points must enclose some of a sound's `frames`.
@@ -192,12 +194,15 @@ pub(crate) struct BufferRef {
     pub content: Content,
     pub loop_points: Range<u32>,
     pub lease: Lease,
+    /// Stored samples carry their own.
+    pub callback_name: Option<Arc<str>>,
 }
 
 impl BufferRef {
     /// Name 0, which may be queued and takes no time.
     pub fn nothing() -> Self {
-        Self { id: BufferId(0), content: Content::Empty, loop_points: 0..0, lease: Lease(None) }
+        let (content, lease, callback_name) = Default::default();
+        Self { id: BufferId(0), content, loop_points: 0..0, lease, callback_name }
     }
 }
 
@@ -207,6 +212,7 @@ pub(crate) struct Buffer {
     pub content: Content,
     info: BufferInfo,
     lease: Lease,
+    name: Option<Arc<str>>,
     /// What it is mapped for, and which bytes.
     mapped: Option<(Access, Range<usize>)>,
 }
@@ -240,7 +246,16 @@ impl Buffer {
         let has_callback = matches!(content, Content::Callback(..));
         self.info = BufferInfo { spec, frames, loop_points: 0..frames, has_callback, ..self.info };
         std::mem::swap(&mut self.content, content);
+        if self.name.is_some() {
+            self.name_samples();
+        }
         Ok(())
+    }
+
+    fn name_samples(&self) {
+        if let Content::Samples(samples) = &self.content {
+            samples.set_name(self.name.clone());
+        }
     }
 
     /// Its stored sound, for a call that reads or writes that.
@@ -255,6 +270,10 @@ impl Buffer {
                 self.check_unused(id)?;
                 check_loop_points(&points, self.info.frames.into())?;
                 self.info.loop_points = points;
+            }
+            BufferSetting::Name(name) => {
+                self.name = Some(name).filter(|it| !it.is_empty());
+                self.name_samples();
             }
             BufferSetting::UnpackAlignment(frames) => self.info.unpack_alignment = frames,
             BufferSetting::PackAlignment(frames) => self.info.pack_alignment = frames,
@@ -290,6 +309,7 @@ impl Buffer {
         }
         let lease = Lease(Some(self.lease.0.get_or_insert_default().clone()));
         let loop_points = self.info.loop_points.clone();
-        Ok(BufferRef { id, content: self.content.clone(), loop_points, lease })
+        let callback_name = self.info.has_callback.then(|| self.name.clone()).flatten();
+        Ok(BufferRef { id, content: self.content.clone(), loop_points, lease, callback_name })
     }
 }

@@ -152,6 +152,10 @@ impl Source {
                 self.edit().queue.replace(buffer, &samples);
                 Ok(())
             }
+            Action::Rename(name) => {
+                self.edit().name = Some(name).filter(|it| !it.is_empty());
+                Ok(())
+            }
             Action::Supply(supply) => self.supply(*supply, progress, device),
             Action::Release(on_drop) => self.release(on_drop, progress, device),
             Action::Tag(_) | Action::Delete | Action::CatchUp => Ok(()),

@@ -3,9 +3,12 @@
 //! A recording begins this way. The device and every replay resume from the same [`Checkpoint`], so
 //! they agree from that frame on, whatever filters and delay lines held before it.
 
+mod room;
+
 use std::{sync::Arc, time::Duration};
 
 use aloud_dsp::MAX_TAIL;
+pub use room::CheckpointRoom;
 
 use super::{
     Mixer, RAMP, budget,

@@ -18,6 +18,20 @@ pub(super) enum Anchor {
     End,
 }
 
+/// About how wide `text` is. Characters beyond the European alphabets are taken to be square.
+pub(super) fn width(text: &str) -> f64 {
+    text.chars().map(|c| if c < '\u{1100}' { 6.3 } else { 11.0 }).sum()
+}
+
+/// As much of `text` as fits in `room`, unless that is next to nothing.
+pub(super) fn shortened(text: &str, room: f64) -> Option<String> {
+    if width(text) <= room {
+        return Some(text.to_owned());
+    }
+    let starts = text.char_indices().skip(3).map(|(end, _)| format!("{}…", &text[..end]));
+    starts.take_while(|start| width(start) <= room).last()
+}
+
 fn escaped(text: impl Display) -> String {
     text.to_string().replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }

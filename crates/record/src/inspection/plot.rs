@@ -6,8 +6,8 @@ use aloud_core::SourceId;
 
 use super::{
     Inspection, Play,
-    chart::{ALARM, Anchor, Axis, Canvas, FAINT, GRID, INK},
-    map,
+    chart::{ALARM, Anchor, Axis, Canvas, FAINT, GRID, INK, shortened, width},
+    map, markers,
     text::counted,
 };
 use crate::Ending;
@@ -41,9 +41,12 @@ pub(super) fn draw(report: &Inspection) -> String {
     let time = Axis { values: 0.0..report.duration.as_secs_f64().max(1e-3), voices: TIMES };
     let mut plot = Plot { report, canvas: Canvas::default(), time, order };
     let timeline = TOP..TOP + (14.0 * plot.rows() as f64).max(178.0);
-    let level = timeline.end + 52.0..timeline.end + 52.0 + LEVEL_HEIGHT;
+    let level = timeline.end + markers::height(report.markers()) + 52.0;
+    let level = level..level + LEVEL_HEIGHT;
     plot.title();
     plot.timeline(timeline.clone());
+    let corner = [MAP.start - 30.0, timeline.end + 19.0];
+    markers::draw(&mut plot.canvas, report.markers(), &plot.time, &timeline, corner);
     plot.level(level.clone());
     let colours = report.paths.sources.keys().map(|&it| plot.row(it).map_or(FAINT, colour));
     let colours: Vec<_> = colours.collect();
@@ -76,6 +79,9 @@ impl Plot<'_> {
         self.canvas.heading([20.0, 26.0], report.summary());
         let facts = [
             Some(counted(report.plays.count(), "play", "plays")),
+            Some(report.markers.count())
+                .filter(|&count| count > 0)
+                .map(|count| counted(count, "marker", "markers")),
             Some(counted(report.error_count(), "AL error", "AL errors")),
             Some(counted(report.starvations.count(), "gap in a stream", "gaps in streams")),
             (report.plays.unlisted > 0)
@@ -111,7 +117,7 @@ impl Plot<'_> {
             let middle = y.start + pitch * (row as f64 + 0.5);
             let (bar, colour) = (middle - 0.33 * pitch..middle + 0.33 * pitch, colour(row));
             let label = match self.sources_per_row() {
-                1 => format!("source {}", plays[0].source),
+                1 => row_label(plays),
                 sources => format!(
                     "{} and {} more",
                     plays[0].source,
@@ -137,14 +143,17 @@ impl Plot<'_> {
     fn bar(&mut self, play: &Play, y: Range<f64>, colour: &str) {
         let x = self.span(&play.time);
         let pauses = merged(play.pauses.iter().map(|pause| self.span(pause)).collect());
-        let name = play.buffer.map_or(String::new(), |buffer| format!("buffer {buffer}"));
-        self.canvas.with_tip(format_args!("{name}: {}; {}", play.sound(), play.end), |canvas| {
+        let buffer = play.buffer.map_or(String::new(), |buffer| format!("buffer {buffer}"));
+        let name = (!play.sound_names.is_empty()).then(|| play.sound_names.join(" then "));
+        self.canvas.with_tip(format_args!("{buffer}: {}; {}", play.sound(), play.end), |canvas| {
             // The sliver keeps one play apart from the next.
             canvas.rect(x.start..(x.end - 0.8).max(x.start + 1.5), y.clone(), colour, 0.85);
             pauses.into_iter().for_each(|x| canvas.rect(x, y.clone(), "white", 0.65));
-            let fits = |text: &&String| 6.3 * text.len() as f64 + 8.0 < x.end - x.start;
-            let labels = [format!("{name}, {}", play.end), name.clone()];
-            if let Some(label) = labels.iter().find(fits).filter(|_| y.end - y.start >= 12.0) {
+            let (title, room) = (name.as_ref().unwrap_or(&buffer), x.end - x.start - 8.0);
+            let labels = [format!("{title}, {}", play.end), title.clone()];
+            let label = labels.into_iter().find(|label| width(label) < room);
+            let label = label.or_else(|| shortened(name.as_ref()?, room));
+            if let Some(label) = label.filter(|_| y.end - y.start >= 12.0) {
                 canvas.text(
                     [x.start + 5.0, y.start.midpoint(y.end) + 4.0],
                     Anchor::Start,
@@ -197,6 +206,18 @@ impl Plot<'_> {
             y += 16.0;
         }
         y
+    }
+}
+
+/// A source goes by its own name, or else by that of the one sound that it plays.
+fn row_label(plays: &[&Play]) -> String {
+    let (source, sounds) = (plays[0].source, &plays[0].sound_names);
+    let own = plays.iter().rev().find_map(|play| play.source_name.as_ref());
+    let sound = sounds.first().filter(|_| plays.iter().all(|play| play.sound_names == *sounds));
+    let room = TIMES.start - 12.0 - width(&format!(" ({source})"));
+    match own.or(sound).and_then(|name| shortened(name, room)) {
+        Some(name) => format!("{name} ({source})"),
+        None => format!("source {source}"),
     }
 }
 

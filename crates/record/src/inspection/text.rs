@@ -61,6 +61,12 @@ impl Display for Inspection {
                 "{from:>10} {to:>10} {source:>10} {buffer:>7} {length:>10}  {end:<12} {sound}"
             )
         })?;
+        if self.markers.count() > 0 {
+            let title = format!("Markers: {}", self.markers.count());
+            section(f, &title, &self.markers, "", |f, marker| {
+                writeln!(f, "{:>10} s  {}", Seconds(marker.time), marker.text)
+            })?;
+        }
         section(f, &format!("AL errors: {}", self.error_count()), &self.errors, "", |f, error| {
             write!(f, "{:>10} s  {}: {}", Seconds(error.time), error.code, error.message)?;
             match error.count {
@@ -98,8 +104,16 @@ fn section<T>(
 }
 
 impl Play {
-    /// What it played, in words.
+    /// What it played, in words, after any names.
     pub(super) fn sound(&self) -> String {
+        let sounds: Vec<_> = self.sound_names.iter().map(|name| format!("\"{name}\"")).collect();
+        let sounds = (!sounds.is_empty()).then(|| sounds.join(" then "));
+        let source = self.source_name.as_ref().map(|name| format!("by \"{name}\""));
+        let parts = [sounds, source, Some(self.data())];
+        parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+    }
+
+    fn data(&self) -> String {
         let Some((format, encoding)) = self.format else { return "no data".to_owned() };
         let encoding = match encoding {
             Encoding::U8 => "8-bit",

@@ -10,14 +10,21 @@ use aloud_core::{
 use rustc_hash::FxHashMap;
 
 use super::{
-    Inspection, Listing, Play, PlayEnd, RefusedCall, Starvation,
+    Inspection, Listing, Marker, Play, PlayEnd, RefusedCall, Starvation,
     curves::{Levels, Paths},
 };
-use crate::{Ending, Player, apply::ReplayState, player::Step, printable, schema::CallError};
+use crate::{
+    Ending, Player,
+    apply::ReplayState,
+    player::Step,
+    printable,
+    schema::{CallError, Name},
+};
 
 /// A stream that is started again later than this after running dry is a new sound.
 const LONGEST_GAP: Duration = Duration::from_secs(5);
 const MOST_PAUSES: usize = 16;
+const MOST_NAMES: usize = 8;
 
 struct Tracker {
     report: Inspection,
@@ -29,6 +36,8 @@ struct Tracker {
     dry: FxHashMap<SourceId, Dry>,
     errors: FxHashMap<(String, String), usize>,
     output: String,
+    /// Those that the next scene brings.
+    names: FxHashMap<SourceId, Vec<Name>>,
 }
 
 /// A play that is still in the scene.
@@ -60,17 +69,25 @@ pub(super) fn inspect(mut player: Player) -> Result<Inspection> {
         plays: Listing::new(),
         errors: Listing::new(),
         starvations: Listing::new(),
+        markers: Listing::new(),
         levels: Levels::new(),
         paths: Paths::default(),
     };
-    let (clock, open, dry, errors, output) = Default::default();
-    let mut tracker = Tracker { report, clock, open, dry, errors, output };
+    let (clock, open, dry, errors, output, names) = Default::default();
+    let mut tracker = Tracker { report, clock, open, dry, errors, output, names };
     while let Some(step) = player.step()? {
         match (step, player.mixer.scene()) {
             (Step::Adopted, Some(scene)) => tracker.adopted(scene, &player.state),
             (Step::Sound(format), Some(scene)) => tracker.rendered(scene, format, &player.block),
             (Step::Silence(format), _) => tracker.pass(format, &player.block),
             (Step::Refused(error), _) => tracker.refused(error),
+            (Step::Named(name), _) => {
+                tracker.names.entry(SourceId(name.source)).or_default().push(name);
+            }
+            (Step::Marked(text), _) => {
+                let marker = Marker { time: tracker.now(), text: printable(&text) };
+                tracker.report.markers.add(marker);
+            }
             _ => {}
         }
     }
@@ -80,6 +97,7 @@ pub(super) fn inspect(mut player: Player) -> Result<Inspection> {
     }
     let (duration, mut report) = (tracker.now(), tracker.report);
     report.errors.unlisted = report.errors.unlisted.saturating_add(player.errors_left_out);
+    report.markers.unlisted = report.markers.unlisted.saturating_add(player.markers_left_out);
     Ok(Inspection { duration, ending: player.ending().cloned().unwrap_or(Ending::Cut), ..report })
 }
 
@@ -131,6 +149,7 @@ impl Tracker {
                 self.report.paths.add(voice, context);
             }
         }
+        self.names.clear();
     }
 
     fn follow(&mut self, bank: &SceneBank, voice: &VoiceSnapshot, given: Option<Spec>) {
@@ -144,6 +163,7 @@ impl Tracker {
         }
         let Some(open) = self.open.get_mut(&place).filter(|open| !open.over) else { return };
         let play = &mut open.play;
+        self.names.remove(&voice.id).into_iter().flatten().for_each(|name| play.add_name(&name));
         for entry in playback.queue.entries_after(known.max(playback.queue.frames.start)) {
             let frames = entry.frames.end - entry.frames.start;
             play.frames = Some(play.frames.unwrap_or(0).saturating_add(frames as u64));
@@ -177,8 +197,21 @@ impl Tracker {
         }
         let (buffer, format, frames, streamed, looped, buffers, pauses) = Default::default();
         let (time, end) = (now..now, PlayEnd::Unfinished);
-        let play =
-            Play { source, buffer, format, frames, time, end, streamed, looped, buffers, pauses };
+        let (source_name, sound_names) = Default::default();
+        let play = Play {
+            source,
+            source_name,
+            sound_names,
+            buffer,
+            format,
+            frames,
+            time,
+            end,
+            streamed,
+            looped,
+            buffers,
+            pauses,
+        };
         Open {
             index: self.report.plays.add(play.clone()),
             play,
@@ -241,6 +274,17 @@ impl Tracker {
             open.play.end = end;
         }
         open.index.inspect(|&index| self.report.plays.listed[index] = open.play);
+    }
+}
+
+impl Play {
+    fn add_name(&mut self, name: &Name) {
+        let text = printable(&name.text);
+        if name.of_source {
+            self.source_name = Some(text);
+        } else if self.sound_names.len() < MOST_NAMES && !self.sound_names.contains(&text) {
+            self.sound_names.push(text);
+        }
     }
 }
 

@@ -38,7 +38,7 @@ fn messages(bytes: &[u8]) -> Vec<Range<usize>> {
 }
 
 /// A file with the header of `original`.
-fn framed(original: &[u8], messages: &[Vec<u8>]) -> Vec<u8> {
+pub(super) fn framed(original: &[u8], messages: &[Vec<u8>]) -> Vec<u8> {
     let mut bytes = original[..HEADER].to_vec();
     for message in messages {
         let words = [message.len() as u32, !(message.len() as u32), crc32fast::hash(message)];
@@ -48,7 +48,7 @@ fn framed(original: &[u8], messages: &[Vec<u8>]) -> Vec<u8> {
     bytes
 }
 
-fn messages_of(bytes: &[u8]) -> Vec<Vec<u8>> {
+pub(super) fn messages_of(bytes: &[u8]) -> Vec<Vec<u8>> {
     messages(bytes).into_iter().map(|range| bytes[range].to_vec()).collect()
 }
 

@@ -1,4 +1,4 @@
-//! Starting and ending a device's recording, which `aloud-record` makes.
+//! Starting and ending a device's recording and its history, which `aloud-record` makes.
 
 use std::{
     fmt::Display,
@@ -10,13 +10,14 @@ use parking_lot::Mutex;
 
 use super::Engine;
 use crate::{
-    Error, Format, Result,
+    ContextId, Error, Format, Result, SourceId,
     backend::{OutputSession, RenderShared},
     control::actor::mixer::Renew,
+    model::source::Action,
     render::{ObserverStart, RenderObserver},
 };
 
-/// A recording, as its device sees it.
+/// A recording or a history, as its device sees it.
 pub trait Recording: Send + Sync {
     /// The file that it is written to.
     fn path(&self) -> &Path;
@@ -26,6 +27,9 @@ pub trait Recording: Send + Sync {
 
     /// Notes that a call was refused.
     fn note_error(&self, code: &str, message: &str);
+
+    /// Notes a marker.
+    fn mark(&self, text: &str);
 
     /// Ends it, waits until it is written, and tells whether all of it was.
     fn finish(&self) -> Result<()>;
@@ -39,7 +43,7 @@ pub struct RecordingHost {
     shared: Weak<RenderShared>,
     /// The output's format when the recording was asked for.
     pub format: Format,
-    /// The file of a recording that is under way already.
+    /// The file of the recording, or of the history, that is under way already.
     pub recording_to: Option<PathBuf>,
 }
 
@@ -62,6 +66,19 @@ pub(super) struct RecordingState {
     starts: Mutex<Vec<Arc<ObserverStart>>>,
     /// Never held while another lock is taken.
     current: Mutex<Option<Arc<dyn Recording>>>,
+    /// The same two for the history.
+    history_starts: Mutex<Vec<Arc<ObserverStart>>>,
+    history: Mutex<Option<Arc<dyn Recording>>>,
+}
+
+impl RecordingState {
+    fn both(&self) -> impl Iterator<Item = Arc<dyn Recording>> {
+        [&self.current, &self.history].into_iter().filter_map(|it| it.lock().clone())
+    }
+
+    fn running(&self) -> impl Iterator<Item = Arc<dyn Recording>> {
+        self.both().filter(|it| !it.is_over())
+    }
 }
 
 impl Engine {
@@ -71,11 +88,7 @@ impl Engine {
         open: impl FnOnce(RecordingHost) -> Result<(Arc<dyn Recording>, Box<dyn RenderObserver>)>,
     ) -> Result<()> {
         let (mut starts, session) = (self.recording.starts.lock(), self.session());
-        let (recording, observer) = open(RecordingHost {
-            shared: Arc::downgrade(&self.shared),
-            format: session.as_ref().map_or_else(Format::default, |session| session.format),
-            recording_to: self.running_recording().map(|it| it.path().to_owned()),
-        })?;
+        let (recording, observer) = open(self.recording_host(&self.recording.current))?;
         session.inspect(|session| session.silence.store(0, Relaxed));
         *self.recording.current.lock() = Some(recording);
         // If no block has come since the last start, that serves for this recording too.
@@ -94,20 +107,54 @@ impl Engine {
         Ok(())
     }
 
+    /// The same for a history, which leaves the sound as it is and may run beside a recording.
+    pub fn start_history(
+        &self,
+        open: impl FnOnce(RecordingHost) -> Result<(Arc<dyn Recording>, Box<dyn RenderObserver>)>,
+    ) -> Result<()> {
+        let mut starts = self.recording.history_starts.lock();
+        let (history, observer) = open(self.recording_host(&self.recording.history))?;
+        *self.recording.history.lock() = Some(history);
+        let start = Arc::new(ObserverStart::of_history(observer));
+        self.shared.history_start.put(start.clone());
+        starts.retain(is_lent);
+        starts.push(start);
+        Ok(())
+    }
+
+    fn recording_host(&self, place: &Mutex<Option<Arc<dyn Recording>>>) -> RecordingHost {
+        let running = place.lock().clone().filter(|it| !it.is_over());
+        RecordingHost {
+            shared: Arc::downgrade(&self.shared),
+            format: self.session().map_or_else(Format::default, |session| session.format),
+            recording_to: running.map(|it| it.path().to_owned()),
+        }
+    }
+
     /// Completes the recording, if there is one, and tells whether all of it was written.
     pub fn stop_recording(&self) -> Result<()> {
         let recording = self.recording.current.lock().take();
         recording.map_or(Ok(()), |recording| recording.finish())
     }
 
-    /// Whether a recording is under way.
+    /// Whether a recording or a history is under way.
     pub fn is_recording(&self) -> bool {
-        self.running_recording().is_some()
+        self.recording.running().next().is_some()
     }
 
-    /// Notes in the recording, if there is one, that a call was refused.
+    /// Notes in the recording and the history, if there are any, that a call was refused.
     pub fn note_error(&self, code: &str, message: impl Display) {
-        self.running_recording().inspect(|it| it.note_error(code, &message.to_string()));
+        self.recording.running().for_each(|it| it.note_error(code, &message.to_string()));
+    }
+
+    /// Puts a marker in them.
+    pub fn mark(&self, text: &str) {
+        self.recording.running().for_each(|it| it.mark(text));
+    }
+
+    /// Sets what recordings call a source. An empty name is none.
+    pub fn name_source(&self, context: ContextId, id: SourceId, name: &str) -> Result<()> {
+        self.act(context, id, Action::Rename(name.into())).map(drop)
     }
 
     /// Completes the recording after the backend of `session` has stopped.
@@ -117,24 +164,24 @@ impl Engine {
         }
         // A failure has been reported as a fault.
         let _ = self.stop_recording();
+        let history = self.recording.history.lock().take();
+        history.inspect(|history| _ = history.finish());
         self.shared.observer_start.take();
+        self.shared.history_start.take();
         self.free_observer_starts();
     }
 
     /// A writer that is stuck cannot say so itself.
     pub(super) fn poll_recording(&self) {
-        let recording = self.recording.current.lock().clone();
-        recording.inspect(|recording| recording.poll());
+        self.recording.both().for_each(|it| it.poll());
         self.free_observer_starts();
     }
 
-    fn running_recording(&self) -> Option<Arc<dyn Recording>> {
-        self.recording.current.lock().clone().filter(|it| !it.is_over())
-    }
-
     fn free_observer_starts(&self) {
-        if let Some(mut starts) = self.recording.starts.try_lock() {
-            starts.retain(is_lent);
+        for starts in [&self.recording.starts, &self.recording.history_starts] {
+            if let Some(mut starts) = starts.try_lock() {
+                starts.retain(is_lent);
+            }
         }
     }
 }

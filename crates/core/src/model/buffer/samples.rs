@@ -1,6 +1,9 @@
 //! Decoded samples, stored the way the kernels read them.
 
-use std::{ops::Range, sync::Arc};
+use std::{
+    ops::Range,
+    sync::{Arc, Mutex, PoisonError},
+};
 
 use aloud_dsp::{Input, codec};
 use dasp::Sample;
@@ -19,6 +22,8 @@ pub struct Samples {
     /// These never change. Of a writable sound they are how it began.
     planes: Planes,
     writable: Option<Box<Writable>>,
+    /// It is kept here, as a sound may play on after its buffer is gone.
+    name: Mutex<Option<Arc<str>>>,
 }
 
 impl Content {
@@ -42,7 +47,7 @@ impl Samples {
         within_limit("frames in a buffer", frames as u64, MAX_BUFFER_FRAMES as u64)?;
         let mut planes = Planes::new(spec, frames)?;
         planes.decode(spec, bytes, 0);
-        Ok(Some(Self { spec, planes, writable: None }))
+        Ok(Some(Self { spec, planes, writable: None, name: Mutex::default() }))
     }
 
     /// The format that the samples were given in.
@@ -72,7 +77,17 @@ impl Samples {
 
     /// A copy of how it began.
     pub fn try_clone(&self) -> Result<Self> {
-        Ok(Self { spec: self.spec, planes: self.planes.try_clone()?, writable: None })
+        let (planes, name) = (self.planes.try_clone()?, self.name().into());
+        Ok(Self { spec: self.spec, planes, writable: None, name })
+    }
+
+    /// What recordings call it. This locks, so the audio thread must not ask.
+    pub fn name(&self) -> Option<Arc<str>> {
+        self.name.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    pub(crate) fn set_name(&self, name: Option<Arc<str>>) {
+        *self.name.lock().unwrap_or_else(PoisonError::into_inner) = name;
     }
 
     /// What to play in place of the [channels](Self::channel), if the sound can change.

@@ -54,6 +54,8 @@ pub(crate) enum Action {
     },
     QueueSound(Box<StreamedSound>, Format),
     Prepare,
+    /// An empty name is none.
+    Rename(Arc<str>),
     Supply(Box<Supply>),
     Delete,
     /// Deletes the source once it has done what it was told to.

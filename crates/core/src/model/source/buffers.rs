@@ -18,13 +18,14 @@ impl Source {
             return Err(Error::SourceBusy);
         }
         let playback = self.edit();
-        (playback.queue, playback.kind) = Default::default();
+        (playback.queue, playback.kind, playback.callback_name) = Default::default();
         let next_start = self.take_next_start();
         self.rare = next_start.map(|_| Box::new(Rare { next_start, ..Rare::default() }));
         self.lease = Lease::default();
         if let Some(buffer) = buffer {
             if let Content::Callback(spec, callback) = &buffer.content {
                 self.edit().queue.spec = Some(*spec);
+                self.edit().callback_name = buffer.callback_name.clone();
                 self.rare.get_or_insert_default().callback = Some(callback.clone());
             }
             let playback = self.edit();

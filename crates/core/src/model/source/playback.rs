@@ -57,6 +57,9 @@ pub struct Playback {
     pub loop_points: Range<u32>,
     /// Stands in for the queue while a callback buffer plays.
     pub callback_stream: Option<Arc<CallbackStream>>,
+    /// What recordings call the source, and the callback buffer that is attached to it.
+    pub name: Option<Arc<str>>,
+    pub callback_name: Option<Arc<str>>,
     /// Present if a decoder fills the queue.
     pub(crate) stream: Option<Arc<StreamState>>,
     /// Whether it stops when its fade ends, whatever is left to play.
