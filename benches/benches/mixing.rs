@@ -2,7 +2,7 @@
 //!
 //! Throughput counts voice-frames, so 1 Gelem/s is 1 ns for each voice and frame.
 
-use aloud::{Buffer, Device, Format, Source};
+use aloud::{Buffer, Bus, Device, Format, Source};
 use aloud_benches::{Voice, clips, voices};
 use criterion::{Criterion, Throughput};
 
@@ -31,9 +31,22 @@ fn measure(criterion: &mut Criterion, name: &str, count: usize, prepare: fn(&Dev
     group.finish();
 }
 
+/// Deals the sources out to eight buses in turn, so that no two neighbours share one.
+fn spread_over_buses(device: &Device, sources: &[Source], prepare: fn(&Bus)) {
+    let buses = [(); 8].map(|()| device.master().child("bus").unwrap());
+    buses.iter().for_each(prepare);
+    sources.iter().zip(buses.iter().cycle()).for_each(|(source, bus)| source.set_bus(bus).unwrap());
+}
+
 fn main() {
     let criterion = &mut Criterion::default().configure_from_args();
     measure(criterion, "256 cubic voices", 256, |_, _| {});
+    measure(criterion, "256 cubic voices on eight buses", 256, |device, sources| {
+        spread_over_buses(device, sources, |bus| bus.set_gain(0.5).unwrap());
+    });
+    measure(criterion, "256 cubic voices on eight filtered buses", 256, |device, sources| {
+        spread_over_buses(device, sources, |bus| bus.set_low_pass(Some(2_000.0)).unwrap());
+    });
     measure(criterion, "256 inaudible voices", 256, |_, sources| {
         sources.iter().for_each(|source| source.set_gain(0.0).unwrap());
     });

@@ -198,6 +198,8 @@ mod manual {
     struct Readme;
     #[doc = include_str!("../../docs/backends.md")]
     struct Backends;
+    #[doc = include_str!("../../docs/buses.md")]
+    struct Buses;
     #[doc = include_str!("../../docs/effects.md")]
     struct Effects;
     #[doc = include_str!("../../docs/recording.md")]

@@ -10,8 +10,8 @@ use std::{
 };
 
 use aloud::{
-    AttenuationTable, Device, DistanceModel, ErrorKind, Filter, Format, Hrtf, Layout, Resampler,
-    Routing, Sound, Underrun,
+    AttenuationTable, Device, DistanceModel, Ducking, ErrorKind, Filter, Format, Hrtf, Insert,
+    Layout, Resampler, Routing, Sound, Underrun,
     backend::{Recovery, Renderer},
     effect::{EaxReverb, Effect, Equalizer},
     replay::{Ending, Inspection},
@@ -149,6 +149,22 @@ fn render_through_every_change(prepare: impl FnOnce(&Device)) {
     slot.set_response(Some(&note(mono))).unwrap();
     for effect in (0..=0xA000).filter_map(Effect::of_type) {
         after! { slot.set_effect(effect).unwrap(); }
+    }
+
+    let bus = device.master().child("bus").unwrap();
+    after! {
+        source.set_bus(&bus).and(slot.set_bus(&bus)).unwrap();
+        bus.set_gain(0.5).and(bus.set_pitch(0.5)).unwrap();
+        bus.set_low_pass(Some(900.0)).unwrap();
+        bus.set_effects(&[Insert::new(EaxReverb::HALL).with_dry(1.0)]).unwrap();
+        bus.set_effects(&[Insert::new(Equalizer::default())]).unwrap();
+        device.master().set_ducking(&bus, Ducking::to(0.5)).unwrap();
+        bus.pause().unwrap();
+        bus.resume().unwrap();
+        bus.stop_all(time_of(300)).unwrap();
+        source.set_bus(&device.master()).and(source.play()).unwrap();
+        slot.set_bus(&device.master()).unwrap();
+        drop(bus);
     }
 
     let queue = context.source().underrun(Underrun::Wait).play().unwrap();

@@ -32,6 +32,7 @@
 
 mod batch;
 mod buffer;
+mod bus;
 mod context;
 #[cfg(feature = "rodio")]
 mod decode;
@@ -55,13 +56,15 @@ mod watch;
 
 pub use aloud_backend_null::{Capture, Mismatch, Take, TakeFileError};
 pub use aloud_core::{
-    AttenuationTable, Backend, BufferId, BufferInfo, BufferState, Channel, Connection, ContextId,
-    Decibels, DistanceModel, Encoding, Error, ErrorKind, Event, Events, Filter, Format, Hrtf,
-    HrtfError, Layout, OnDrop, Output, Resampler, Result, Routing, Semitones, SlotId, SourceId,
-    SourceState, SourceType, Spatialize, Stats, Subscription, Underrun, effect, limits,
+    AttenuationTable, Backend, BufferId, BufferInfo, BufferState, BusId, Channel, Connection,
+    ContextId, Decibels, DistanceModel, Ducking, Encoding, Error, ErrorKind, Event, Events, Filter,
+    Format, Hrtf, HrtfError, Insert, Layout, OnDrop, Output, Resampler, Result, Routing, Semitones,
+    SlotId, SourceId, SourceState, SourceType, Spatialize, Stats, Subscription, Underrun, effect,
+    limits,
 };
 pub use batch::Batch;
 pub use buffer::{Buffer, Sample};
+pub use bus::{Bus, Meter};
 pub use context::Context;
 #[cfg(feature = "rodio")]
 pub use decode::{DecodeError, DecodeErrorKind};

@@ -10,7 +10,7 @@ use aloud_core::{
 
 use parking_lot::Mutex;
 
-use crate::{Buffer, Context};
+use crate::{Buffer, Bus, Context};
 
 /// Runs one effect on the sum of what sources [send](crate::Source::set_send) to it, and adds the
 /// result to the output, or to [another slot](Self::set_target).
@@ -25,6 +25,7 @@ struct Named {
     id: SlotId,
     response: Mutex<Option<Buffer>>,
     target: Mutex<Option<EffectSlot>>,
+    bus: Mutex<Option<Bus>>,
 }
 
 impl Drop for Named {
@@ -42,6 +43,7 @@ impl EffectSlot {
             id,
             response: Mutex::default(),
             target: Mutex::default(),
+            bus: Mutex::default(),
         }));
         slot.set_effect(effect)?;
         Ok(slot)
@@ -116,6 +118,20 @@ impl EffectSlot {
     /// The slot that it feeds.
     pub fn target(&self) -> Option<EffectSlot> {
         self.0.target.lock().clone()
+    }
+
+    /// Puts the effect's output on a bus, so that its tail is turned down and paused with it. A bus
+    /// that is above both the slot and a source that sends to it counts once.
+    pub fn set_bus(&self, bus: &Bus) -> Result<()> {
+        let (id, mut kept) = (bus.id_on(self.0.context.device())?, self.0.bus.lock());
+        self.set(SlotSetting::Bus(id))?;
+        *kept = Some(bus.clone());
+        Ok(())
+    }
+
+    /// The bus that it is on, at first the master.
+    pub fn bus(&self) -> Bus {
+        self.0.bus.lock().clone().unwrap_or_else(|| self.0.context.device().master())
     }
 
     /// Lets a reverb's settings decide how sends to it fall with distance, as they do at first.

@@ -1,6 +1,7 @@
 //! Sources: what they play, and the commands that start and stop them.
 
 mod builder;
+mod bus;
 mod effects;
 mod field;
 mod options;
@@ -18,7 +19,7 @@ pub use builder::SourceBuilder;
 use options::Options;
 use parking_lot::Mutex;
 
-use crate::{Buffer, Context};
+use crate::{Buffer, Bus, Context};
 
 /// Something in a context that makes sound. [`Context::source`] makes one.
 ///
@@ -32,6 +33,7 @@ pub struct Source {
     id: SourceId,
     buffers: Mutex<BufferHandles>,
     options: Mutex<Option<Box<Options>>>,
+    bus: Mutex<Option<Bus>>,
 }
 
 /// The handles of the buffers that a source has.
@@ -57,6 +59,7 @@ impl Source {
             id,
             buffers: Mutex::default(),
             options: Mutex::default(),
+            bus: Mutex::default(),
         })
     }
 

@@ -10,7 +10,7 @@ use std::{
 
 pub use effect::{EffectError, Value};
 
-use crate::{BufferId, ContextId, SlotId, SourceId};
+use crate::{BufferId, BusId, ContextId, SlotId, SourceId};
 
 /// The result of a call that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -251,6 +251,13 @@ pub enum Error {
         /// The target that it was to get.
         target: SlotId,
     },
+    /// The device has no such bus.
+    #[error("bus {bus} does not exist on this device")]
+    #[non_exhaustive]
+    NoSuchBus {
+        /// The bus.
+        bus: BusId,
+    },
 }
 
 /// The class of an [`Error`]. The first four are OpenAL's error codes.
@@ -278,9 +285,11 @@ impl Error {
     pub fn kind(&self) -> ErrorKind {
         use Error::*;
         match self {
-            NoSuchSource { .. } | NoSuchBuffer { .. } | NoSuchSlot { .. } | Foreign { .. } => {
-                ErrorKind::InvalidName
-            }
+            NoSuchSource { .. }
+            | NoSuchBuffer { .. }
+            | NoSuchSlot { .. }
+            | NoSuchBus { .. }
+            | Foreign { .. } => ErrorKind::InvalidName,
             OutOfRange { .. }
             | BadTableEntry { .. }
             | PartialFrame { .. }

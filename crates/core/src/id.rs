@@ -24,6 +24,15 @@ pub struct ContextId(#[doc(hidden)] pub u32);
 #[repr(transparent)]
 pub struct SlotId(#[doc(hidden)] pub u32);
 
+/// Identifies a bus within its device.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct BusId(#[doc(hidden)] pub u32);
+
+impl BusId {
+    #[doc(hidden)]
+    pub const MASTER: Self = Self(0);
+}
+
 /// A source's name is its address plus one, under a count of how often that address was reused.
 /// So a lookup needs no search, and a stale name does not find the next source at that address.
 impl SourceId {
@@ -74,4 +83,4 @@ macro_rules! display_as_number {
         }
     )*};
 }
-display_as_number!(BufferId, SourceId, ContextId, SlotId);
+display_as_number!(BufferId, SourceId, ContextId, SlotId, BusId);

@@ -27,8 +27,9 @@ pub use control::engine::{Output, Stats};
 pub use error::{Error, ErrorKind, Result};
 pub use format::{Channel, Format, Layout};
 pub use hrtf::{Hrtf, HrtfError};
-pub use id::{BufferId, ContextId, SlotId, SourceId};
+pub use id::{BufferId, BusId, ContextId, SlotId, SourceId};
 pub use model::buffer::{BufferInfo, BufferState, Encoding};
+pub use model::bus::{Ducking, Insert};
 pub use model::distance::{AttenuationTable, DistanceModel};
 pub use model::effect;
 pub use model::event::{Connection, Event, Events, Subscription};
@@ -57,6 +58,7 @@ pub mod raw {
         model::buffer::{
             Access, BufferSetting, Callback, Content, MapAction, Samples, SharedMemory, Spec,
         },
+        model::bus::{BusNode, BusSetting, BusSettings, BusTree, MeterCell},
         model::context::{Acoustics, ContextSetting, Listener, ListenerSetting, Slot, SlotSetting},
         model::event::EventBus,
         model::source::{

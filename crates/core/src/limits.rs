@@ -24,11 +24,19 @@ pub const MAX_CONTEXTS: usize = 1_024;
 pub const MAX_SLOTS: usize = 64;
 /// Seconds in the impulse response of a convolution.
 pub const MAX_RESPONSE_SECONDS: u32 = 60;
+/// Buses on one device, with the master.
+pub const MAX_BUSES: usize = 1_024;
+/// Levels of buses below the master.
+pub const MAX_BUS_DEPTH: usize = 16;
+/// Effects on all the buses of a device.
+pub const MAX_BUS_EFFECTS: usize = 256;
+/// Bytes in the name of a bus.
+pub const MAX_BUS_NAME: usize = 256;
 /// Sends that each source has unless the device is asked for another number.
 pub const DEFAULT_SENDS: usize = 2;
 /// The most sends that a source can have.
 pub const MAX_SENDS: usize = 6;
-/// The most that a source is amplified, whatever its gains multiply to.
+/// The most that a source is amplified, whatever its own gains multiply to.
 pub const MAX_GAIN: f32 = 1_000.0;
 /// Sample rates of buffers, in Hz.
 pub const BUFFER_RATES: RangeInclusive<u32> = 1..=768_000;

@@ -1,6 +1,7 @@
 //! OpenAL's objects and their rules, as plain data and functions with no threads or locks.
 
 pub(crate) mod buffer;
+pub(crate) mod bus;
 pub(crate) mod context;
 pub(crate) mod distance;
 pub mod effect;

@@ -9,6 +9,7 @@ pub mod ambisonics;
 mod biquad;
 #[doc(hidden)]
 pub mod codec;
+mod cutoff_filter;
 pub mod effect;
 mod fft;
 mod hrtf;
@@ -23,6 +24,8 @@ mod shelf_filter;
 pub mod uhj;
 mod window;
 
+#[doc(hidden)]
+pub use cutoff_filter::CutoffFilter;
 #[doc(hidden)]
 pub use hrtf::{
     BinauralDecoder, HrtfFilter, HrtfMeasurement, HrtfSet, HrtfTable, Incidence, MAX_TAIL,

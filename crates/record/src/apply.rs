@@ -7,7 +7,7 @@ use std::{
 };
 
 use aloud_core::{
-    BufferId, ContextId, Format, Hrtf, Layout, SourceId, SourceState,
+    BufferId, BusId, ContextId, Format, Hrtf, Layout, SourceId, SourceState,
     limits::{MAX_CONTEXTS, MAX_QUEUE, MAX_QUEUE_FRAMES, MAX_SOURCES},
     raw::internal::{
         BANK_SIZE, BankProgress, BankSnapshot, CallbackStream, ContextSnapshot, Playback, Queue,
@@ -19,6 +19,7 @@ use aloud_core::{
 use super::{
     Checked,
     blob_reader::BlobReader,
+    buses,
     callback_replay::CallbackReplay,
     decode::{self, choice, frame},
     encode::KINDS,
@@ -167,6 +168,14 @@ impl ReplayState {
         self.contexts.remove(&id);
         self.banks.retain(|_, bank| bank.context != id);
         self.builder.remove_context(id);
+    }
+
+    pub fn bus(&mut self, new: &schema::Bus) -> Checked {
+        buses::apply(new, self.builder.edit_buses())
+    }
+
+    pub fn remove_bus(&mut self, id: u32) -> Checked {
+        require(self.builder.edit_buses().remove(BusId(id)), "a bus cannot be removed")
     }
 
     pub fn bank(&mut self, new: &schema::Bank) -> Checked {

@@ -3,7 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use aloud_core::{
-    BufferId, Filter, Format, SlotId,
+    BufferId, BusId, Filter, Format, SlotId,
     effect::{Effect, Response, Value},
     limits::{MAX_SENDS, MAX_SLOTS, OUTPUT_RATES},
     raw::internal::{
@@ -89,6 +89,7 @@ pub(crate) fn voice_checkpoint(
         position: Position { frame: frame(voice.frame)?, fraction: voice.fraction },
         delay: voice.delay,
         starved: voice.starved,
+        postponed: voice.postponed,
         heard: voice.heard,
         ended: voice.ended,
         fades,
@@ -140,6 +141,7 @@ pub(crate) fn acoustics(from: &schema::Acoustics, blobs: &mut BlobReader) -> Che
         slot.apply(SlotSetting::Gain(from.gain))?;
         acoustics.slots.push(Slot {
             auto_send: from.auto_send,
+            bus: BusId(from.bus),
             generation: from.generation,
             ..slot
         });
@@ -151,7 +153,7 @@ pub(crate) fn acoustics(from: &schema::Acoustics, blobs: &mut BlobReader) -> Che
     Ok(acoustics)
 }
 
-fn effect(al_type: i32, parameters: &[schema::Parameter]) -> Checked<Option<Effect>> {
+pub(crate) fn effect(al_type: i32, parameters: &[schema::Parameter]) -> Checked<Option<Effect>> {
     let Some(mut effect) = Effect::of_type(al_type) else {
         return require(al_type == 0, "there is no such type of effect").map(|()| None);
     };
@@ -195,6 +197,7 @@ pub(crate) fn params(from: &schema::Properties, blobs: &mut BlobReader) -> Check
         let path = AuxSend { slot: SlotId(send.slot), filter: filter(&send.filter)? };
         params.apply(SourceSetting::Send(send.index as usize, Some(path)))?;
     }
+    params.apply(SourceSetting::Bus(BusId(from.bus)))?;
     if from.table != 0 {
         params.set_table(blobs.table(from.table)?);
     }

@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 
 use super::{
     blob_writer::BlobWriter,
-    encode,
+    buses, encode,
     feature::Feature,
     file::MOST_FRAMES,
     names,
@@ -124,6 +124,9 @@ impl SceneDiffer {
         if old.is_none_or(|old| setup_identity(&old.setup) != setup_identity(&new.setup)) {
             let setup = encode::setup(&new.setup, &mut self.blobs);
             self.out().put(&Item::Setup(setup));
+        }
+        if !old.is_some_and(|old| Arc::ptr_eq(&old.buses, &new.buses)) {
+            buses::compare(old.map(|old| &*old.buses), &new.buses, &mut self.blobs);
         }
         for gone in old.iter().flat_map(|old| &old.banks).map(|bank| &bank.snapshot) {
             if new.bank(gone.serial).is_none() {

@@ -75,7 +75,7 @@ pub(crate) fn spec(spec: Spec, blobs: &mut BlobWriter) -> schema::Format {
     schema::Format { encoding, block_frames, ..format(spec.format, blobs) }
 }
 
-fn time(time: Duration) -> schema::Time {
+pub(crate) fn time(time: Duration) -> schema::Time {
     schema::Time { seconds: time.as_secs(), nanos: time.subsec_nanos() }
 }
 
@@ -106,6 +106,7 @@ pub(crate) fn voice_checkpoint(
         fraction: voice.position.fraction,
         delay: voice.delay,
         starved: voice.starved,
+        postponed: voice.postponed,
         heard: voice.heard,
         ended: voice.ended,
         fades: fades.collect(),
@@ -181,7 +182,7 @@ fn acoustics(acoustics: &Acoustics, blobs: &mut BlobWriter) -> schema::Acoustics
 }
 
 fn slot(slot: &Slot, blobs: &mut BlobWriter) -> schema::Slot {
-    let Slot { id, effect, gain, auto_send, target, ref response, generation, first_effect } =
+    let Slot { id, effect, gain, auto_send, target, bus, ref response, generation, first_effect } =
         *slot;
     let heard = response.as_ref().filter(|_| matches!(effect, Some(Effect::Convolution(_))));
     schema::Slot {
@@ -193,6 +194,7 @@ fn slot(slot: &Slot, blobs: &mut BlobWriter) -> schema::Slot {
         parameters: parameters(effect),
         first_parameters: parameters(first_effect),
         target: target.map_or(0, |target| target.0),
+        bus: bus.0,
         response: heard.and_then(|response| {
             let samples = response.samples()?;
             let format = Some(spec(samples.spec().decoded(), blobs));
@@ -205,7 +207,7 @@ fn slot(slot: &Slot, blobs: &mut BlobWriter) -> schema::Slot {
     }
 }
 
-fn parameters(effect: Option<Effect>) -> Vec<schema::Parameter> {
+pub(crate) fn parameters(effect: Option<Effect>) -> Vec<schema::Parameter> {
     let Some(effect) = effect else { return Vec::new() };
     let parameters = effect.parameters().iter().filter_map(|parameter| {
         let (floats, integer) = match effect.get(parameter.id)? {
@@ -235,7 +237,8 @@ pub(crate) fn properties(params: &Params, blobs: &mut BlobWriter) -> schema::Pro
     if params.extras().sends[4..].iter().any(Option::is_some) {
         blobs.require(Feature::SixSends);
     }
-    schema::Properties { values, sends, table: blobs.table(params.extras().table.as_ref()) }
+    let table = blobs.table(params.extras().table.as_ref());
+    schema::Properties { values, sends, table, bus: params.bus.0 }
 }
 
 pub(crate) fn play(playback: &Playback, blobs: &mut BlobWriter) -> schema::Play {

@@ -33,7 +33,7 @@ macro_rules! features {
     };
 }
 
-// One line for each, such as `Buses = "buses",`. A name never changes.
+// One line for each, such as `Uhj = "uhj",`. A name never changes.
 features! {
     Ambisonics = "ambisonics",
     Uhj = "uhj",
@@ -41,6 +41,8 @@ features! {
     SixSends = "six_sends",
     SlotTargets = "slot_targets",
     WritableSounds = "writable_sounds",
+    Buses = "buses",
+    Submixes = "submixes",
 }
 
 /// Whether this release has the feature of that name.

@@ -12,6 +12,7 @@
 mod apply;
 mod blob_reader;
 mod blob_writer;
+mod buses;
 mod callback_replay;
 mod decode;
 mod diff;

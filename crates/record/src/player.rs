@@ -175,6 +175,8 @@ impl Player {
             Item::Setup(setup) => state.set_up(setup)?,
             Item::Context(context) => state.context(&context)?,
             Item::ContextGone(id) => state.remove_context(ContextId(id)),
+            Item::Bus(bus) => state.bus(&bus)?,
+            Item::BusGone(id) => state.remove_bus(id)?,
             Item::Bank(bank) => state.bank(&bank)?,
             Item::Voice(voice) => state.voice(&voice)?,
             Item::Queue(queue) => state.queue(&queue)?,

@@ -15,7 +15,7 @@ use super::version_1::Version1Properties;
 pub struct Record {
     #[prost(
         oneof = "Item",
-        tags = "1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 20, 21, 40, 41, 42, 43"
+        tags = "1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 20, 21, 22, 23, 40, 41, 42, 43"
     )]
     pub item: Option<Item>,
 }
@@ -58,6 +58,10 @@ pub enum Item {
     SoundChange(SoundChange),
     #[prost(uint64, tag = 21)]
     WritableGone(u64),
+    #[prost(message, tag = 22)]
+    Bus(Bus),
+    #[prost(uint32, tag = 23)]
+    BusGone(u32),
     #[prost(message, tag = 40)]
     Name(Name),
     #[prost(string, tag = 41)]
@@ -206,6 +210,68 @@ pub struct Slot {
     pub target: u32,
     #[prost(message, tag = 9)]
     pub response: Option<Response>,
+    #[prost(uint32, tag = 10)]
+    pub bus: u32,
+}
+
+#[derive(Clone, PartialEq, Message)]
+pub struct Bus {
+    #[prost(uint32, tag = 1)]
+    pub id: u32,
+    #[prost(uint32, optional, tag = 2)]
+    pub parent: Option<u32>,
+    #[prost(string, tag = 3)]
+    pub name: String,
+    #[prost(float, required, tag = 4)]
+    pub gain: f32,
+    #[prost(float, required, tag = 5)]
+    pub pitch: f32,
+    #[prost(bool, tag = 6)]
+    pub paused: bool,
+    #[prost(message, boxed, tag = 7)]
+    pub submix: Option<Box<Submix>>,
+}
+
+#[derive(Clone, PartialEq, Message)]
+pub struct Submix {
+    #[prost(message, repeated, tag = 1)]
+    pub inserts: Vec<Insert>,
+    #[prost(uint32, tag = 2)]
+    pub generation: u32,
+    #[prost(float, optional, tag = 3)]
+    pub low_pass: Option<f32>,
+    #[prost(float, optional, tag = 4)]
+    pub high_pass: Option<f32>,
+    #[prost(message, tag = 5)]
+    pub ducking: Option<Ducking>,
+}
+
+#[derive(Clone, PartialEq, Message)]
+pub struct Insert {
+    #[prost(int32, tag = 1)]
+    pub effect_type: i32,
+    #[prost(message, repeated, tag = 2)]
+    pub parameters: Vec<Parameter>,
+    #[prost(message, repeated, tag = 3)]
+    pub first_parameters: Vec<Parameter>,
+    #[prost(float, required, tag = 4)]
+    pub dry: f32,
+    #[prost(float, required, tag = 5)]
+    pub wet: f32,
+}
+
+#[derive(Clone, Copy, PartialEq, Message)]
+pub struct Ducking {
+    #[prost(uint32, tag = 1)]
+    pub key: u32,
+    #[prost(float, required, tag = 2)]
+    pub gain: f32,
+    #[prost(float, required, tag = 3)]
+    pub threshold: f32,
+    #[prost(message, tag = 4)]
+    pub attack: Option<Time>,
+    #[prost(message, tag = 5)]
+    pub release: Option<Time>,
 }
 
 #[derive(Clone, PartialEq, Message)]
@@ -272,6 +338,8 @@ pub struct Properties {
     pub sends: Vec<AuxSend>,
     #[prost(uint64, tag = 3)]
     pub table: u64,
+    #[prost(uint32, tag = 4)]
+    pub bus: u32,
 }
 
 #[derive(Clone, PartialEq, Message)]
@@ -376,6 +444,8 @@ pub struct VoiceCheckpoint {
     pub buffered_end: i64,
     #[prost(bool, tag = 12)]
     pub buffered_last: bool,
+    #[prost(bool, tag = 13)]
+    pub postponed: bool,
 }
 
 #[derive(Clone, PartialEq, Message)]

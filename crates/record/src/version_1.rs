@@ -132,5 +132,5 @@ fn properties(old: Version1Properties) -> Properties {
     ]);
     values.extend(old.pan.map(|pan| float(Pan, pan)));
     values.extend(old.doppler_factor.map(|factor| float(DopplerFactor, factor)));
-    Properties { values, sends: old.sends, table: old.table }
+    Properties { values, sends: old.sends, table: old.table, bus: 0 }
 }

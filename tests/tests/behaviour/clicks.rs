@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use aloud::{
-    AttenuationTable, Channel, DistanceModel, EffectSlot, Filter, Format, Hrtf, Routing, Source,
+    AttenuationTable, Channel, DistanceModel, EffectSlot, Filter, Format, Hrtf, Insert, Routing,
+    Source,
     effect::{Echo, Equalizer},
 };
 use aloud_tests::{RATE, Rig, assert_near, tone};
@@ -35,6 +36,23 @@ fn no_change_to_a_playing_source_clicks() {
             let target = rig.context.create_effect_slot(Equalizer::default()).unwrap();
             slot.set_target(Some(&target)).unwrap();
         }),
+        ("bus", |rig, it, slot| {
+            let bus = rig.device.master().child("bus").unwrap();
+            bus.set_gain(0.5).and(it.set_bus(&bus)).and(slot.set_bus(&bus)).unwrap();
+        }),
+        ("bus gain", |_, it, _| it.bus().set_gain(1.0).unwrap()),
+        ("bus filter", |_, it, _| it.bus().set_low_pass(Some(500.0)).unwrap()),
+        ("bus cutoff", |_, it, _| it.bus().set_low_pass(Some(60.0)).unwrap()),
+        ("no bus filter", |_, it, _| it.bus().set_low_pass(None).unwrap()),
+        ("bus effect", |_, it, _| {
+            it.bus().set_effects(&[Insert::new(Equalizer::default())]).unwrap();
+        }),
+        ("bus effect's gain", |_, it, _| {
+            it.bus().set_effects(&[Insert::new(Equalizer::default()).with_wet(0.5)]).unwrap();
+        }),
+        ("no bus effect", |_, it, _| it.bus().set_effects(&[]).unwrap()),
+        ("bus pause", |_, it, _| it.bus().pause().unwrap()),
+        ("bus resume", |_, it, _| it.bus().resume().unwrap()),
         ("UHJ", |rig, _, _| rig.device.set_uhj(true)),
         ("HRTF with an effect", |rig, _, _| rig.device.set_hrtf(Some(Hrtf::built_in()))),
         ("no slot target", |_, _, slot| slot.set_target(None).unwrap()),

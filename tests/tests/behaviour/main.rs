@@ -4,6 +4,8 @@ mod ambisonics;
 mod backends;
 mod budget;
 mod buffers;
+mod bus_processing;
+mod buses;
 mod callbacks;
 mod clicks;
 mod control;

@@ -1,8 +1,8 @@
 //! Random scenes, with any finite values, on every layout.
 
 use aloud::{
-    AttenuationTable, Buffer, DistanceModel, EffectSlot, Filter, Format, Hrtf, Layout, Resampler,
-    Routing, Sound, Source, Spatialize, Underrun,
+    AttenuationTable, Buffer, Bus, DistanceModel, Ducking, EffectSlot, Filter, Format, Hrtf,
+    Insert, Layout, Resampler, Routing, Sound, Source, Spatialize, Underrun,
     backend::{Backend, BackendError, CaptureBackend, Pacing, Renderer},
     effect::{EaxReverb, Echo, Effect, Kind, Value},
     rodio::buffer::SamplesBuffer,
@@ -34,7 +34,7 @@ fn changes(wildness: u32) -> impl Strategy<Value = Vec<Change>> {
         wildness => prop::num::f32::NORMAL | prop::num::f32::POSITIVE | prop::num::f32::NEGATIVE,
     ];
     let frames = prop_oneof![Just(0), 0..70usize, 0..700usize];
-    let parts = (0..60u8, 0..5usize, 0..5_040usize, prop::array::uniform3(value), frames);
+    let parts = (0..74u8, 0..5usize, 0..5_040usize, prop::array::uniform3(value), frames);
     let change =
         |(call, source, choice, values, frames)| Change { call, source, choice, values, frames };
     prop::collection::vec(parts.prop_map(change), 0..80)
@@ -97,6 +97,7 @@ struct Scene {
     buffers: Vec<Buffer>,
     sources: Vec<Source>,
     slots: [EffectSlot; 2],
+    buses: [Bus; 4],
 }
 
 impl Scene {
@@ -125,8 +126,11 @@ impl Scene {
         let sources = sources.chain([rig.context.source().stream(sound)]).zip(slots.iter().cycle());
         let sources =
             sources.map(|(it, slot)| it.send(slot).looping(true).play().unwrap()).collect();
+        let master = rig.device.master();
+        let [game, menu] = ["game", "menu"].map(|name| master.child(name).unwrap());
+        let buses = [game.child("shots").unwrap(), game, menu, master];
+        let scene = Self { rig, buffers, sources, slots, buses };
         // One source can take the direct path.
-        let scene = Self { rig, buffers, sources, slots };
         scene.sources[0].clear_send(0).unwrap();
         scene
     }
@@ -159,6 +163,7 @@ impl Scene {
         let (listener, slot) = (context.listener(), &self.slots[change.source % 2]);
         let (flag, time) = (choice % 2 == 0, time_of(choice / 3));
         let filter = Filter::band_pass(a.abs(), b.abs()).with_gain(c.abs().min(1.0));
+        let bus = &self.buses[choice / 7 % 4];
         let table = || AttenuationTable::new(&all.map(f32::abs));
         match change.call {
             0..=3 => it.set_position(all),
@@ -232,6 +237,23 @@ impl Scene {
                 let samples = tone(90.0, 400 * layout.count());
                 let field = device.buffer(Format::new(layout, 44_100), &samples)?;
                 it.stop().and(it.set_buffer(Some(&field))).and(it.play())
+            }
+            60..=62 => it.set_bus(bus),
+            63 => slot.set_bus(bus),
+            64 => bus.set_gain(a.abs()).and(bus.set_pitch(b.abs())),
+            65 => bus.pause(),
+            66 => self.buses.iter().try_for_each(Bus::resume),
+            67 => bus.stop_all(time),
+            68 => bus.set_low_pass(flag.then_some(20_000.0 * a.abs())),
+            69 => bus.set_high_pass(flag.then_some(2_000.0 * a.abs())),
+            70 | 71 => {
+                let effect = change.tune(Effect::of_type(1 + choice as i32 / 28 % 12).unwrap());
+                let chain = [Insert::new(effect).with_dry(0.5), Insert::new(Echo::default())];
+                bus.set_effects(&chain[..1 + change.source / 4])
+            }
+            72 | 73 => {
+                let ducking = Ducking::to(0.3).with_attack(time).with_release(time / 2);
+                bus.set_ducking(&self.buses[change.source % 3], ducking)
             }
             call => {
                 match call {

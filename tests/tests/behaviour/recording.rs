@@ -222,6 +222,22 @@ fn a_live_run_with_a_change_of_device_replays_bit_for_bit() {
 }
 
 #[test]
+fn a_recording_that_begins_after_a_pause_keeps_a_start_that_was_put_off() {
+    let (mut rig, file) = (Rig::default(), scratch());
+    let (master, source) = (rig.device.master(), rig.drone(700.0));
+    source.play_at(Duration::from_millis(50)).and(master.pause()).unwrap();
+    rig.render(WINDOW);
+    master.resume().unwrap();
+    rig.device.record(&file.0).unwrap();
+    let mut take = rig.render(1_000);
+    master.set_gain(0.5).and(master.set_pitch(2.0)).unwrap();
+    take.append(&rig.render(WINDOW));
+    rig.device.stop_recording().unwrap();
+    assert!(take.slice(..2_400).is_silent() && !take.slice(2_400..2_410).is_silent());
+    assert_same_bits(&replay(&file.0), &[take], "a start that was put off");
+}
+
+#[test]
 fn a_replay_for_headphones_is_the_run_as_it_would_have_been_with_hrtf() {
     let run = |format, hrtf, path: &Path| {
         let mut rig = Rig::with_format(format);

@@ -10,7 +10,7 @@ use aloud_core::{
 };
 
 use super::{Options, Source};
-use crate::{Buffer, Context, EffectSlot};
+use crate::{Buffer, Bus, Context, EffectSlot};
 
 /// A source in the making. Values are checked by [`play`](Self::play) or [`build`](Self::build).
 /// The rarer properties are set on the [`Source`].
@@ -21,6 +21,7 @@ pub struct SourceBuilder {
     settings: Vec<SourceSetting>,
     table: Option<AttenuationTable>,
     sends: Vec<EffectSlot>,
+    bus: Option<Bus>,
     looping: bool,
     start: Option<Duration>,
     fade_in: Option<Duration>,
@@ -38,9 +39,9 @@ enum Content {
 
 impl SourceBuilder {
     pub(crate) fn new(context: &Context) -> Self {
-        let (content, settings, table, sends, looping, start, fade_in) = Default::default();
+        let (content, settings, table, sends, bus, looping, start, fade_in) = Default::default();
         let (context, options) = (context.clone(), Options::default());
-        Self { context, content, settings, table, sends, looping, start, fade_in, options }
+        Self { context, content, settings, table, sends, bus, looping, start, fade_in, options }
     }
 
     fn with(mut self, setting: SourceSetting) -> Self {
@@ -59,6 +60,9 @@ impl SourceBuilder {
     pub fn build(self) -> Result<Source> {
         let source = Source::new(&self.context)?;
         self.settings.into_iter().try_for_each(|setting| source.set(setting))?;
+        if let Some(bus) = &self.bus {
+            source.set_bus(bus)?;
+        }
         if let Some(table) = &self.table {
             source.set_attenuation_table(Some(table))?;
         }
@@ -102,6 +106,11 @@ impl SourceBuilder {
     #[cfg(feature = "rodio")]
     pub fn stream(self, sound: crate::Sound) -> Self {
         Self { content: Content::Stream(sound), ..self }
+    }
+
+    /// See [`Source::set_bus`].
+    pub fn bus(self, bus: &Bus) -> Self {
+        Self { bus: Some(bus.clone()), ..self }
     }
 
     /// See [`Source::set_looping`].

@@ -23,6 +23,7 @@ use crate::{
     backend::RenderShared,
     limits::{DEFAULT_SENDS, DEFAULT_SOURCES},
     model::{
+        bus::BusTree,
         context::{Acoustics, Listener},
         source::{DeviceState, Params, Playback, SourceView},
     },
@@ -52,6 +53,8 @@ pub(crate) struct CallState {
     /// The numbers below that length that no bank has.
     free_numbers: Vec<usize>,
     pub contexts: FxHashMap<ContextId, ContextCache>,
+    /// The mixer actor's latest answer.
+    pub buses: Arc<BusTree>,
     pub capacity: Capacity,
     pub sources: usize,
     pub output: Option<OutputState>,
@@ -107,11 +110,11 @@ impl CallState {
     pub fn new(shared: Arc<RenderShared>) -> Self {
         let (banks, free_numbers, contexts, capacity, sources, output, serial, waiters) =
             Default::default();
-        let (dirty_contexts, flush_is_due) = Default::default();
+        let (buses, dirty_contexts, flush_is_due) = Default::default();
         #[rustfmt::skip]
         return Self {
             banks, free_numbers, contexts, capacity, sources, output, serial, waiters,
-            dirty_contexts, flush_is_due, shared,
+            buses, dirty_contexts, flush_is_due, shared,
         };
     }
 

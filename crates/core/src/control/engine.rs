@@ -4,6 +4,7 @@
 //! order in which locks are taken. Whatever can be large is allocated before and freed after.
 
 mod buffers;
+mod buses;
 mod callbacks;
 mod contexts;
 mod flush;

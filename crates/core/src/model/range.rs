@@ -24,6 +24,7 @@ impl Range {
     pub const UNIT: Self = Self(0.0, 1.0, "from 0 to 1");
     pub const SIGNED_UNIT: Self = Self(-1.0, 1.0, "from -1 to 1");
     pub const UP_TO_TEN: Self = Self(0.0, 10.0, "from 0 to 10");
+    pub const CUTOFF: Self = Self(10.0, 100_000.0, "from 10 to 100,000 Hz");
     pub const DEGREES: Self = Self(0.0, 360.0, "from 0 to 360");
 
     /// It compares bits. Comparing floats raises an exception for NaN, which a host may trap.

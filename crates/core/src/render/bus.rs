@@ -11,6 +11,7 @@ use super::{
     MAX_CHANNELS, RAMP,
     mix_buffer::{MixBuffer, Span},
     scene::plan::{Bus, BusIndex, MixPlan, Processor},
+    submix,
 };
 
 /// The frames that buses are to process.
@@ -71,14 +72,18 @@ impl Buses {
         for (_, bus) in plan.buses() {
             let state = bus.state.borrow().and_then(|mut state| state.take());
             let mut state = state.expect("only one renderer plays a bus");
-            if let Some(output) = bus.output.as_ref().filter(|it| it.gain != state.gain.target) {
-                state.ramp_to(output.gain, if state.has_run { RAMP as u32 } else { 0 });
+            let gain = bus.output.as_ref().map(|it| if it.is_held { 0.0 } else { it.gain });
+            if let Some(gain) = gain.filter(|&gain| gain != state.gain.target) {
+                state.ramp_to(gain, if state.has_run { RAMP as u32 } else { 0 });
             }
             self.states.push(state);
             if let [Processor::Effect(slot, processor)] = &bus.chain[..]
                 && let Some(mut processor) = processor.borrow()
             {
                 processor.follow(slot);
+            }
+            if let Some(submix) = bus.submix() {
+                submix.follow();
             }
         }
     }
@@ -104,12 +109,17 @@ impl Buses {
     pub fn render(&mut self, plan: &MixPlan, block: Block, out: &mut [f32]) {
         let Block { isa, frames, .. } = block;
         for (index, bus) in plan.buses() {
-            self.process(plan, index, block);
+            let is_held = bus.output.as_ref().is_some_and(|output| output.is_held);
+            let left = if is_held { self.states[index.get()].remaining as usize } else { frames };
+            self.process(plan, index, Block { frames: frames.min(left), ..block });
             if bus.output.is_none() {
                 let planes = self[index].front(frames);
                 aloud_dsp::interleave(isa, &planes[..bus.format.count()], out);
             }
             self[index].advance(frames);
+        }
+        if plan.has_submixes && (block.clock + frames as u64).is_multiple_of(submix::INTERVAL) {
+            submix::end_interval(plan);
         }
     }
 
@@ -130,7 +140,8 @@ impl Buses {
         let Block { isa, frames, .. } = block;
         let (bus, (earlier, later)) = (plan.bus(index), self.states.split_at_mut(index.get() + 1));
         let state = &mut *earlier[index.get()];
-        if run_chain(bus, &mut state.buffer, block)
+        if frames > 0
+            && run_chain(bus, &mut state.buffer, block)
             && let Some(output) = &bus.output
             && let Some(target) = plan.find(output.target)
         {
@@ -158,6 +169,10 @@ fn run_chain(bus: &Bus, buffer: &mut MixBuffer, Block { isa, clock, frames }: Bl
                 has_sound = effect
                     .borrow()
                     .is_some_and(|mut it| it.process(isa, buffer, frames, has_sound));
+            }
+            Processor::Submix(submix) => {
+                let planes = &mut buffer.front_mut(frames)[..bus.format.count()];
+                has_sound = submix.process(isa, planes, clock).is_some();
             }
             Processor::Binaural(decoder) => {
                 let planes = &mut buffer.front_mut(frames)[..bus.format.count()];

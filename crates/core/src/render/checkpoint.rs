@@ -40,6 +40,7 @@ pub struct VoiceCheckpoint {
     /// Frames until it starts, and frames since its data ran out.
     pub delay: u64,
     pub starved: u32,
+    pub postponed: bool,
     pub heard: bool,
     pub ended: bool,
     pub fades: [Option<(f32, u64)>; 3],
@@ -120,6 +121,7 @@ impl Mixer {
         let voice = &mut voices.states[saved.index];
         (voice.cursor, voice.repeat) = (Cursor::at(saved.position), Loop::default());
         (voice.delay, voice.starved) = (Delay::of(saved.delay), saved.starved);
+        voice.is_postponed = saved.postponed;
         if saved.heard {
             voice.onset = Onset::FadeIn;
         }
@@ -142,6 +144,7 @@ impl VoiceCheckpoint {
         let frame = voice.repeat.wrap(voice.cursor.frame);
         self.position = Position { frame, ..voice.cursor.position() };
         (self.delay, self.starved) = (voice.delay.frames(), voice.starved);
+        self.postponed = voice.is_postponed;
         self.heard = voice.onset != Onset::Attack;
         self.ended = bank.snapshot.progress.sources[self.index].has_ended(playback.epoch);
         self.fades =

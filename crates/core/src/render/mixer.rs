@@ -90,9 +90,10 @@ impl Mixer {
 
     /// The most frames that the next [`render`](Self::render) may be given.
     pub fn max_block_frames(&self) -> usize {
-        match self.scene().and_then(|scene| scene.setup.voice_budget) {
-            Some(_) => BLOCK.min((RANKING_INTERVAL - self.frames % RANKING_INTERVAL) as usize),
-            None => BLOCK,
+        let decides = |scene: &Scene| scene.setup.voice_budget.is_some() || scene.plan.has_submixes;
+        match self.scene().is_some_and(decides) {
+            true => BLOCK.min((RANKING_INTERVAL - self.frames % RANKING_INTERVAL) as usize),
+            false => BLOCK,
         }
     }
 

@@ -3,6 +3,7 @@
 mod builder;
 pub(super) mod plan;
 mod planner;
+mod submix_planner;
 
 use std::sync::Arc;
 
@@ -14,7 +15,7 @@ use crate::{
     ContextId,
     handoff::RenderCell,
     id::BANK_SIZE,
-    model::context::Head,
+    model::{bus::BusTree, context::Head},
     render::{DspLayout, Rank, VoiceDsp, Voices},
     snapshot::{BankSnapshot, ContextSnapshot, Setup, VoiceSnapshot},
 };
@@ -31,6 +32,7 @@ pub struct Scene {
     pub(crate) serial: u64,
     pub setup: Setup,
     pub(crate) hrtf: Option<Arc<HrtfTable>>,
+    pub buses: Arc<BusTree>,
     pub(crate) plan: Arc<MixPlan>,
     /// In the order of their ids.
     pub contexts: Vec<Arc<SceneContext>>,

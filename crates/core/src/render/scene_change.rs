@@ -15,7 +15,7 @@ use crate::{
     id::set_bits,
     limits::MAX_SENDS,
     model::source::{SourceState, SourceType},
-    render::scene::{Scene, SceneBank, SceneContext},
+    render::scene::{Scene, SceneBank, SceneContext, plan::BusKey},
 };
 
 /// One bank within one scene.
@@ -37,7 +37,8 @@ impl<'a> BankView<'a> {
         Self::of(other, bank).filter(|_| Arc::ptr_eq(&bank.voices, &self.bank.voices))
     }
 
-    /// Whether all that a voice depends on outside its own snapshot is unchanged.
+    /// Whether all that a voice depends on outside its own snapshot is unchanged. A change to a bus
+    /// comes with a new plan.
     fn same_surroundings(self, other: Self) -> bool {
         let generations =
             |it: Self| (it.scene.setup.format_generation, it.scene.setup.hrtf_generation);
@@ -65,13 +66,15 @@ impl<'a> BankView<'a> {
             (Some(old), Some(new)) if old == new => continues(old),
             _ => old.send_target(send).is_none() && new.send_target(send).is_none(),
         };
+        let target = old.target_key();
         let (was, is) = (&old.source.playback, &new.source.playback);
         (was.state, is.state, was.epoch) == (SourceState::Playing, SourceState::Playing, is.epoch)
+            && !new.bus().is_held
             && old.scene.setup.format_generation == new.scene.setup.format_generation
+            && target == new.target_key()
+            && (target == BusKey::Master || continues(target))
             && ((old.dsp.is_none() && new.dsp.is_none())
-                || (old.dsp_layout == new.dsp_layout
-                    && continues(old.dsp_layout.target)
-                    && (0..MAX_SENDS).all(same_send)))
+                || (old.dsp_layout == new.dsp_layout && (0..MAX_SENDS).all(same_send)))
     }
 }
 
@@ -176,7 +179,20 @@ impl Mixer {
             }
             voice.is_virtual &= continues;
             voice.follow_loop(&view);
+            if let Some(old) = old.filter(|_| reformatted && voice.is_postponed) {
+                let left = old.scene.setup.format.duration_of(voice.delay.frames());
+                voice.delay = Delay::of(format.frames_in(left));
+            }
             if playback.state != SourceState::Playing {
+                continue;
+            }
+            let start_at =
+                playback.start_at.filter(|_| voice.delay != Delay::Over && !voice.is_postponed);
+            if view.bus().is_held {
+                if let Some(time) = start_at {
+                    voice.delay = Delay::of(self.frames_until(time).max(0) as u64);
+                    voice.is_postponed = true;
+                }
                 continue;
             }
             running |= 1 << index;
@@ -187,8 +203,8 @@ impl Mixer {
                 voice.update_targets(&view, dsp.as_deref_mut(), isa);
                 ranks_changed |= !continues || rank != (voice.loudness, voice.priority);
             }
-            // The start goes by the clock, also after a pause or at another rate.
-            if let Some(time) = playback.start_at.filter(|_| voice.delay != Delay::Over) {
+            // The start goes by the clock, also after a pause of the source or at another rate.
+            if let Some(time) = start_at {
                 voice.schedule(self.frames_until(time), &view);
             }
             // Where nothing but the gains changed, a fast path still holds.

@@ -25,6 +25,8 @@ pub(super) struct Levels {
     pub direct: Filter,
     pub sends: [Filter; MAX_SENDS],
     pub send_forms: [SendForm; MAX_SENDS],
+    /// The largest of their gains as it reaches the output.
+    heard: f32,
 }
 
 /// How much of a field a send's effect hears.
@@ -44,18 +46,24 @@ impl Levels {
             direct: silent,
             sends: [silent; MAX_SENDS],
             send_forms: [SendForm::Field; MAX_SENDS],
+            heard: 0.0,
         }
     };
 
     #[inline(always)]
     fn of(view: &VoiceView, placement: &Placement, (gain, fade): (f32, f32)) -> Self {
         let Self { mut sends, mut send_forms, .. } = Self::SILENT;
+        let (tree, bus) = (&view.scene.buses, view.bus());
+        let direct = placement.direct(gain, fade * bus.inner_gain);
+        let mut heard = direct.gain * bus.outer_gain;
         if let Some(extras) = &view.source.params.extras {
             for (index, (level, send)) in sends.iter_mut().zip(&extras.sends).enumerate() {
                 if let Some(send) = send
                     && let Some(slot) = view.send_bus(index).and_then(|bus| bus.slot())
                 {
+                    let fade = fade * tree.send_gain(view.source.params.bus, slot.bus);
                     *level = placement.send(gain, fade, slot, send.filter);
+                    heard = heard.max(level.gain * tree.node(slot.bus).total_gain);
                     send_forms[index] = match &slot.effect {
                         _ if view.scene.setup.version_1 => SendForm::Field,
                         Some(effect) if effect.is_reverb() => SendForm::MidSide,
@@ -65,7 +73,7 @@ impl Levels {
                 }
             }
         }
-        Self { direct: placement.direct(gain, fade), sends, send_forms }
+        Self { direct, sends, send_forms, heard }
     }
 
     #[inline]
@@ -94,7 +102,8 @@ impl Voice {
 
         let output_rate = setup.format.rate;
         let rate = view.source.playback.queue.spec.map_or(output_rate, |spec| spec.format.rate);
-        let pitch = f64::from(value(Faded::Pitch, ahead / 2, params.pitch));
+        let pitch = f64::from(value(Faded::Pitch, ahead / 2, params.pitch))
+            * f64::from(view.bus().total_pitch);
         let step = pitch * placement.doppler * f64::from(rate) / f64::from(output_rate);
         let step = (step * (1u64 << FRAC_BITS) as f64 + 0.5) as u64;
         self.cursor.step = step.clamp(1, MAX_STEP);
@@ -116,7 +125,7 @@ impl Voice {
             }
         }
         let levels = Levels::of(view, &placement, gains(ahead));
-        self.loudness = levels.loudness();
+        self.loudness = levels.heard;
         let levels = if self.is_virtual { &Levels::SILENT } else { &levels };
         let frames = self.fade_step.map_or(RAMP as u32, NonZeroU32::get);
         timing.ramp_to(strips, view, &placement, levels, frames, isa);

@@ -11,13 +11,14 @@ use super::{
     sample_reader::{Cursor, Loop, SampleReader, SeamBuffer},
     scene::{
         Scene, SceneBank, SceneContext, Shared,
-        plan::{Bus, BusId, BusIndex},
+        plan::{Bus, BusIndex, BusKey},
     },
     voice_path::VoicePath,
 };
 use crate::{
     id::BANK_SIZE,
-    model::source::{SourceType, Underrun},
+    model::bus::BusNode,
+    model::source::{Faded, SourceType, Underrun},
     snapshot::VoiceSnapshot,
 };
 
@@ -68,18 +69,29 @@ impl<'a> VoiceView<'a> {
         self.dsp.is_none() || *self.dsp_layout == DspLayout::BARE
     }
 
-    /// The bus that the voice's direct sound goes to.
+    /// The bus that the source is on.
+    #[inline]
+    pub fn bus(&self) -> &'a BusNode {
+        self.scene.buses.node(self.source.params.bus)
+    }
+
+    /// The bus of the plan that the voice's direct sound goes to.
+    #[inline]
+    pub fn target_key(&self) -> BusKey {
+        self.dsp_layout.target.within(self.bus().submix, &self.scene.setup)
+    }
+
     #[inline]
     pub fn target(&self) -> BusIndex {
-        match self.dsp_layout.target {
-            BusId::Master => self.scene.plan.master(),
+        match self.target_key() {
+            BusKey::Master => self.scene.plan.master(),
             other => self.scene.plan.find(other).expect("a plan has every voice's target"),
         }
     }
 
     /// The bus that one of the source's sends goes to.
-    pub fn send_id(&self, send: usize) -> Option<BusId> {
-        Some(BusId::Slot(self.context.snapshot.id, self.source.params.extras().sends[send]?.slot))
+    pub fn send_id(&self, send: usize) -> Option<BusKey> {
+        Some(BusKey::Slot(self.context.snapshot.id, self.source.params.extras().sends[send]?.slot))
     }
 
     /// That bus, if its slot has an effect.
@@ -155,6 +167,8 @@ pub(super) struct Voice {
     pub onset: Onset,
     /// Whether the budget keeps it silent.
     pub is_virtual: bool,
+    /// Whether a paused bus has put off its start, which then no longer goes by the clock.
+    pub is_postponed: bool,
     pub resampler: Resampler,
     /// Frames left of the gain ramps.
     pub remaining: u32,
@@ -194,7 +208,14 @@ impl Voice {
         scratch: &mut MixScratch,
         seam_buffer: &mut SeamBuffer,
     ) -> bool {
-        let VoiceSnapshot { params, playback, .. } = view.source;
+        let VoiceSnapshot { params, playback, fades, .. } = view.source;
+        // Its actor goes by the clock, and so takes it for a sound that has begun.
+        if self.is_postponed
+            && self.delay != Delay::Over
+            && fades.as_ref().is_some_and(|fades| fades[Faded::Out as usize].is_some())
+        {
+            return false;
+        }
         let mut dsp = view.dsp.and_then(|dsp| dsp.borrow());
         let mut stream =
             playback.callback_stream.as_deref().and_then(|stream| Some((stream, stream.ring()?)));

@@ -4,7 +4,7 @@ use aloud_dsp::{HrtfFilter, HrtfTable, MAX_TAIL, ShelfFilter, uhj::PhaseShifter}
 
 use super::{
     channel_strip::{Chain, ChannelGains, ChannelStrip, SendStrip},
-    scene::plan::BusId,
+    scene::plan::BusKey,
     tween::Tweens,
 };
 use crate::{
@@ -52,8 +52,8 @@ impl Decoding {
 pub(crate) struct DspLayout {
     layout: Layout,
     pub(super) decoding: Decoding,
-    /// The bus that its direct sound goes to, and that bus's channels.
-    pub(super) target: BusId,
+    /// The bus that its direct sound goes to unless it is in a submix, and that bus's channels.
+    pub(super) target: BusKey,
     pub(super) target_format: Layout,
     filtered: bool,
     sends: [bool; MAX_SENDS],
@@ -66,7 +66,7 @@ impl DspLayout {
     pub(super) const BARE: Self = Self {
         layout: Layout::Mono,
         decoding: Decoding::Speakers,
-        target: BusId::Master,
+        target: BusKey::Master,
         target_format: Layout::Stereo,
         filtered: false,
         sends: [false; MAX_SENDS],
@@ -76,7 +76,7 @@ impl DspLayout {
     /// The layout of a voice that needs a [`VoiceDsp`].
     #[inline]
     pub fn needed_by(voice: &VoiceSnapshot, setup: &Setup) -> Option<Self> {
-        let (layout, (target, target_format)) = (voice.format().layout, BusId::main(setup));
+        let (layout, (target, target_format)) = (voice.format().layout, BusKey::main(setup));
         let phase_shifted = Decoding::PhaseShifted { rate: setup.format.rate };
         let decoding = match (layout, layout.ambisonic_order()) {
             (_, Some(order)) => Decoding::Ambisonic(order as u8),
@@ -94,7 +94,7 @@ impl DspLayout {
             distance_model: _, reference_distance: _, max_distance: _, rolloff_factor: _,
             cone_inner_angle: _, cone_outer_angle: _, cone_outer_gain: _,
             // targets.rs
-            gain: _, pitch: _, priority: _,
+            gain: _, pitch: _, priority: _, bus: _,
             // voice.rs and scene_change.rs
             resampler: _, underrun: _, looping: _,
             // Only the source's actor.
@@ -128,7 +128,7 @@ impl DspLayout {
             let order = parts.decoding.order();
             match Layout::ambisonic(order) {
                 Some(field) => {
-                    (parts.target, parts.target_format) = (BusId::Field(order as u8), field)
+                    (parts.target, parts.target_format) = (BusKey::Field(order as u8), field)
                 }
                 None => parts.binaural = Some((setup.format_generation, setup.hrtf_generation)),
             }

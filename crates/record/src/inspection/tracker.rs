@@ -145,14 +145,20 @@ impl Tracker {
             self.report.paths.add_listener(context);
             for voice in &bank.snapshot.voices {
                 let place = (bank.snapshot.serial, voice.id.index());
-                self.follow(bank, voice, state.given(place));
+                self.follow(scene, bank, voice, state.given(place));
                 self.report.paths.add(voice, context);
             }
         }
         self.names.clear();
     }
 
-    fn follow(&mut self, bank: &SceneBank, voice: &VoiceSnapshot, given: Option<Spec>) {
+    fn follow(
+        &mut self,
+        scene: &Scene,
+        bank: &SceneBank,
+        voice: &VoiceSnapshot,
+        given: Option<Spec>,
+    ) {
         let (now, playback) = (self.now(), &voice.playback);
         let (place, mut known) = ((bank.snapshot.serial, voice.id.index()), i64::MIN);
         if let Some(open) = self.open.get(&place) {
@@ -177,7 +183,7 @@ impl Tracker {
             self.report.starvations.add(Starvation { source: voice.id, time: play.time.end..now });
             (open.probe.starved, play.time.end) = (0, now);
         }
-        if playback.state == SourceState::Paused {
+        if playback.state == SourceState::Paused || scene.buses.node(voice.params.bus).is_held {
             open.paused_at.get_or_insert(now);
         } else {
             open.resume(now);

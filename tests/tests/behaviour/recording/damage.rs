@@ -113,7 +113,7 @@ fn a_feature_that_the_reader_lacks_is_refused_by_name_where_it_is_first_needed()
         (fs::read(VERSION_2).unwrap(), replay(VERSION_2.as_ref()), scratch());
     let (features, _) = declared_features(&bytes);
     assert!(features.iter().any(|it| it == "source.air_absorption"), "{features:?}");
-    for name in ["buses", "source.colour", "effect.999"] {
+    for name in ["telepathy", "source.colour", "effect.999"] {
         let mut messages = messages_of(&bytes);
         // Field 16.
         let declaration = [&[0x82, 1, name.len() as u8], name.as_bytes()].concat();

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use aloud::{
-    AttenuationTable, Buffer, Context, Device, DistanceModel, EffectSlot, Encoding, Filter, Format,
-    Hrtf, Resampler, Result, Routing, Source, Spatialize, Underrun,
+    AttenuationTable, Buffer, Bus, Context, Device, DistanceModel, Ducking, EffectSlot, Encoding,
+    Filter, Format, Hrtf, Insert, Resampler, Result, Routing, Source, Spatialize, Underrun,
     effect::{
         Autowah, Chorus, Convolution, Distortion, EaxReverb, Echo, Effect, Equalizer,
         FrequencyShifter, PitchShifter, VocalMorpher,
@@ -41,6 +41,7 @@ pub struct Script {
     device: Device,
     contexts: Vec<(Context, EffectSlot)>,
     buffers: Vec<Buffer>,
+    buses: Vec<Bus>,
     /// Each with the index of its context.
     sources: Vec<(usize, Source)>,
 }
@@ -65,6 +66,7 @@ impl Script {
             device: device.clone(),
             contexts,
             buffers,
+            buses: vec![device.master()],
             sources: Vec::new(),
         }
     }
@@ -76,9 +78,10 @@ impl Script {
     /// Makes a few calls, some of which are refused, in scenes of which some are never heard.
     pub fn act(&mut self) {
         for _ in 0..self.below(12) {
-            let _ = match self.below(10) {
+            let _ = match self.below(12) {
                 _ if self.sources.len() < 4 => self.add_source(),
                 0 => self.change_the_world(),
+                10.. => self.change_a_bus(),
                 1..5 => self.change_a_property(),
                 _ => self.change_what_plays(),
             };
@@ -192,6 +195,36 @@ impl Script {
                 .set_rolloff_factor(unit)
                 .and(source.set_distance_model(DistanceModel::Linear)),
             _ => source.set_stereo_angles([unit, -2.0]).and(source.set_cone_outer_gain_hf(unit)),
+        }
+    }
+
+    fn change_a_bus(&mut self) -> Result<()> {
+        let random = &mut self.random;
+        let (bus, unit) = (random.pick(&self.buses), random.unit());
+        match random.below(20) {
+            0 | 1 => bus.child("child").map(|child| self.buses.push(child)),
+            2..5 => self.sources[random.below(self.sources.len())].1.set_bus(&bus),
+            5 => self.contexts[random.below(2)].1.set_bus(&bus),
+            6 => bus.set_gain(2.0 * unit),
+            // The master may carry sources that are not the script's.
+            7..10 if bus.parent().is_none() => Ok(()),
+            7 => bus.set_pitch(2.0 * unit),
+            8 => bus.pause(),
+            9 => bus.stop_all(Duration::from_secs_f32(0.05 * unit)),
+            10 => {
+                self.buses.retain(|it| *it != bus || it.parent().is_none());
+                Ok(())
+            }
+            11 => bus.set_low_pass((unit > 0.2).then_some(5_000.0 * unit)),
+            12 => bus.set_high_pass((unit > 0.2).then_some(500.0 * unit)),
+            13 | 14 => {
+                let echo = Echo { delay: 0.02 * unit, ..Default::default() };
+                let chain = [Insert::new(echo).with_dry(unit), Insert::new(Distortion::default())];
+                bus.set_effects(&chain[..random.below(3)])
+            }
+            15 => bus.set_ducking(&random.pick(&self.buses), Ducking::to(unit)),
+            16 => bus.meter().map(drop),
+            _ => self.buses.iter().try_for_each(Bus::resume),
         }
     }
 

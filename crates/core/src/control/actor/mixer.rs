@@ -1,5 +1,6 @@
 //! The mixer actor, which joins snapshots into scenes and drives the backend's life cycle.
 
+mod buses;
 mod output;
 
 use std::{
@@ -7,8 +8,9 @@ use std::{
     time::Duration,
 };
 
-use self::output::BackendControl;
+pub(crate) use self::buses::{AddBus, ChangeBus, RemoveUnusedBuses};
 pub(crate) use self::output::{BackendTask, Loss, OutputState, Started};
+use self::{buses::BusNames, output::BackendControl};
 use super::resilient_actor;
 use crate::{
     Backend, ContextId, Hrtf, Layout, Pacing, Result, SlotId,
@@ -60,6 +62,7 @@ pub(crate) struct MixerActor {
     /// Whether the builder has changed since the last scene.
     changed: bool,
     backend: BackendControl,
+    bus_names: BusNames,
     hrtf: Option<Hrtf>,
     uhj: bool,
     limiter: Option<bool>,
@@ -71,8 +74,20 @@ resilient_actor!(MixerActor, "the mixer actor");
 impl MixerActor {
     pub fn new(shared: Arc<RenderShared>) -> Self {
         let event_bus = shared.event_bus.clone();
+        let bus_names = BusNames::default();
         let (builder, changed, backend, hrtf, uhj, limiter, voice_budget) = Default::default();
-        Self { event_bus, shared, builder, changed, backend, hrtf, uhj, limiter, voice_budget }
+        Self {
+            event_bus,
+            shared,
+            builder,
+            changed,
+            backend,
+            bus_names,
+            hrtf,
+            uhj,
+            limiter,
+            voice_budget,
+        }
     }
 
     fn edit(&mut self) -> &mut SceneBuilder {

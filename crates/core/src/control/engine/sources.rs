@@ -26,7 +26,7 @@ const BYTES_FOR_A_SOURCE: usize = 1_024;
 
 /// What is left to do after an actor's answer, once no lock is held.
 #[derive(Default)]
-struct Aftermath {
+pub(super) struct Aftermath {
     ends_callback: bool,
     /// The streams that are to play from another place, and have yet to decode it.
     streams: Vec<Arc<Playback>>,
@@ -221,7 +221,7 @@ impl Engine {
 
     /// Sends the source's pending update with the action, and keeps the answer for the getters.
     /// The actor stays locked until then, so answers are kept in the order they were given.
-    fn ask_source(
+    pub(super) fn ask_source(
         &self,
         context: ContextId,
         id: SourceId,
@@ -261,7 +261,7 @@ impl Engine {
     }
 
     #[inline]
-    fn finish(&self, context: ContextId, aftermath: Aftermath) -> Result<()> {
+    pub(super) fn finish(&self, context: ContextId, aftermath: Aftermath) -> Result<()> {
         if aftermath.ends_callback {
             self.end_held_batches(Duration::MAX);
             let mut calls = self.calls.lock();

@@ -3,7 +3,7 @@
 use std::mem::discriminant;
 
 use crate::{
-    Result, SlotId,
+    BusId, Result, SlotId,
     model::effect::{Effect, Response},
     model::range::Range,
 };
@@ -21,6 +21,8 @@ pub struct Slot {
     pub auto_send: bool,
     /// The slot that its output goes to, in place of the device's output.
     pub target: Option<SlotId>,
+    /// The bus that its output obeys.
+    pub bus: BusId,
     /// What a convolution convolves with. It stays through other effects, which ignore it.
     pub response: Option<Response>,
     /// Counts the changes of effect type or of a convolution's response, each of which starts
@@ -40,6 +42,7 @@ pub enum SlotSetting {
     Gain(f32),
     AutoSend(bool),
     Target(Option<SlotId>),
+    Bus(BusId),
 }
 
 impl Slot {
@@ -51,6 +54,7 @@ impl Slot {
             gain: 1.0,
             auto_send: true,
             target: None,
+            bus: BusId::MASTER,
             response: None,
             generation: 0,
             first_effect: None,
@@ -79,6 +83,7 @@ impl Slot {
             SlotSetting::Gain(gain) => self.gain = Range::UNIT.check("the slot's gain", gain)?,
             SlotSetting::AutoSend(enabled) => self.auto_send = enabled,
             SlotSetting::Target(target) => self.target = target,
+            SlotSetting::Bus(bus) => self.bus = bus,
         }
         Ok(())
     }

@@ -14,7 +14,7 @@ pub use value::{PropertyType, PropertyValue};
 use value::{Ranged, Unranged};
 
 use crate::{
-    AttenuationTable, DistanceModel, Filter, Result, limits::MAX_SENDS, model::range::Range,
+    AttenuationTable, BusId, DistanceModel, Filter, Result, limits::MAX_SENDS, model::range::Range,
 };
 
 /// Defines the two structs that hold the properties.
@@ -32,6 +32,8 @@ macro_rules! structs {
         #[derive(Clone, Debug, PartialEq)]
         pub struct Params {
             $(pub $field: $type,)*
+            /// It refers to another object, so it is not a row of the table.
+            pub bus: BusId,
             /// Whether gain and pitch were set since their last fade began, which ends that fade.
             pub(crate) overridden: [bool; 2],
             pub(crate) extras: Option<Arc<Extras>>,
@@ -52,7 +54,7 @@ macro_rules! structs {
 
         impl Default for Params {
             fn default() -> Self {
-                Self { $($field: $default,)* overridden: [false; 2], extras: None }
+                Self { $($field: $default,)* bus: BusId::MASTER, overridden: [false; 2], extras: None }
             }
         }
 
@@ -72,6 +74,7 @@ macro_rules! structs {
             #[inline(always)]
             pub fn is_same_except(&self, other: &Self, ignored: impl Fn(Property) -> bool) -> bool {
                 std::ptr::eq(self.extras(), other.extras())
+                    & (self.bus == other.bus)
                     $(& (ignored(Property::$variant)
                         || self.$field.to_value() == other.$field.to_value()))*
             }
@@ -97,6 +100,7 @@ macro_rules! settings {
         pub enum SourceSetting {
             $($($variant($type),)*)*
             Send(usize, Option<AuxSend>),
+            Bus(BusId),
         }
 
         /// A row of the table, for code that treats all properties alike. Its number is its tag.
@@ -148,6 +152,7 @@ macro_rules! settings {
                         send.map(|send| send.filter.checked()).transpose()?;
                         self.extras_mut().sends[index] = send;
                     }
+                    SourceSetting::Bus(bus) => self.bus = bus,
                 }
                 match setting {
                     SourceSetting::Gain(_) => self.overridden[0] = true,

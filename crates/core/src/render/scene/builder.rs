@@ -6,10 +6,10 @@ use aloud_dsp::HrtfTable;
 
 use super::{Scene, SceneBank, SceneContext, Shared, planner::Planner, shared};
 use crate::{
-    ContextId, Hrtf, SlotId,
+    BusId, ContextId, Hrtf, SlotId,
     id::BANK_SIZE,
-    model::context::Head,
-    render::{DspLayout, Rank, SlotProcessor, VoiceDsp, Voices},
+    model::{bus::BusTree, context::Head},
+    render::{DspLayout, InsertChain, Rank, SlotProcessor, VoiceDsp, Voices},
     snapshot::{BankSnapshot, ContextSnapshot, Setup},
 };
 
@@ -18,6 +18,7 @@ pub struct SceneBuilder {
     composed: u64,
     setup: Setup,
     hrtf: Option<Arc<HrtfTable>>,
+    buses: Arc<BusTree>,
     contexts: BTreeMap<ContextId, Arc<SceneContext>>,
     banks: BTreeMap<u64, Arc<SceneBank>>,
     planner: Planner,
@@ -49,6 +50,27 @@ impl SceneBuilder {
                 self.set_bank(bank.snapshot.clone());
             }
         }
+    }
+
+    pub fn buses(&self) -> &Arc<BusTree> {
+        &self.buses
+    }
+
+    pub fn edit_buses(&mut self) -> &mut BusTree {
+        self.planner.invalidate();
+        Arc::make_mut(&mut self.buses)
+    }
+
+    /// As [`supply`](Self::supply), for the effects of a bus.
+    pub(crate) fn supply_chain(&mut self, bus: BusId, generation: u32, chain: InsertChain) {
+        self.planner.submixes.supplied.insert(bus, (generation, chain));
+    }
+
+    /// The bus of each voice and slot.
+    pub(crate) fn buses_in_use(&self) -> impl Iterator<Item = BusId> {
+        let voices = self.banks.values().flat_map(|bank| &bank.snapshot.voices);
+        let slots = self.contexts.values().flat_map(|context| &context.snapshot.acoustics.slots);
+        voices.map(|voice| voice.params.bus).chain(slots.map(|slot| slot.bus))
     }
 
     pub fn set_context(&mut self, snapshot: ContextSnapshot) {
@@ -124,7 +146,8 @@ impl SceneBuilder {
             serial: self.composed,
             setup: self.setup.clone(),
             hrtf: self.hrtf.clone(),
-            plan: self.planner.plan(&self.setup, self.hrtf.as_deref(), &contexts),
+            buses: self.buses.clone(),
+            plan: self.planner.plan(&self.setup, self.hrtf.as_deref(), &self.buses, &contexts),
             contexts,
             banks: self.banks.values().cloned().collect(),
             ranking: self.ranking.as_ref().map(|(_, ranking)| ranking.clone()),

@@ -10,28 +10,45 @@ use aloud_dsp::{BinauralDecoder, Limiter, uhj::UhjEncoder};
 
 use super::Shared;
 use crate::{
-    ContextId, Layout, SlotId,
+    BusId, ContextId, Layout, SlotId,
     handoff::RenderCell,
     model::context::Slot,
-    render::{SlotProcessor, bus::BusState, panning::Gains, speaker_decoder::SpeakerDecoder},
+    render::{
+        SlotProcessor, bus::BusState, panning::Gains, speaker_decoder::SpeakerDecoder,
+        submix::Submix,
+    },
     snapshot::Setup,
 };
 
 /// What a bus stands for. It is the same in every plan.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum BusId {
+pub(crate) enum BusKey {
     Slot(ContextId, SlotId),
     /// An ambisonic field of this order, which is turned into the output's channels as a whole.
     Field(u8),
+    /// A bus of the program's whose sounds are summed apart.
+    Submix(BusId),
+    /// A field on its way through HRTF into a submix.
+    SubmixField(BusId, u8),
     Master,
 }
 
-impl BusId {
+impl BusKey {
     /// The bus that sources are panned onto, and its channels.
     #[inline]
     pub fn main(setup: &Setup) -> (Self, Layout) {
         let layout = if setup.uhj { Layout::Ambisonic1 } else { setup.format.layout };
         (layout.ambisonic_order().map_or(Self::Master, |order| Self::Field(order as u8)), layout)
+    }
+
+    /// What takes this bus's place for sound that is to be summed in `submix`.
+    #[inline]
+    pub fn within(self, submix: Option<BusId>, setup: &Setup) -> Self {
+        match (self, submix) {
+            (Self::Field(order), Some(id)) if setup.hrtf.is_some() => Self::SubmixField(id, order),
+            (Self::Field(_) | Self::Master, Some(id)) => Self::Submix(id),
+            _ => self,
+        }
     }
 }
 
@@ -48,7 +65,7 @@ impl BusIndex {
 
 #[derive(Clone)]
 pub(in crate::render) struct Bus {
-    pub id: BusId,
+    pub id: BusKey,
     /// The channels that voices and other buses add to.
     pub format: Layout,
     pub chain: Vec<Processor>,
@@ -62,6 +79,7 @@ pub(in crate::render) struct Bus {
 #[derive(Clone)]
 pub(in crate::render) enum Processor {
     Effect(Box<Slot>, Shared<SlotProcessor>),
+    Submix(Submix),
     Binaural(Shared<BinauralDecoder>),
     Uhj(Shared<UhjEncoder>),
     Limiter(Shared<Limiter>),
@@ -71,13 +89,19 @@ pub(in crate::render) enum Processor {
 #[derive(Clone)]
 pub(in crate::render) struct BusOutput {
     /// If the plan lacks it, the result is not heard.
-    pub target: BusId,
+    pub target: BusKey,
     pub gain: f32,
+    /// Whether the bus fades out, and then stands still with all that its processors hold.
+    pub is_held: bool,
     /// For each channel of the result, its gain on each channel of the target.
     pub matrix: Vec<Gains>,
 }
 
 impl Bus {
+    pub fn submix(&self) -> Option<&Submix> {
+        if let [Processor::Submix(submix)] = &self.chain[..] { Some(submix) } else { None }
+    }
+
     /// The effect slot that the bus stands for.
     pub fn slot(&self) -> Option<&Slot> {
         self.chain.iter().find_map(|processor| match processor {
@@ -91,7 +115,8 @@ pub(crate) struct MixPlan {
     /// Each comes before its target, so the master is last.
     buses: Vec<Bus>,
     /// In the order of the ids.
-    indices: Vec<(BusId, BusIndex)>,
+    indices: Vec<(BusKey, BusIndex)>,
+    pub(in crate::render) has_submixes: bool,
     /// Plays fields on the master's speakers.
     pub(in crate::render) decoder: Arc<SpeakerDecoder>,
     /// Empty, with the capacity for the renderer to gather every bus's state in.
@@ -104,7 +129,9 @@ impl MixPlan {
         let mut indices: Vec<_> =
             buses.iter().zip(0..).map(|(it, n)| (it.id, BusIndex(n))).collect();
         indices.sort_unstable_by_key(|&(id, _)| id);
-        Self { states: RenderCell::new(Vec::with_capacity(buses.len())), buses, indices, decoder }
+        let has_submixes = buses.iter().any(|bus| bus.submix().is_some());
+        let states = RenderCell::new(Vec::with_capacity(buses.len()));
+        Self { buses, indices, has_submixes, decoder, states }
     }
 
     pub(in crate::render) fn buses(&self) -> impl Iterator<Item = (BusIndex, &Bus)> {
@@ -122,14 +149,14 @@ impl MixPlan {
     }
 
     #[inline]
-    pub(in crate::render) fn find(&self, id: BusId) -> Option<BusIndex> {
+    pub(in crate::render) fn find(&self, id: BusKey) -> Option<BusIndex> {
         let found = self.indices.binary_search_by_key(&id, |&(id, _)| id).ok()?;
         Some(self.indices[found].1)
     }
 
     /// Whether the bus `id` goes on in `next` with its memory, along the same way to the output, or
     /// is in neither plan. If not, it fades out with all that goes to it, and they fade in afresh.
-    pub(in crate::render) fn continues(&self, id: BusId, next: &Self) -> bool {
+    pub(in crate::render) fn continues(&self, id: BusKey, next: &Self) -> bool {
         if std::ptr::eq(self, next) {
             return true;
         }

@@ -9,12 +9,13 @@ use aloud_dsp::{BinauralDecoder, HrtfTable, Limiter, ambisonics::MAX_ORDER, uhj:
 
 use super::{
     SceneContext, Shared,
-    plan::{Bus, BusId, BusOutput, MixPlan, Processor},
+    plan::{Bus, BusKey, BusOutput, MixPlan, Processor},
     shared,
+    submix_planner::SubmixPlanner,
 };
 use crate::{
     Channel, ContextId, Layout, SlotId,
-    model::context::Slot,
+    model::{bus::BusTree, context::Slot},
     render::{
         MAX_CHANNELS, SlotProcessor,
         bus::BusState,
@@ -42,6 +43,7 @@ pub(super) struct Planner {
     needs_field: [bool; MAX_ORDER],
     /// Processors made in advance, each for one generation of a slot.
     supplied: BTreeMap<(ContextId, SlotId), (u32, SlotProcessor)>,
+    pub submixes: SubmixPlanner,
 }
 
 impl Planner {
@@ -56,15 +58,16 @@ impl Planner {
         self.forget_fields();
     }
 
-    /// Drops the field buses, when the way from them to the output has changed.
+    /// Drops the field buses and submixes, when the way from them to the output has changed.
     pub fn forget_fields(&mut self) {
         (self.fields, self.needs_field, self.is_current) = Default::default();
+        self.submixes.forget_memory();
     }
 
     /// Makes sure that the next plan has a voice's target.
     #[inline]
-    pub fn require(&mut self, bus: BusId) {
-        if let BusId::Field(order) = bus {
+    pub fn require(&mut self, bus: BusKey) {
+        if let BusKey::Field(order) | BusKey::SubmixField(_, order) = bus {
             self.is_current &=
                 std::mem::replace(&mut self.needs_field[usize::from(order) - 1], true);
         }
@@ -78,6 +81,7 @@ impl Planner {
         &mut self,
         setup: &Setup,
         hrtf: Option<&HrtfTable>,
+        tree: &BusTree,
         contexts: &[Arc<SceneContext>],
     ) -> Arc<MixPlan> {
         let decoder = match &self.last {
@@ -99,11 +103,19 @@ impl Planner {
                     }
                     _ => {}
                 }
-                let output = slot_output(setup, &decoder, snapshot, slot);
+                let output = slot_output(setup, &decoder, tree, snapshot, slot);
                 buses.extend(self.slot_bus(setup, snapshot.id, slot, output, ready));
             }
         }
         buses.iter().flat_map(|bus| &bus.output).for_each(|output| self.require(output.target));
+        let (first_submix, needs_field) = (buses.len(), self.needs_field);
+        let field = |order: usize| {
+            (hrtf.is_some() && needs_field[order - 1]).then(|| field_bus(setup, hrtf, order))
+        };
+        self.submixes.plan(setup, tree, field, &mut buses);
+        if buses.len() > first_submix {
+            self.require(BusKey::main(setup).0);
+        }
         for (order, field) in (1..).zip(&mut self.fields) {
             if self.needs_field[order - 1] {
                 buses.push(field.get_or_insert_with(|| field_bus(setup, hrtf, order)).clone());
@@ -114,7 +126,7 @@ impl Planner {
         self.last.insert(Arc::new(MixPlan::new(buses, decoder))).clone()
     }
 
-    fn last_bus(&self, id: BusId) -> Option<&Bus> {
+    fn last_bus(&self, id: BusKey) -> Option<&Bus> {
         let plan = self.last.as_ref()?;
         Some(plan.bus(plan.find(id)?))
     }
@@ -128,7 +140,7 @@ impl Planner {
         output: BusOutput,
         ready: Option<SlotProcessor>,
     ) -> Option<Bus> {
-        let (id, format) = (BusId::Slot(context, slot.id), Layout::Ambisonic1);
+        let (id, format) = (BusKey::Slot(context, slot.id), Layout::Ambisonic1);
         let (processor, state) = match self.last_bus(id).map(|bus| (&bus.chain[..], &bus.state)) {
             Some(([Processor::Effect(old, processor)], state))
                 if old.generation == slot.generation =>
@@ -148,7 +160,7 @@ impl Planner {
     }
 
     fn master_bus(&mut self, setup: &Setup) -> Bus {
-        let (id, format) = (BusId::Master, setup.format.layout);
+        let (id, format) = (BusKey::Master, setup.format.layout);
         let state = self.last_bus(id).map_or_else(|| new_state(format), |it| it.state.clone());
         let new = if setup.version_1 { Limiter::version_1 } else { Limiter::new };
         let limiter = self.limiter.get_or_insert_with(|| shared(new(setup.format.rate)));
@@ -160,28 +172,35 @@ impl Planner {
 fn slot_output(
     setup: &Setup,
     decoder: &SpeakerDecoder,
+    tree: &BusTree,
     context: &ContextSnapshot,
     slot: &Slot,
 ) -> BusOutput {
     let (layout, channels) = (setup.format.layout, Layout::Ambisonic1.count());
     let dedicated = slot.effect.as_ref().and_then(|effect| effect.dedicated_channel());
     let (target, matrix) = match (slot.target, dedicated.and_then(|it| layout.index_of(it))) {
-        _ if setup.version_1 => (BusId::Master, version_1::effect_matrix(layout)),
+        _ if setup.version_1 => (BusKey::Master, version_1::effect_matrix(layout)),
         (Some(target), _) => {
             // A reverb would take Y for its side signal.
             let next = context.acoustics.slot(target).ok().and_then(|it| it.effect);
             let channels = if next.is_some_and(|it| it.is_reverb()) { 1 } else { channels };
-            (BusId::Slot(context.id, target), identity(channels))
+            (BusKey::Slot(context.id, target), identity(channels))
         }
-        (None, Some(speaker)) => (BusId::Master, vec![only(speaker, 1.0)]),
-        _ if dedicated == Some(Channel::Lfe) => (BusId::Master, Vec::new()),
-        _ if setup.hrtf.is_some() => (BusId::Field(1), identity(channels)),
-        _ => match BusId::main(setup).0 {
-            BusId::Master => (BusId::Master, decoder.matrix(1).into()),
+        (None, Some(speaker)) => (BusKey::Master, vec![only(speaker, 1.0)]),
+        _ if dedicated == Some(Channel::Lfe) => (BusKey::Master, Vec::new()),
+        _ if setup.hrtf.is_some() => (BusKey::Field(1), identity(channels)),
+        _ => match BusKey::main(setup).0 {
+            BusKey::Master => (BusKey::Master, decoder.matrix(1).into()),
             field => (field, identity(channels)),
         },
     };
-    BusOutput { target, gain: slot.gain, matrix }
+    let node = tree.node(slot.bus);
+    let gain = match slot.target.and_then(|target| context.acoustics.slot(target).ok()) {
+        Some(next) => tree.send_gain(slot.bus, next.bus),
+        None => node.inner_gain,
+    };
+    let target = target.within(node.submix, setup);
+    BusOutput { target, gain: slot.gain * gain, is_held: node.is_held, matrix }
 }
 
 /// A field on its way to the output: through HRTF, as UHJ, or in the output's own convention.
@@ -198,11 +217,11 @@ fn field_bus(setup: &Setup, hrtf: Option<&HrtfTable>, order: usize) -> Bus {
         }
     }
     let gain = hrtf.map_or(1.0, |_| BINAURAL_FIELD_GAIN);
-    let output = Some(BusOutput { target: BusId::Master, gain, matrix });
-    let (id, chain) = (BusId::Field(order as u8), Vec::from_iter(processor));
+    let output = Some(BusOutput { target: BusKey::Master, gain, is_held: false, matrix });
+    let (id, chain) = (BusKey::Field(order as u8), Vec::from_iter(processor));
     Bus { id, format, chain, output, state: new_state(format) }
 }
 
-fn new_state(format: Layout) -> Shared<Option<Box<BusState>>> {
+pub(super) fn new_state(format: Layout) -> Shared<Option<Box<BusState>>> {
     shared(Some(Box::new(BusState::new(format.count()))))
 }

@@ -1,0 +1,91 @@
+//! What a bus does to the sum of its sounds: effects, filter, ducking and meter.
+
+use std::sync::Arc;
+
+use aloud_core::{
+    BusId, Ducking, Insert, Result,
+    raw::{BusSetting, MeterCell},
+};
+
+use super::Bus;
+
+impl Bus {
+    /// Passes the bus's sound through these effects in turn, before its filter and gain. If their
+    /// types are as they were, they move to the new settings and keep their tails. Otherwise the old
+    /// chain fades out. A convolution and the dedicated effects need an
+    /// [`EffectSlot`](crate::EffectSlot).
+    pub fn set_effects(&self, chain: &[Insert]) -> Result<()> {
+        self.set(BusSetting::Inserts(chain.to_vec()))
+    }
+
+    /// The chain of effects, at first empty.
+    pub fn effects(&self) -> Vec<Insert> {
+        self.read().inserts.clone()
+    }
+
+    /// Cuts the treble by 12 dB an octave above a cutoff of 10 to 100,000 Hz, or lets it through.
+    pub fn set_low_pass(&self, cutoff_hz: Option<f32>) -> Result<()> {
+        self.set(BusSetting::LowPass(cutoff_hz))
+    }
+
+    /// The cutoff of the low-pass filter, at first none.
+    pub fn low_pass(&self) -> Option<f32> {
+        self.read().low_pass
+    }
+
+    /// Cuts the bass by 12 dB an octave below a cutoff of 10 to 100,000 Hz, or lets it through.
+    pub fn set_high_pass(&self, cutoff_hz: Option<f32>) -> Result<()> {
+        self.set(BusSetting::HighPass(cutoff_hz))
+    }
+
+    /// The cutoff of the high-pass filter, at first none.
+    pub fn high_pass(&self) -> Option<f32> {
+        self.read().high_pass
+    }
+
+    /// Turns this bus down while the [peak](Meter::peak) of `key` is above a threshold. It replaces
+    /// any earlier ducking. The key cannot be this bus, or one above it.
+    pub fn set_ducking(&self, key: &Bus, ducking: Ducking) -> Result<()> {
+        self.set(BusSetting::Ducking(Some((key.id_on(&self.0.device)?, ducking))))
+    }
+
+    /// Ends the ducking.
+    pub fn clear_ducking(&self) -> Result<()> {
+        self.set(BusSetting::Ducking(None))
+    }
+
+    /// The key and the settings of the ducking, at first none.
+    pub fn ducking(&self) -> Option<(BusId, Ducking)> {
+        self.read().ducking
+    }
+
+    /// Measures the bus from now on. The master's meter shows the output, before the limiter.
+    pub fn meter(&self) -> Result<Meter> {
+        if !self.read().is_submix {
+            self.set(BusSetting::Submix)?;
+        }
+        Ok(Meter { cell: self.read().meter.clone(), _bus: self.clone() })
+    }
+}
+
+/// The level of a [`Bus`] over about the last 40 ms, where 1 is full scale. It is taken after the
+/// bus's own effects, filter, ducking and gain, and before those of the buses above.
+///
+/// Reading it takes no lock. It is renewed every 512 frames.
+#[derive(Clone, Debug)]
+pub struct Meter {
+    cell: Arc<MeterCell>,
+    _bus: Bus,
+}
+
+impl Meter {
+    /// The size of the largest sample on any channel.
+    pub fn peak(&self) -> f32 {
+        self.cell.peak()
+    }
+
+    /// The root mean square over all channels.
+    pub fn rms(&self) -> f32 {
+        self.cell.rms()
+    }
+}

@@ -1,0 +1,256 @@
+//! A device's tree of buses, and what each bus inherits from those above it.
+
+mod processing;
+
+use std::sync::Arc;
+
+pub use processing::{Ducking, Insert, MeterCell};
+
+use crate::{
+    BusId, Error, Result,
+    error::within_limit,
+    limits::{MAX_BUS_DEPTH, MAX_BUS_EFFECTS, MAX_BUS_NAME, MAX_BUSES},
+    model::{effect::Effect, range::Range},
+};
+
+/// What was set on one bus. The `aloud` crate's `Bus` documents each.
+#[doc(hidden)]
+#[derive(Clone, Debug)]
+pub struct BusSettings {
+    pub id: BusId,
+    /// Less than `id`. The master has none.
+    pub parent: Option<BusId>,
+    pub name: Arc<str>,
+    pub gain: f32,
+    pub pitch: f32,
+    pub is_paused: bool,
+    /// Whether its sounds are summed apart, as all that follows needs. It stays so from then on.
+    pub is_submix: bool,
+    pub inserts: Vec<Insert>,
+    /// Counts the changes of the inserts' types, each of which starts from silence.
+    pub generation: u32,
+    /// The effects that this generation began with, as for a slot.
+    pub first_effects: Vec<Effect>,
+    pub low_pass: Option<f32>,
+    pub high_pass: Option<f32>,
+    /// The bus whose level turns this one down, and how.
+    pub ducking: Option<(BusId, Ducking)>,
+    pub meter: Arc<MeterCell>,
+}
+
+/// A change to [`BusSettings`].
+#[doc(hidden)]
+#[derive(Clone, Debug)]
+pub enum BusSetting {
+    Gain(f32),
+    Pitch(f32),
+    Paused(bool),
+    Submix,
+    Inserts(Vec<Insert>),
+    LowPass(Option<f32>),
+    HighPass(Option<f32>),
+    Ducking(Option<(BusId, Ducking)>),
+}
+
+impl BusSettings {
+    pub fn new(id: BusId, parent: Option<BusId>, name: &str) -> Result<Self> {
+        within_limit("bytes in a bus's name", name.len() as u64, MAX_BUS_NAME as u64)?;
+        Ok(Self {
+            id,
+            parent,
+            name: name.into(),
+            gain: 1.0,
+            pitch: 1.0,
+            is_paused: false,
+            is_submix: false,
+            inserts: Vec::new(),
+            generation: 0,
+            first_effects: Vec::new(),
+            low_pass: None,
+            high_pass: None,
+            ducking: None,
+            meter: Arc::default(),
+        })
+    }
+
+    pub fn apply(&mut self, setting: BusSetting) -> Result<()> {
+        let cutoff =
+            |hz: Option<f32>| hz.map(|hz| Range::CUTOFF.check("the cutoff", hz)).transpose();
+        match setting {
+            BusSetting::Gain(gain) => self.gain = Range::UP_TO_TEN.check("the bus's gain", gain)?,
+            BusSetting::Pitch(pitch) => {
+                self.pitch = Range::UP_TO_TEN.check("the bus's pitch", pitch)?;
+            }
+            BusSetting::Paused(is_paused) => self.is_paused = is_paused,
+            BusSetting::Submix => self.is_submix = true,
+            BusSetting::Inserts(inserts) => {
+                check_effect_count(inserts.len())?;
+                inserts.iter().try_for_each(Insert::check)?;
+                let effects = inserts.iter().map(|insert| insert.effect);
+                if !effects.clone().map(|effect| effect.al_type()).eq(self.effect_types()) {
+                    self.generation = self.generation.wrapping_add(1);
+                    self.first_effects = effects.collect();
+                }
+                self.inserts = inserts;
+            }
+            BusSetting::LowPass(hz) => self.low_pass = cutoff(hz)?,
+            BusSetting::HighPass(hz) => self.high_pass = cutoff(hz)?,
+            BusSetting::Ducking(ducking) => {
+                ducking.map(|(_, ducking)| ducking.check()).transpose()?;
+                self.ducking = ducking;
+            }
+        }
+        self.is_submix |= !self.inserts.is_empty()
+            || self.low_pass.or(self.high_pass).is_some()
+            || self.ducking.is_some();
+        Ok(())
+    }
+
+    pub(crate) fn effect_types(&self) -> impl Iterator<Item = i32> {
+        self.first_effects.iter().map(Effect::al_type)
+    }
+}
+
+fn check_effect_count(count: usize) -> Result<()> {
+    within_limit("effects on buses", count as u64, MAX_BUS_EFFECTS as u64)
+}
+
+/// A bus in its tree.
+#[doc(hidden)]
+#[derive(Clone)]
+pub struct BusNode {
+    pub settings: Arc<BusSettings>,
+    depth: usize,
+    /// The products of its own and all its ancestors'.
+    pub(crate) total_gain: f32,
+    pub(crate) total_pitch: f32,
+    /// Whether it or an ancestor is paused.
+    pub is_held: bool,
+    /// Where sound on this bus is summed: the nearest submix among it and its ancestors.
+    pub(crate) submix: Option<BusId>,
+    /// The two factors of the total gain: that on the way into the submix, and that after it.
+    pub(crate) inner_gain: f32,
+    pub(crate) outer_gain: f32,
+}
+
+impl BusNode {
+    fn new(settings: Arc<BusSettings>, parent: Option<&Self>) -> Self {
+        let total_gain = settings.gain * parent.map_or(1.0, |it| it.total_gain);
+        let (submix, inner_gain, outer_gain) = match parent {
+            _ if settings.is_submix => (Some(settings.id), 1.0, total_gain),
+            Some(it) => (it.submix, settings.gain * it.inner_gain, it.outer_gain),
+            None => (None, settings.gain, 1.0),
+        };
+        Self {
+            submix,
+            inner_gain,
+            outer_gain,
+            depth: parent.map_or(0, |it| it.depth + 1),
+            total_gain,
+            total_pitch: settings.pitch * parent.map_or(1.0, |it| it.total_pitch),
+            is_held: settings.is_paused || parent.is_some_and(|it| it.is_held),
+            settings,
+        }
+    }
+}
+
+/// All the buses of a device.
+#[doc(hidden)]
+#[derive(Clone)]
+pub struct BusTree {
+    /// In the order of their ids. So the master is first, and a parent is before its children.
+    nodes: Vec<BusNode>,
+}
+
+impl Default for BusTree {
+    fn default() -> Self {
+        let master = BusSettings::new(BusId::MASTER, None, "master").expect("the name is short");
+        Self { nodes: vec![BusNode::new(Arc::new(master), None)] }
+    }
+}
+
+impl BusTree {
+    pub fn nodes(&self) -> &[BusNode] {
+        &self.nodes
+    }
+
+    fn index(&self, id: BusId) -> Result<usize, usize> {
+        self.nodes.binary_search_by_key(&id, |node| node.settings.id)
+    }
+
+    pub fn get(&self, bus: BusId) -> Result<&BusNode> {
+        self.index(bus).map(|index| &self.nodes[index]).map_err(|_| Error::NoSuchBus { bus })
+    }
+
+    /// The bus that something on `id` obeys, which is the master if there is no such bus.
+    #[inline]
+    pub fn node(&self, id: BusId) -> &BusNode {
+        &self.nodes[if id == BusId::MASTER { 0 } else { self.index(id).unwrap_or(0) }]
+    }
+
+    /// A bus, and then its ancestors.
+    fn path(&self, id: BusId) -> impl Iterator<Item = &BusNode> {
+        std::iter::successors(Some(self.node(id)), |it| Some(self.node(it.settings.parent?)))
+    }
+
+    /// Whether `id` is `ancestor`, or is below it.
+    pub(crate) fn is_within(&self, id: BusId, ancestor: BusId) -> bool {
+        self.path(id).any(|node| node.settings.id == ancestor)
+    }
+
+    /// The gain of a send from something on `from` to a slot on `to`. It leaves out the buses that
+    /// the slot's output will pass, so that none counts twice.
+    pub(crate) fn send_gain(&self, from: BusId, to: BusId) -> f32 {
+        let own = self.path(from).take_while(|node| !self.is_within(to, node.settings.id));
+        own.map(|node| node.settings.gain).product()
+    }
+
+    pub(crate) fn change(&mut self, id: BusId, setting: BusSetting) -> Result<()> {
+        let mut settings = BusSettings::clone(&self.get(id)?.settings);
+        let key = match setting {
+            BusSetting::Ducking(Some((key, _))) => Some(self.get(key)?.settings.id),
+            _ => None,
+        };
+        if let Some(key) = key.filter(|&key| self.is_within(id, key)) {
+            let expected = "neither the ducked bus nor above it";
+            return Err(Error::out_of_range("the bus to duck under", key.0, expected));
+        }
+        settings.apply(setting)?;
+        self.put(settings)?;
+        key.map_or(Ok(()), |key| self.change(key, BusSetting::Submix))
+    }
+
+    /// Adds a bus, or replaces the settings of one.
+    pub fn put(&mut self, settings: BusSettings) -> Result<()> {
+        let (id, parent) = (settings.id, settings.parent);
+        if parent.map_or(id != BusId::MASTER, |parent| parent >= id) {
+            return Err(Error::NoSuchBus { bus: parent.unwrap_or(id) });
+        }
+        let others = self.nodes.iter().map(|node| &*node.settings).filter(|it| it.id != id);
+        check_effect_count(others.chain([&settings]).map(|it| it.inserts.len()).sum())?;
+        let above = parent.map(|parent| self.get(parent)).transpose()?;
+        let node = BusNode::new(Arc::new(settings), above);
+        within_limit("levels of buses", node.depth as u64, MAX_BUS_DEPTH as u64)?;
+        match self.index(id) {
+            Ok(index) if self.nodes[index].settings.parent == parent => self.nodes[index] = node,
+            Ok(_) => return Err(Error::NoSuchBus { bus: id }),
+            Err(index) => {
+                within_limit("buses", self.nodes.len() as u64 + 1, MAX_BUSES as u64)?;
+                self.nodes.insert(index, node);
+            }
+        }
+        for index in 1..self.nodes.len() {
+            let settings = self.nodes[index].settings.clone();
+            let parent = settings.parent.map(|parent| self.node(parent));
+            self.nodes[index] = BusNode::new(settings, parent);
+        }
+        Ok(())
+    }
+
+    /// Removes a bus unless it is the master or has children, and tells whether it did.
+    pub fn remove(&mut self, id: BusId) -> bool {
+        let is_leaf = self.nodes.iter().all(|node| node.settings.parent != Some(id));
+        let index = self.index(id).ok().filter(|&index| index > 0 && is_leaf);
+        index.map(|index| self.nodes.remove(index)).is_some()
+    }
+}
