@@ -62,7 +62,10 @@ fn every_parameter_of_every_effect_comes_back_as_it_was() {
 
 #[test]
 fn a_bad_value_or_name_is_an_error_that_names_it() {
-    assert_unreadable::<Filter>(r#"{"gain_hf": 2}"#, "treble gain is 2, but must be from 0 to 1");
+    assert_unreadable::<Filter>(
+        r#"{"gain_hf": 2}"#,
+        "high-frequency gain is 2, but must be from 0 to 1",
+    );
     assert_unreadable::<Filter>(r#"{"gainhf": 1}"#, "unknown field `gainhf`");
     assert_unreadable::<Effect>(r#"{"Reverb": {"decay_time": 99}}"#, "decay_time is 99");
     assert_unreadable::<Effect>(r#"{"Echo": {"decay_time": 1}}"#, "unknown field `decay_time`");

@@ -2,77 +2,71 @@
 
 use crate::{
     openal::{GAIN, POSITION, new_name},
-    stage::{PIECE, Stage},
+    run::{PIECE, Run},
 };
 
 /// Sweeps over all sources in a batch of cheap calls.
 const PASSES: usize = 64;
 
-pub fn set(stage: &mut Stage) -> usize {
+pub fn set(run: &mut Run) -> usize {
     for pass in 0..PASSES {
-        for &source in &stage.sources {
-            (stage.al.alSource3f)(
-                source,
-                POSITION,
-                (stage.frames % 7 + pass) as f32 * 0.1,
-                0.0,
-                3.0,
-            );
+        for &source in &run.sources {
+            (run.al.alSource3f)(source, POSITION, (run.frames % 7 + pass) as f32 * 0.1, 0.0, 3.0);
         }
     }
-    stage.render(16);
-    PASSES * stage.sources.len()
+    run.render(16);
+    PASSES * run.sources.len()
 }
 
-pub fn get(stage: &mut Stage) -> usize {
-    (0..PASSES).flat_map(|_| &stage.sources).for_each(|&source| stage.al.check_playing(source));
-    PASSES * stage.sources.len()
+pub fn get(run: &mut Run) -> usize {
+    (0..PASSES).flat_map(|_| &run.sources).for_each(|&source| run.al.check_playing(source));
+    PASSES * run.sources.len()
 }
 
-pub fn set_get(stage: &mut Stage) -> usize {
+pub fn set_get(run: &mut Run) -> usize {
     for pass in 0..PASSES {
-        let (gain, mut read) = (0.1 + 0.0005 * (stage.frames % 7 + pass) as f32, 0.0);
-        for &source in &stage.sources {
-            (stage.al.alSourcef)(source, GAIN, gain);
-            (stage.al.alGetSourcef)(source, GAIN, &mut read);
+        let (gain, mut read) = (0.1 + 0.0005 * (run.frames % 7 + pass) as f32, 0.0);
+        for &source in &run.sources {
+            (run.al.alSourcef)(source, GAIN, gain);
+            (run.al.alGetSourcef)(source, GAIN, &mut read);
             assert!(read == gain, "a gain did not read back");
         }
     }
-    stage.render(16);
-    2 * PASSES * stage.sources.len()
+    run.render(16);
+    2 * PASSES * run.sources.len()
 }
 
-pub fn play_stop(stage: &mut Stage) -> usize {
-    for &source in &stage.sources {
-        (stage.al.alSourcePlay)(source);
-        stage.al.check_playing(source);
-        (stage.al.alSourceStop)(source);
+pub fn play_stop(run: &mut Run) -> usize {
+    for &source in &run.sources {
+        (run.al.alSourcePlay)(source);
+        run.al.check_playing(source);
+        (run.al.alSourceStop)(source);
     }
-    stage.render(16);
-    3 * stage.sources.len()
+    run.render(16);
+    3 * run.sources.len()
 }
 
 /// Plays one piece of every queue.
-pub fn drain(stage: &mut Stage) {
-    (0..PIECE / 512).for_each(|_| stage.render(512));
+pub fn drain(run: &mut Run) {
+    (0..PIECE / 512).for_each(|_| run.render(512));
 }
 
-pub fn refill(stage: &mut Stage) -> usize {
-    for (&source, clip) in stage.sources.iter().zip(&stage.clips) {
-        let (mut buffer, piece) = (0, &clip[stage.frames / PIECE % 16 * 2 * PIECE..][..2 * PIECE]);
-        (stage.al.alSourceUnqueueBuffers)(source, 1, &mut buffer);
-        stage.al.fill(buffer, stage.format, piece, 48_000);
-        (stage.al.alSourceQueueBuffers)(source, 1, &buffer);
+pub fn refill(run: &mut Run) -> usize {
+    for (&source, clip) in run.sources.iter().zip(&run.clips) {
+        let (mut buffer, piece) = (0, &clip[run.frames / PIECE % 16 * 2 * PIECE..][..2 * PIECE]);
+        (run.al.alSourceUnqueueBuffers)(source, 1, &mut buffer);
+        run.al.fill(buffer, run.format, piece, 48_000);
+        (run.al.alSourceQueueBuffers)(source, 1, &buffer);
     }
-    3 * stage.sources.len()
+    3 * run.sources.len()
 }
 
-pub fn gen_delete(stage: &mut Stage) -> usize {
+pub fn gen_delete(run: &mut Run) -> usize {
     const ALIVE: usize = 128;
     for _ in 0..PASSES {
-        let names: [u32; ALIVE] = std::array::from_fn(|_| new_name(stage.al.alGenSources));
-        names.iter().for_each(|name| (stage.al.alDeleteSources)(1, name));
+        let names: [u32; ALIVE] = std::array::from_fn(|_| new_name(run.al.alGenSources));
+        names.iter().for_each(|name| (run.al.alDeleteSources)(1, name));
     }
-    stage.render(16);
+    run.render(16);
     2 * PASSES * ALIVE
 }

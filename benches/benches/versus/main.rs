@@ -6,8 +6,8 @@
 
 mod calls;
 mod openal;
+mod run;
 mod scenes;
-mod stage;
 
 use std::{
     env,
@@ -62,7 +62,7 @@ fn main() -> ExitCode {
     let named = |name: &str| SCENES.iter().find(|scene| scene.name == name);
     match arguments.as_slice() {
         [flag, library, name] if flag == CHILD => {
-            let (cost, power) = stage::measure(library, named(name).expect("a known scene"));
+            let (cost, power) = run::measure(library, named(name).expect("a known scene"));
             println!("{cost} {power}");
             ExitCode::SUCCESS
         }

@@ -1,6 +1,6 @@
 //! What is measured. Each scene differs from 256 cubic voices of 16-bit mono in the ways it names.
 
-use crate::{calls, stage::Stage};
+use crate::{calls, run::Run};
 
 pub struct Scene {
     pub name: &'static str,
@@ -29,8 +29,8 @@ pub enum Work {
     Mixing,
     /// A batch that returns how many calls it made, after a step that is not timed.
     Calls {
-        before: fn(&mut Stage),
-        batch: fn(&mut Stage) -> usize,
+        before: fn(&mut Run),
+        batch: fn(&mut Run) -> usize,
     },
 }
 
@@ -59,7 +59,7 @@ const CUBIC: Scene = Scene {
     reverb: false,
 };
 
-const fn calls(name: &'static str, voices: usize, batch: fn(&mut Stage) -> usize) -> Scene {
+const fn calls(name: &'static str, voices: usize, batch: fn(&mut Run) -> usize) -> Scene {
     Scene { name, voices, work: Work::Calls { before: |_| {}, batch }, ..CUBIC }
 }
 

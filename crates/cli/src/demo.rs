@@ -1,4 +1,4 @@
-//! `aloud demo`: a short scene in five acts, each showing one thing.
+//! `aloud demo`: a short scene in five parts, each showing one thing.
 
 mod synth;
 
@@ -11,7 +11,7 @@ use std::{
 use aloud::{AttenuationTable, Context, Device, Format, Hrtf, SourceBuilder, effect::EaxReverb};
 
 use self::synth::{Instrument, RATE, Score};
-use crate::{Result, print::say, stage::Stage};
+use crate::{Result, output::Output, print::say};
 
 const WITHOUT_A_DEVICE: &str = "aloud-demo.wav";
 
@@ -24,37 +24,37 @@ pub struct Demo {
 
 impl Demo {
     pub fn run(self) -> Result {
-        let stage = self.stage()?;
-        let mut show = Show { context: stage.device.create_context()?, stage };
-        show.movement()?;
-        show.doppler()?;
-        show.table()?;
-        show.headphones()?;
-        show.reverb()?;
-        show.stage.finish()
+        let output = self.output()?;
+        let mut scenes = Scenes { context: output.device.create_context()?, output };
+        scenes.movement()?;
+        scenes.doppler()?;
+        scenes.table()?;
+        scenes.headphones()?;
+        scenes.reverb()?;
+        scenes.output.finish()
     }
 
-    fn stage(&self) -> Result<Stage> {
+    fn output(&self) -> Result<Output> {
         match self.out.as_deref().ok_or_else(Device::open_default) {
-            Ok(path) => Stage::file(path, &[]),
-            Err(Ok(device)) => Ok(Stage::live(device)),
+            Ok(path) => Output::file(path, &[]),
+            Err(Ok(device)) => Ok(Output::live(device)),
             Err(Err(error @ aloud::Error::Backend { .. })) => {
                 say(format_args!("Cannot play on {error}. Rendering to a file instead."));
-                Stage::file(Path::new(WITHOUT_A_DEVICE), &[])
+                Output::file(Path::new(WITHOUT_A_DEVICE), &[])
             }
             Err(Err(error)) => Err(error.into()),
         }
     }
 }
 
-struct Show {
-    stage: Stage,
+struct Scenes {
+    output: Output,
     context: Context,
 }
 
-impl Show {
+impl Scenes {
     fn source(&self, score: &Score) -> Result<SourceBuilder> {
-        let buffer = self.stage.device.buffer(Format::mono(RATE), score.samples())?;
+        let buffer = self.output.device.buffer(Format::mono(RATE), score.samples())?;
         Ok(self.context.source().buffer(&buffer).reference_distance(2.0))
     }
 
@@ -67,10 +67,10 @@ impl Show {
         seconds: f32,
         path: impl Fn(f32) -> [f32; 3],
     ) -> Result {
-        say(format_args!("{:4.1} s  {line}", self.stage.device.clock().as_secs_f32()));
+        say(format_args!("{:4.1} s  {line}", self.output.device.clock().as_secs_f32()));
         let source = source.position(path(0.0)).play()?;
         let length = Duration::from_secs_f32(seconds);
-        self.stage.pass(length, |time| Ok(source.set_position(path(time.as_secs_f32()))?))
+        self.output.run_for(length, |time| Ok(source.set_position(path(time.as_secs_f32()))?))
     }
 
     fn movement(&mut self) -> Result {
@@ -100,7 +100,7 @@ impl Show {
     }
 
     fn headphones(&mut self) -> Result {
-        let device = &self.stage.device;
+        let device = &self.output.device;
         device.set_hrtf(device.hrtf().or_else(|| Some(Hrtf::built_in())));
         let score = Score::default().run(Instrument::Shaker, 0.125, &[0; 32]).run(
             Instrument::Marimba,
@@ -126,6 +126,6 @@ impl Show {
         self.act("Reverb: the last notes ring out in a cathedral.", source, 4.0, |_| {
             [0.5, 0.5, -2.0]
         })?;
-        self.stage.ring_out(Duration::from_secs_f32(room.decay_time / 2.0))
+        self.output.finish_tail(Duration::from_secs_f32(room.decay_time / 2.0))
     }
 }

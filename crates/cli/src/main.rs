@@ -3,10 +3,10 @@
 mod demo;
 mod devices;
 mod inspect;
+mod output;
 mod play;
 mod print;
 mod replay;
-mod stage;
 mod wav_out;
 
 use std::process::ExitCode;

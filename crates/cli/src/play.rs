@@ -14,7 +14,7 @@ use aloud::{
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::{Result, stage::Stage};
+use crate::{Result, output::Output};
 
 const TURN: Duration = Duration::from_secs(4);
 /// The mixer reads at most this many of a sound's frames for each of its own.
@@ -84,12 +84,12 @@ impl Play {
             sound.set_loop_points(points)?;
         }
 
-        let mut stage = self.stage()?;
-        let (last_round, length) = self.times(&sound, &stage.device)?;
+        let mut output = self.output()?;
+        let (last_round, length) = self.times(&sound, &output.device)?;
         if hrtf.is_some() {
-            stage.device.set_hrtf(hrtf);
+            output.device.set_hrtf(hrtf);
         }
-        let context = stage.device.create_context()?;
+        let context = output.device.create_context()?;
         let room = self.reverb.map(|reverb| context.create_effect_slot(reverb)).transpose()?;
         let source = (context.source().stream(sound).resampler(Resampler::Sinc))
             .looping(last_round.is_some())
@@ -104,7 +104,7 @@ impl Play {
         source.play()?;
 
         let bar = progress_bar(length)?;
-        let cue = |time: Duration| {
+        let update = |time: Duration| {
             bar.set_position(time.as_millis() as u64);
             if self.orbit {
                 source.set_position(orbit(start, time))?;
@@ -112,16 +112,16 @@ impl Play {
             Ok(())
         };
         let passed = last_round.unwrap_or_default();
-        stage.pass(passed, cue)?;
+        output.run_for(passed, update)?;
         source.set_looping(false)?;
-        stage.pass(length - passed, |time| cue(passed + time))?;
+        output.run_for(length - passed, |time| update(passed + time))?;
         drop(bar);
         source.wait();
         if room.is_some() || self.hrtf.is_some() {
             let decay = self.reverb.map_or(0.0, |reverb| 0.4 + reverb.decay_time);
-            stage.ring_out(Duration::from_secs_f32(decay))?;
+            output.finish_tail(Duration::from_secs_f32(decay))?;
         }
-        stage.finish()
+        output.finish()
     }
 
     fn read_table(&self) -> aloud::Result<Option<AttenuationTable>> {
@@ -152,11 +152,11 @@ impl Play {
         }
     }
 
-    fn stage(&self) -> Result<Stage> {
+    fn output(&self) -> Result<Output> {
         let Some(out) = &self.out else {
             return match &self.device {
-                Some(name) => Ok(Stage::live(Device::open(name)?)),
-                None => Device::open_default().map(Stage::live).map_err(|error| match error {
+                Some(name) => Ok(Output::live(Device::open(name)?)),
+                None => Device::open_default().map(Output::live).map_err(|error| match error {
                     aloud::Error::Backend { .. } => format!("{error}; try --out F.wav").into(),
                     other => other.into(),
                 }),
@@ -164,7 +164,7 @@ impl Play {
         };
         let others = [&self.table, &self.table_lump].into_iter().chain(&self.hrtf).flatten();
         let inputs: Vec<&Path> = others.chain([&self.file]).map(PathBuf::as_path).collect();
-        Stage::file(out, &inputs)
+        Output::file(out, &inputs)
     }
 
     /// When to stop looping, if it loops, and how long the sound lasts at its pitch.

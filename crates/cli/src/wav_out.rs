@@ -20,7 +20,7 @@ use crate::Result;
 pub struct WavOut {
     path: PathBuf,
     format: Format,
-    draft: File,
+    temporary: File,
     writer: WavWriter<BufWriter<File>>,
 }
 
@@ -38,14 +38,14 @@ impl WavOut {
                 }
                 File::options().append(true).open(path)?;
             }
-            let draft = match replaceable(path) {
+            let temporary = match replaceable(path) {
                 Some(target) => tempfile::tempfile_in(folder(&target)),
                 None => tempfile::tempfile(),
             };
             // tempfile's own message would name a file that the user never asked for.
-            let draft = draft.map_err(plain)?;
-            let writer = WavWriter::new(BufWriter::new(draft.try_clone()?), wav::spec(format))?;
-            Ok(Self { path: path.into(), format, draft, writer })
+            let temporary = temporary.map_err(plain)?;
+            let writer = WavWriter::new(BufWriter::new(temporary.try_clone()?), wav::spec(format))?;
+            Ok(Self { path: path.into(), format, temporary, writer })
         };
         begin().map_err(|cause| unwritable(path, cause))
     }
@@ -76,12 +76,12 @@ impl WavOut {
 
     /// Puts the file in place.
     pub fn finish(self) -> Result {
-        let Self { path, format, mut draft, writer } = self;
+        let Self { path, format, mut temporary, writer } = self;
         let complete = || -> Result {
             writer.finalize()?;
-            wav::name_speakers(&draft, format.layout)?;
-            draft.rewind()?;
-            place(&path, &mut draft)
+            wav::name_speakers(&temporary, format.layout)?;
+            temporary.rewind()?;
+            place(&path, &mut temporary)
         };
         complete().map_err(|cause| unwritable(&path, cause))
     }

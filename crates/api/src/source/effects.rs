@@ -54,12 +54,12 @@ impl Source {
         self.read(|it| it.params.extras().room_rolloff_factor)
     }
 
-    /// Sets the treble gain outside the outer cone, from 0 to 1.
+    /// Sets the high-frequency gain outside the outer cone, from 0 to 1.
     pub fn set_cone_outer_gain_hf(&self, gain: f32) -> Result<()> {
         self.set(SourceSetting::ConeOuterGainHf(gain))
     }
 
-    /// The outer treble gain, at first 1.
+    /// The outer high-frequency gain, at first 1.
     pub fn cone_outer_gain_hf(&self) -> f32 {
         self.read(|it| it.params.extras().cone_outer_gain_hf)
     }

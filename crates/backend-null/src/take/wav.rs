@@ -94,19 +94,19 @@ fn read(path: &Path) -> hound::Result<Take> {
 
 /// Writes beside `path` and renames, so that the file is never half written.
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    static DRAFTS: AtomicU32 = AtomicU32::new(0);
+    static TEMPORARY_FILES: AtomicU32 = AtomicU32::new(0);
     // A link is followed and a pipe is written to, rather than replaced.
     let path = &path.canonicalize().unwrap_or_else(|_| path.into());
     if path.exists() && !path.is_file() {
         return fs::write(path, bytes);
     }
-    let number = DRAFTS.fetch_add(1, Ordering::Relaxed);
-    let draft = path.with_file_name(format!(".aloud-{}-{number}.part", process::id()));
-    let result = File::create(&draft)
+    let number = TEMPORARY_FILES.fetch_add(1, Ordering::Relaxed);
+    let temporary = path.with_file_name(format!(".aloud-{}-{number}.part", process::id()));
+    let result = File::create(&temporary)
         .and_then(|mut file| file.write_all(bytes).and_then(|()| file.sync_all()))
-        .and_then(|()| fs::rename(&draft, path));
+        .and_then(|()| fs::rename(&temporary, path));
     if result.is_err() {
-        let _ = fs::remove_file(&draft);
+        let _ = fs::remove_file(&temporary);
     }
     result
 }

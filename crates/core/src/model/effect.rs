@@ -78,7 +78,7 @@ pub struct RoomAcoustics {
     pub rolloff: f32,
     /// In seconds.
     pub decay_time: f32,
-    /// The treble gain of a metre of air.
+    /// The high-frequency gain of a metre of air.
     pub air_absorption_hf: f32,
 }
 

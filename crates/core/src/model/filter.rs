@@ -43,8 +43,8 @@ impl Filter {
     #[doc(hidden)]
     pub fn checked(self) -> Result<Self> {
         Range::UNIT.check("the filter's gain", self.gain)?;
-        Range::UNIT.check("the filter's bass gain", self.gain_lf)?;
-        Range::UNIT.check("the filter's treble gain", self.gain_hf)?;
+        Range::UNIT.check("the filter's low-frequency gain", self.gain_lf)?;
+        Range::UNIT.check("the filter's high-frequency gain", self.gain_hf)?;
         Ok(self)
     }
 

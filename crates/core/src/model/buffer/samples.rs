@@ -191,7 +191,7 @@ impl Planes {
     pub(super) fn set_sample(&mut self, channel: usize, frame: usize, sample: f32) {
         match &mut self.data {
             Data::I16(data) => data[channel * self.frames + frame] = sample.to_sample(),
-            Data::F32(data) => data[channel * self.frames + frame] = tame(sample),
+            Data::F32(data) => data[channel * self.frames + frame] = sanitize(sample),
         }
     }
 
@@ -228,24 +228,23 @@ impl Planes {
     pub fn decode(&mut self, spec: Spec, bytes: &[u8], at: usize) {
         let (channels, stride) = (spec.format.channels(), self.frames);
         let shape = Shape { channels, stride, at };
-        let decode_block =
-            match (spec.encoding, &mut self.data) {
-                (Encoding::Ima4 { .. }, _) => codec::ima4_block,
-                (Encoding::MsAdpcm { .. }, _) => codec::msadpcm_block,
-                (Encoding::F64, Data::F32(out)) => {
-                    return shape
-                        .spread(bytes.as_chunks().0, out, |b| tame(f64::from_ne_bytes(b) as _));
-                }
-                (_, Data::F32(out)) => {
-                    return shape.spread(bytes.as_chunks().0, out, |b| tame(f32::from_ne_bytes(b)));
-                }
-                (Encoding::U8, Data::I16(out)) => return shape.spread(bytes, out, u8::to_sample),
-                (Encoding::MuLaw, Data::I16(out)) => return shape.spread(bytes, out, codec::mulaw),
-                (Encoding::ALaw, Data::I16(out)) => return shape.spread(bytes, out, codec::alaw),
-                (_, Data::I16(out)) => {
-                    return shape.spread(bytes.as_chunks().0, out, i16::from_ne_bytes);
-                }
-            };
+        let decode_block = match (spec.encoding, &mut self.data) {
+            (Encoding::Ima4 { .. }, _) => codec::ima4_block,
+            (Encoding::MsAdpcm { .. }, _) => codec::msadpcm_block,
+            (Encoding::F64, Data::F32(out)) => {
+                return shape
+                    .spread(bytes.as_chunks().0, out, |b| sanitize(f64::from_ne_bytes(b) as _));
+            }
+            (_, Data::F32(out)) => {
+                return shape.spread(bytes.as_chunks().0, out, |b| sanitize(f32::from_ne_bytes(b)));
+            }
+            (Encoding::U8, Data::I16(out)) => return shape.spread(bytes, out, u8::to_sample),
+            (Encoding::MuLaw, Data::I16(out)) => return shape.spread(bytes, out, codec::mulaw),
+            (Encoding::ALaw, Data::I16(out)) => return shape.spread(bytes, out, codec::alaw),
+            (_, Data::I16(out)) => {
+                return shape.spread(bytes.as_chunks().0, out, i16::from_ne_bytes);
+            }
+        };
         let Data::I16(out) = &mut self.data else { return };
         for (index, block) in bytes.chunks_exact(spec.block_bytes()).enumerate() {
             decode_block(block, channels, &mut self.block);
@@ -281,7 +280,7 @@ impl Shape {
 }
 
 /// NaN and infinity become silence here, once, so the kernels need not look for them.
-fn tame(sample: f32) -> f32 {
+fn sanitize(sample: f32) -> f32 {
     if (FAINTEST..=f32::MAX).contains(&sample.abs()) {
         sample.clamp(-LOUDEST, LOUDEST)
     } else {

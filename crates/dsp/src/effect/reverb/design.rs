@@ -66,7 +66,7 @@ pub(super) struct Design {
     pub early_taps: [Tap; LINES],
     pub early_allpass_delays: [[usize; 4]; 2],
     pub early_allpass_gain: f32,
-    /// The bass and treble gains that offset the effect of their decay times on their levels. They
+    /// The low- and high-frequency gains that offset the effect of their decay times on their levels. They
     /// do so only in part, which is how OpenAL Soft's tail measures.
     pub late_tone: [f32; 2],
     pub late_taps: [Tap; LINES],

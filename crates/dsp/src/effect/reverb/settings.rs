@@ -23,7 +23,7 @@ pub struct Reverb {
     pub late_reverb_gain: f32,
     /// Seconds from the first reflection to the tail: 0 to 0.1.
     pub late_reverb_delay: f32,
-    /// The treble gain of a metre of air: 0.892 to 1.
+    /// The high-frequency gain of a metre of air: 0.892 to 1.
     pub air_absorption_gain_hf: f32,
     /// How the reverb of a source fades with its distance, as a rolloff factor: 0 to 10.
     pub room_rolloff_factor: f32,
@@ -71,7 +71,7 @@ pub struct EaxReverb {
     pub modulation_time: f32,
     /// How far the pitch wavers: 0 to 1.
     pub modulation_depth: f32,
-    /// The treble gain of a metre of air: 0.892 to 1.
+    /// The high-frequency gain of a metre of air: 0.892 to 1.
     pub air_absorption_gain_hf: f32,
     /// Where the treble settings hold, in Hz: 1,000 to 20,000.
     pub hf_reference: f32,

@@ -175,7 +175,7 @@ macro_rules! source_properties {
                     cone_outer_gain_hf: f32 = 1.0,
                     al: AL_CONE_OUTER_GAINHF,
                     rust: set_cone_outer_gain_hf / cone_outer_gain_hf,
-                    range: UNIT as "the cone's outer treble gain",
+                    range: UNIT as "the cone's outer high-frequency gain",
                 }
                 29 AutoDirectHf {
                     auto_direct_hf: bool = true,

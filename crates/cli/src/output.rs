@@ -14,16 +14,16 @@ const FORMAT: Format = Format::stereo(48_000);
 /// How often things are moved.
 const STEP: Duration = Duration::from_millis(5);
 /// A tail has died once it stays 80 dB below the peak for longer than a reverb's longest delay.
-const DEAD: f32 = 1e-4;
+const TAIL_FLOOR: f32 = 1e-4;
 const LONGEST_GAP: Duration = Duration::from_secs(1);
 
-pub struct Stage {
+pub struct Output {
     pub device: Device,
-    medium: Medium,
+    destination: Destination,
 }
 
-enum Medium {
-    Air(Events),
+enum Destination {
+    Live(Events),
     File(Box<Render>),
 }
 
@@ -34,9 +34,9 @@ struct Render {
     peak: f32,
 }
 
-impl Stage {
+impl Output {
     pub fn live(device: Device) -> Self {
-        Self { medium: Medium::Air(device.events()), device }
+        Self { destination: Destination::Live(device.events()), device }
     }
 
     /// Renders into `path`, which must not be one of `inputs`.
@@ -44,27 +44,31 @@ impl Stage {
         let (backend, capture) = CaptureBackend::stepped(FORMAT);
         let wav = WavOut::create(path, FORMAT, inputs)?;
         let render = Box::new(Render { path: path.into(), capture, wav, peak: 0.0 });
-        Ok(Self { device: Device::with_backend(backend)?, medium: Medium::File(render) })
+        Ok(Self { device: Device::with_backend(backend)?, destination: Destination::File(render) })
     }
 
-    /// Lets `length` pass, and meanwhile tells `cue` the time into it every few milliseconds.
-    pub fn pass(&mut self, length: Duration, mut cue: impl FnMut(Duration) -> Result) -> Result {
+    /// Lets `length` pass, and meanwhile tells `update` the time into it every few milliseconds.
+    pub fn run_for(
+        &mut self,
+        length: Duration,
+        mut update: impl FnMut(Duration) -> Result,
+    ) -> Result {
         let check = || self.device.take_fault().map_or(Ok(()), Err);
-        match &mut self.medium {
-            Medium::Air(events) => {
+        match &mut self.destination {
+            Destination::Live(events) => {
                 let start = self.device.clock();
                 while let Some(time) = Some(self.device.clock() - start).filter(|it| *it < length) {
-                    cue(time)?;
+                    update(time)?;
                     thread::sleep(2 * STEP);
-                    events.try_for_each(heed)?;
+                    events.try_for_each(report_event)?;
                     check()?;
                 }
             }
-            Medium::File(render) => {
+            Destination::File(render) => {
                 let (frames, step) = (FORMAT.frames_in(length), FORMAT.frames_in(STEP));
                 render.wav.check_room(frames)?;
                 for done in (0..frames).step_by(step as usize) {
-                    cue(FORMAT.duration_of(done))?;
+                    update(FORMAT.duration_of(done))?;
                     let take = render.capture.render(step.min(frames - done) as usize);
                     render.peak = take.samples().iter().fold(render.peak, |a, b| a.max(b.abs()));
                     render.wav.write(take.samples())?;
@@ -76,24 +80,26 @@ impl Stage {
     }
 
     /// Lets the tail of an effect die. An output waits for `estimate`, and a file listens.
-    pub fn ring_out(&mut self, estimate: Duration) -> Result {
-        let Medium::File(render) = &mut self.medium else { return self.pass(estimate, |_| Ok(())) };
+    pub fn finish_tail(&mut self, estimate: Duration) -> Result {
+        let Destination::File(render) = &mut self.destination else {
+            return self.run_for(estimate, |_| Ok(()));
+        };
         let mut held = Vec::new();
         loop {
             let fresh = held.len();
             held.extend(render.capture.render_for(LONGEST_GAP).samples());
             render.peak = held.iter().fold(render.peak, |peak, it: &f32| peak.max(it.abs()));
-            let audible = |sample: &f32| sample.abs() > DEAD * render.peak;
+            let audible = |sample: &f32| sample.abs() > TAIL_FLOOR * render.peak;
             let Some(last) = held[fresh..].iter().rposition(audible) else { return Ok(()) };
             let end = (fresh + last + 1).next_multiple_of(FORMAT.channels());
             render.wav.write(held.drain(..end).as_slice())?;
         }
     }
 
-    /// Ends the show, and puts a file in place.
+    /// Ends the sound, and puts a file in place.
     pub fn finish(self) -> Result {
         self.device.take_fault().map_or(Ok(()), Err)?;
-        let Medium::File(render) = self.medium else { return Ok(()) };
+        let Destination::File(render) = self.destination else { return Ok(()) };
         let Render { path, wav, peak, .. } = *render;
         let seconds = FORMAT.duration_of(wav.frames()).as_secs_f64();
         wav.finish()?;
@@ -111,7 +117,7 @@ impl Stage {
     }
 }
 
-fn heed(event: Event) -> Result {
+fn report_event(event: Event) -> Result {
     match event {
         Event::Interrupted { cause, .. } => print::note(format_args!("{cause}; reopening")),
         Event::Reconnected { name, .. } => print::note(format_args!("now playing on {name}")),

@@ -18,7 +18,7 @@ const LAP: usize = 128;
 /// Frames in one queued buffer.
 pub const PIECE: usize = 2_048;
 
-pub struct Stage {
+pub struct Run {
     pub al: OpenAl,
     pub sources: Vec<u32>,
     pub clips: Vec<Vec<u8>>,
@@ -46,7 +46,7 @@ fn encode(clip: &[i16], data: Data) -> (Vec<u8>, i32) {
     }
 }
 
-impl Stage {
+impl Run {
     fn new(library: &str, scene: &Scene) -> Self {
         let al = OpenAl::open(library, scene.voices, scene.hrtf);
         let mut sounds = clips();
@@ -81,12 +81,12 @@ impl Stage {
         let sources: Vec<u32> = voices.iter().map(source).collect();
         let orbit = (0..LAP).map(|step| (TAU * step as f32 / LAP as f32).sin_cos()).collect();
         let (format, block) = (formats[0], [0.0; 1_024]);
-        let stage = Self { al, sources, clips, format, frames: 0, voices, orbit, ticks: 0, block };
+        let run = Self { al, sources, clips, format, frames: 0, voices, orbit, ticks: 0, block };
         if scene.reverb {
-            stage.add_reverb();
+            run.add_reverb();
         }
-        stage.sources.iter().for_each(|&source| (stage.al.alSourcePlay)(source));
-        stage
+        run.sources.iter().for_each(|&source| (run.al.alSourcePlay)(source));
+        run
     }
 
     fn add_reverb(&self) {
@@ -148,35 +148,35 @@ impl Stage {
 
 /// The nanoseconds that one unit of the scene's work takes, and the mean power of its first sound.
 pub fn measure(library: &str, scene: &Scene) -> (f64, f64) {
-    let (mut stage, mut power) = (Stage::new(library, scene), 0.0);
+    let (mut run, mut power) = (Run::new(library, scene), 0.0);
     let (mut spent, mut units) = (Duration::ZERO, 0);
     match scene.work {
         Work::Mixing => {
-            while stage.frames < 8_192 {
-                stage.mix(scene);
-                power += stage.block.iter().map(|&it| f64::from(it * it)).sum::<f64>() / 16_384.0;
+            while run.frames < 8_192 {
+                run.mix(scene);
+                power += run.block.iter().map(|&it| f64::from(it * it)).sum::<f64>() / 16_384.0;
             }
             let start = ProcessTime::now();
             while spent < RUN {
-                units += (0..(4_096 / scene.voices)).map(|_| stage.mix(scene)).sum::<usize>();
+                units += (0..(4_096 / scene.voices)).map(|_| run.mix(scene)).sum::<usize>();
                 spent = start.elapsed();
             }
-            stage.sources.iter().for_each(|&source| stage.al.check_playing(source));
+            run.sources.iter().for_each(|&source| run.al.check_playing(source));
         }
         Work::Calls { before, batch } => {
             // Past the very end of a queued piece, and past whatever the first batch sets up.
-            stage.render(16);
-            before(&mut stage);
-            batch(&mut stage);
-            let run = ProcessTime::now();
-            while run.elapsed() < RUN {
-                before(&mut stage);
+            run.render(16);
+            before(&mut run);
+            batch(&mut run);
+            let began = ProcessTime::now();
+            while began.elapsed() < RUN {
+                before(&mut run);
                 let start = ProcessTime::now();
-                units += batch(&mut stage);
+                units += batch(&mut run);
                 spent += start.elapsed();
             }
         }
     }
-    assert!((stage.al.alGetError)() == 0 && power.is_finite(), "the scene went wrong");
+    assert!((run.al.alGetError)() == 0 && power.is_finite(), "the scene went wrong");
     (spent.as_nanos() as f64 / units as f64, power)
 }
