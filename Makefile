@@ -12,9 +12,7 @@ demo: build-packages
 	$(CARGO) run --locked -p aloud-cli -- demo
 
 test: test-packages
-	ALOUD_TEST_TOOLS=1 $(CARGO) test --locked --workspace
-	$(CARGO) test --locked -p aloud-tests --features tracing --test tracing
-	$(CARGO) test --locked --workspace --features aloud-tests/serde --test serde
+	ALOUD_TEST_TOOLS=1 $(CARGO) test --locked --workspace --features aloud-tests/serde,aloud-tests/tracing
 
 build: library
 	$(CARGO) build --locked --release -p aloud-cli
