@@ -159,6 +159,7 @@ fn render_through_every_change(prepare: impl FnOnce(&Device)) {
         bus.set_effects(&[Insert::new(EaxReverb::HALL).with_dry(1.0)]).unwrap();
         bus.set_effects(&[Insert::new(Equalizer::default())]).unwrap();
         device.master().set_ducking(&bus, Ducking::to(0.5)).unwrap();
+        bus.tap().unwrap();
         bus.pause().unwrap();
         bus.resume().unwrap();
         bus.stop_all(time_of(300)).unwrap();

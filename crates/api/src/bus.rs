@@ -9,7 +9,7 @@ use aloud_core::{
     raw::{BusSetting, BusSettings},
 };
 
-pub use processing::Meter;
+pub use processing::{Meter, Tap};
 
 use crate::Device;
 

@@ -64,7 +64,7 @@ pub use aloud_core::{
 };
 pub use batch::Batch;
 pub use buffer::{Buffer, Sample};
-pub use bus::{Bus, Meter};
+pub use bus::{Bus, Meter, Tap};
 pub use context::Context;
 #[cfg(feature = "rodio")]
 pub use decode::{DecodeError, DecodeErrorKind};

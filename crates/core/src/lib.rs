@@ -58,7 +58,7 @@ pub mod raw {
         model::buffer::{
             Access, BufferSetting, Callback, Content, MapAction, Samples, SharedMemory, Spec,
         },
-        model::bus::{BusNode, BusSetting, BusSettings, BusTree, MeterCell},
+        model::bus::{BusNode, BusSetting, BusSettings, BusTree, MeterCell, TapRing},
         model::context::{Acoustics, ContextSetting, Listener, ListenerSetting, Slot, SlotSetting},
         model::event::EventBus,
         model::source::{

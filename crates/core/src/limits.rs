@@ -30,6 +30,8 @@ pub const MAX_BUSES: usize = 1_024;
 pub const MAX_BUS_DEPTH: usize = 16;
 /// Effects on all the buses of a device.
 pub const MAX_BUS_EFFECTS: usize = 256;
+/// Frames that one read of a tap gives.
+pub const MAX_TAP_FRAMES: usize = 16_384;
 /// Bytes in the name of a bus.
 pub const MAX_BUS_NAME: usize = 256;
 /// Sends that each source has unless the device is asked for another number.

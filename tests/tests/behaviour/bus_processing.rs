@@ -1,9 +1,9 @@
-//! What a bus does to the sum of its sounds: filter, effects, ducking and meters.
+//! What a bus does to the sum of its sounds: filter, effects, ducking, meters and taps.
 
 use std::f32::consts::FRAC_1_SQRT_2;
 
 use aloud::{
-    Ducking, ErrorKind, Format, Hrtf, Insert, Layout,
+    Ducking, ErrorKind, Filter, Format, Hrtf, Insert, Layout,
     effect::{Convolution, Distortion, EaxReverb, Echo, Equalizer},
 };
 use aloud_tests::*;
@@ -119,6 +119,38 @@ fn a_meter_shows_the_level_after_its_own_gain_and_falls_to_nothing() {
     game.pause().unwrap();
     rig.listen();
     assert_eq!(meters.map(|it| (it.peak(), it.rms())), [(0.0, 0.0); 3]);
+}
+
+#[test]
+fn a_tap_gives_the_latest_samples_of_its_bus_alone_and_silence_in_a_pause() {
+    let (mut rig, samples) = (Rig::mono(), staircase(50_000));
+    let [game, shots, menu] = tree(&rig);
+    let (tap, _click, mut out) = (shots.tap().unwrap(), drone_on(&rig, &menu, 900.0), [1.0; 300]);
+    shots.set_gain(0.5).and(game.set_gain(0.1)).unwrap();
+    rig.context.source().buffer(&rig.buffer(&samples)).bus(&shots).play().unwrap();
+    rig.render(100);
+    assert_eq!(tap.latest(&mut out).unwrap(), 100);
+    assert_eq!(out.map(|it| 2.0 * it)[..], [&[0.0; 200], &samples[..100]].concat());
+    rig.render(32_800);
+    assert_eq!(shots.tap().unwrap().latest(&mut out).unwrap(), 32_900);
+    assert_eq!(out.map(|it| 2.0 * it), samples[32_600..32_900]);
+    game.pause().unwrap();
+    rig.render(600);
+    assert_eq!((tap.latest(&mut out).unwrap(), out), (33_500, [0.0; 300]));
+    assert!(tap.latest(&mut vec![0.0; 16_385]).unwrap_err().to_string().contains("tap"));
+}
+
+#[test]
+fn the_masters_tap_is_the_mean_of_what_the_headphones_play() {
+    let (mut rig, mut out) = (Rig::default(), [0.0; 1_000]);
+    rig.device.set_hrtf(Some(Hrtf::built_in()));
+    let (tap, source) = (rig.device.master().tap().unwrap(), rig.drone(500.0));
+    let cave = rig.context.create_effect_slot(EaxReverb::CAVE).unwrap();
+    source.set_position([1.0, 0.0, 0.0]).and(source.set_send(0, &cave, Filter::NONE)).unwrap();
+    let take = rig.listen().slice(WINDOW - out.len()..);
+    tap.latest(&mut out).unwrap();
+    let means: Vec<_> = take.samples().chunks(2).map(|ears| 0.5 * (ears[0] + ears[1])).collect();
+    assert!(!take.is_silent() && out[..] == means);
 }
 
 #[test]

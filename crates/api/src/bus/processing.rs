@@ -1,10 +1,10 @@
-//! What a bus does to the sum of its sounds: effects, filter, ducking and meter.
+//! What a bus does to the sum of its sounds: effects, filter, ducking, meter and tap.
 
 use std::sync::Arc;
 
 use aloud_core::{
     BusId, Ducking, Insert, Result,
-    raw::{BusSetting, MeterCell},
+    raw::{BusSetting, MeterCell, TapRing},
 };
 
 use super::Bus;
@@ -66,6 +66,15 @@ impl Bus {
         }
         Ok(Meter { cell: self.read().meter.clone(), _bus: self.clone() })
     }
+
+    /// Keeps the bus's latest samples from now on, for a waveform or a spectrum.
+    pub fn tap(&self) -> Result<Tap> {
+        if self.read().tap.is_none() {
+            self.set(BusSetting::Tap(Arc::default()))?;
+        }
+        let ring = self.read().tap.clone().expect("a bus keeps its tap");
+        Ok(Tap { ring, _bus: self.clone() })
+    }
 }
 
 /// The level of a [`Bus`] over about the last 40 ms, where 1 is full scale. It is taken after the
@@ -87,5 +96,25 @@ impl Meter {
     /// The root mean square over all channels.
     pub fn rms(&self) -> f32 {
         self.cell.rms()
+    }
+}
+
+/// The latest samples of a [`Bus`], taken where its [`Meter`] is. They are the mean of its
+/// channels, at the output's rate.
+#[derive(Clone, Debug)]
+pub struct Tap {
+    ring: Arc<TapRing>,
+    _bus: Bus,
+}
+
+impl Tap {
+    /// Fills `out` with the latest samples, the newest last, and with silence for the time before
+    /// the bus was tapped. It takes no lock, and gives up to
+    /// [`MAX_TAP_FRAMES`](crate::limits::MAX_TAP_FRAMES).
+    ///
+    /// Returns the frames since the bus was first tapped, so the difference between two calls tells
+    /// how many are new.
+    pub fn latest(&self, out: &mut [f32]) -> Result<u64> {
+        self.ring.read(out)
     }
 }

@@ -1,10 +1,12 @@
 //! A device's tree of buses, and what each bus inherits from those above it.
 
 mod processing;
+mod tap;
 
 use std::sync::Arc;
 
 pub use processing::{Ducking, Insert, MeterCell};
+pub use tap::TapRing;
 
 use crate::{
     BusId, Error, Result,
@@ -36,6 +38,7 @@ pub struct BusSettings {
     /// The bus whose level turns this one down, and how.
     pub ducking: Option<(BusId, Ducking)>,
     pub meter: Arc<MeterCell>,
+    pub tap: Option<Arc<TapRing>>,
 }
 
 /// A change to [`BusSettings`].
@@ -46,6 +49,8 @@ pub enum BusSetting {
     Pitch(f32),
     Paused(bool),
     Submix,
+    /// Gives it this ring, unless it has one.
+    Tap(Arc<TapRing>),
     Inserts(Vec<Insert>),
     LowPass(Option<f32>),
     HighPass(Option<f32>),
@@ -70,6 +75,7 @@ impl BusSettings {
             high_pass: None,
             ducking: None,
             meter: Arc::default(),
+            tap: None,
         })
     }
 
@@ -83,6 +89,7 @@ impl BusSettings {
             }
             BusSetting::Paused(is_paused) => self.is_paused = is_paused,
             BusSetting::Submix => self.is_submix = true,
+            BusSetting::Tap(ring) => _ = self.tap.get_or_insert(ring),
             BusSetting::Inserts(inserts) => {
                 check_effect_count(inserts.len())?;
                 inserts.iter().try_for_each(Insert::check)?;
@@ -102,7 +109,8 @@ impl BusSettings {
         }
         self.is_submix |= !self.inserts.is_empty()
             || self.low_pass.or(self.high_pass).is_some()
-            || self.ducking.is_some();
+            || self.ducking.is_some()
+            || self.tap.is_some();
         Ok(())
     }
 

@@ -112,6 +112,9 @@ impl Buses {
             let is_held = bus.output.as_ref().is_some_and(|output| output.is_held);
             let left = if is_held { self.states[index.get()].remaining as usize } else { frames };
             self.process(plan, index, Block { frames: frames.min(left), ..block });
+            if let Some(submix) = bus.submix() {
+                submix.feed_tap(&self[index].front(frames.min(left)), frames);
+            }
             if bus.output.is_none() {
                 let planes = self[index].front(frames);
                 aloud_dsp::interleave(isa, &planes[..bus.format.count()], out);

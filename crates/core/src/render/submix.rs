@@ -113,6 +113,17 @@ impl Submix {
         Some(())
     }
 
+    /// Gives the tap a block of `frames`: the result in `planes`, and silence where a pause has
+    /// cut those short.
+    pub fn feed_tap(&self, planes: &[&[f32]], frames: usize) -> Option<()> {
+        let tap = self.settings.tap.as_ref()?;
+        let planes = &planes[..self.strip.borrow()?.measured_channels()];
+        let gain = self.settings.gain / planes.len() as f32;
+        let sum = |frame| planes.iter().filter_map(|plane| plane.get(frame)).sum::<f32>();
+        tap.write((0..frames).map(|frame: usize| gain * sum(frame)));
+        Some(())
+    }
+
     fn report_level(&self) -> Option<()> {
         let (strip, gain) = (&mut *self.strip.borrow()?, self.settings.gain);
         let Level { peak, sum_of_squares } = std::mem::take(&mut strip.level);

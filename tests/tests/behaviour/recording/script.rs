@@ -223,7 +223,8 @@ impl Script {
                 bus.set_effects(&chain[..random.below(3)])
             }
             15 => bus.set_ducking(&random.pick(&self.buses), Ducking::to(unit)),
-            16 => bus.meter().map(drop),
+            16 if unit < 0.5 => bus.meter().map(drop),
+            16 => bus.tap().map(drop),
             _ => self.buses.iter().try_for_each(Bus::resume),
         }
     }
