@@ -42,6 +42,9 @@ pub struct Play {
     pub source_name: Option<String>,
     /// The names of the sounds that it was given, each once and in order, up to 8.
     pub sound_names: Vec<String>,
+    /// The bus that it was last on, unless that is the master: its name after those of its
+    /// ancestors, such as `game/shots`.
+    pub bus: Option<String>,
     /// Its first buffer, unless it never had one.
     pub buffer: Option<BufferId>,
     /// The format of its data, as the program gave it.

@@ -150,7 +150,9 @@ impl Plot<'_> {
             canvas.rect(x.start..(x.end - 0.8).max(x.start + 1.5), y.clone(), colour, 0.85);
             pauses.into_iter().for_each(|x| canvas.rect(x, y.clone(), "white", 0.65));
             let (title, room) = (name.as_ref().unwrap_or(&buffer), x.end - x.start - 8.0);
-            let labels = [format!("{title}, {}", play.end), title.clone()];
+            let bus = play.bus.as_ref().map(|bus| format!(" on {bus}")).unwrap_or_default();
+            let labels =
+                [format!("{title}{bus}, {}", play.end), format!("{title}{bus}"), title.clone()];
             let label = labels.into_iter().find(|label| width(label) < room);
             let label = label.or_else(|| shortened(name.as_ref()?, room));
             if let Some(label) = label.filter(|_| y.end - y.start >= 12.0) {

@@ -109,7 +109,8 @@ impl Play {
         let sounds: Vec<_> = self.sound_names.iter().map(|name| format!("\"{name}\"")).collect();
         let sounds = (!sounds.is_empty()).then(|| sounds.join(" then "));
         let source = self.source_name.as_ref().map(|name| format!("by \"{name}\""));
-        let parts = [sounds, source, Some(self.data())];
+        let bus = self.bus.as_ref().map(|name| format!("on bus \"{name}\""));
+        let parts = [sounds, source, bus, Some(self.data())];
         parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
     }
 

@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use aloud_core::{
-    Format, Result, SourceId, SourceState, SourceType, Underrun,
+    BusId, Format, Result, SourceId, SourceState, SourceType, Underrun,
     raw::Spec,
     raw::internal::{Playback, Scene, SceneBank, VoiceProbe, VoiceSnapshot},
 };
@@ -47,6 +47,7 @@ struct Open {
     index: Option<usize>,
     playback: Arc<Playback>,
     probe: VoiceProbe,
+    bus: BusId,
     /// Whether any of its data has been played.
     begun: bool,
     over: bool,
@@ -178,6 +179,9 @@ impl Tracker {
         play.buffer = play.buffer.or(playback.queue.get(0).map(|entry| entry.buffer));
         play.format = given.map(|spec| (spec.format, spec.encoding));
         play.streamed = playback.kind != SourceType::Static;
+        if std::mem::replace(&mut open.bus, voice.params.bus) != open.bus {
+            play.bus = bus_path(scene, open.bus);
+        }
         play.looped |= voice.params.looping;
         if open.begun && open.probe.starved > 0 && playback.queue.frames.end > known {
             self.report.starvations.add(Starvation { source: voice.id, time: play.time.end..now });
@@ -203,11 +207,12 @@ impl Tracker {
         }
         let (buffer, format, frames, streamed, looped, buffers, pauses) = Default::default();
         let (time, end) = (now..now, PlayEnd::Unfinished);
-        let (source_name, sound_names) = Default::default();
+        let (source_name, sound_names, bus) = Default::default();
         let play = Play {
             source,
             source_name,
             sound_names,
+            bus,
             buffer,
             format,
             frames,
@@ -223,6 +228,7 @@ impl Tracker {
             play,
             playback: playback.clone(),
             probe: VoiceProbe::at(bank, source.index()),
+            bus: BusId::MASTER,
             begun: false,
             over: false,
             paused_at: None,
@@ -303,6 +309,13 @@ impl Open {
             }
         }
     }
+}
+
+/// The names from below the master down to `bus`, if there are any.
+fn bus_path(scene: &Scene, bus: BusId) -> Option<String> {
+    let bus = &scene.buses.node(bus).settings;
+    let (above, name) = (bus_path(scene, bus.parent?), printable(&bus.name));
+    Some(above.map_or(name.clone(), |above| printable(&format!("{above}/{name}"))))
 }
 
 /// Whether a stream is only being played once more.

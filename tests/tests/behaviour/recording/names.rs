@@ -61,6 +61,27 @@ fn each_play_of_a_source_has_the_names_of_its_own_time() {
 }
 
 #[test]
+fn a_play_has_the_bus_that_it_was_last_on_also_in_a_history() {
+    let mut rig = Rig::default();
+    let (game, note) = (rig.device.master().child("game").unwrap(), rig.note(500.0));
+    let (shots, history) =
+        (game.child("<shots>").unwrap(), rig.device.keep_history(time_of(1_000)));
+    let play = |bus| rig.context.source().buffer(&note).looping(true).bus(bus).play().unwrap();
+    let sources = [&shots, &shots, &game].map(play);
+    rig.render(3_000);
+    sources[1].set_bus(&game).and(sources[2].set_bus(&rig.device.master())).unwrap();
+    rig.render(100);
+
+    let mut bytes = Vec::new();
+    history.unwrap().save_to(&mut bytes).unwrap();
+    let report = Inspection::from_bytes(bytes).unwrap();
+    let buses: Vec<_> = report.plays().iter().map(|play| play.bus.as_deref()).collect();
+    assert_eq!(buses, [Some("game/<shots>"), Some("game"), None]);
+    assert!(report.to_string().contains(r#"on bus "game/<shots>""#), "{report}");
+    assert!(report.to_svg().contains(" on game/&lt;shots&gt;, unfinished<"));
+}
+
+#[test]
 fn markers_have_their_frames_and_all_text_stays_text() {
     const TEXT: &str = "<b>&\x1b[2J\n門";
     let mut rig = Rig::default();
