@@ -34,8 +34,8 @@ bench-scenes: library
 	"$(RELEASE)/scenes" "$(abspath $(RELEASE))/libopenal.so" "$(PEER)"
 
 bench: bench-scenes
-	$(CARGO) bench bench-scenes --locked -p aloud-benches --bench versus -- "$(abspath $(RELEASE))/libopenal.so" "$(PEER)"
-	$(CARGO) bench bench-scenes --locked -p aloud-benches --bench memory --bench mixing
+	$(CARGO) bench --locked -p aloud-benches --bench versus -- "$(abspath $(RELEASE))/libopenal.so" "$(PEER)"
+	$(CARGO) bench --locked -p aloud-benches --bench memory --bench mixing
 
 build-packages:
 	@scripts/need libasound2-dev pkg-config
