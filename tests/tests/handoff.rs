@@ -8,6 +8,10 @@ mod id {
     pub const BANK_SIZE: usize = 2;
 }
 
+mod platform {
+    pub const HAS_THREADS: bool = true;
+}
+
 mod position {
     #[derive(Clone, Copy, Debug, PartialEq)]
     pub struct Position {

@@ -4,7 +4,7 @@ use std::{fmt, ops::Range, sync::Arc};
 
 use aloud_core::{
     BufferId, BufferInfo, BufferState, Encoding, Error, Format, Result,
-    raw::{BufferSetting, Content, RenderCell, Spec, contain, spawn},
+    raw::{BufferSetting, Content, RenderCell, Spec, contain, drop_later},
 };
 
 use crate::Device;
@@ -55,13 +55,13 @@ impl Drop for Named {
 }
 
 /// An application's closure. The actors let go of it under their lock, which a handle in it would
-/// wait for, so it is dropped on a thread of its own.
+/// wait for, so it is dropped later.
 struct Supply<F: Send + 'static>(Option<F>);
 
 impl<F: Send + 'static> Drop for Supply<F> {
     fn drop(&mut self) {
         if let Some(closure) = self.0.take().filter(|_| std::mem::needs_drop::<F>()) {
-            let _ = spawn("aloud-drop", move || drop(closure));
+            drop_later(closure);
         }
     }
 }

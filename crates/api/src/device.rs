@@ -239,6 +239,8 @@ impl Device {
 
     /// Calls `handler` with each event, on a thread of its own. It may call into aloud. A panic in
     /// it becomes a [fault](Self::take_fault), and it is called again for the next event.
+    ///
+    /// On the web it is called between blocks, on the one thread.
     pub fn on_event(&self, handler: impl FnMut(Event) + Send + 'static) -> Result<Subscription> {
         self.engine().subscribe(handler)
     }

@@ -7,18 +7,25 @@ use std::{
     time::Duration,
 };
 
-#[cfg(feature = "cpal")]
+#[cfg(system_devices)]
 use aloud_backend_common::{DeviceBackend, DeviceLister, Direction, HostList, Hosts};
-#[cfg(feature = "cpal")]
+#[cfg(system_devices)]
 use aloud_backend_cpal::{CpalHost, SystemHosts};
 use aloud_backend_null::{CaptureBackend, NullBackend};
+#[cfg(web_audio)]
+use aloud_backend_web::WebBackend;
 use aloud_core::{
     Backend, Error, Format, Hrtf, Layout, Result,
-    raw::{Engine, Isa, MixSetting},
+    raw::{Engine, IS_WEB, Isa, MixSetting},
 };
 
 /// A variable's value. An empty one counts as unset.
+#[inline(always)]
 fn variable(name: &str) -> Option<OsString> {
+    // This keeps what only the variables lead to, such as the SOFA reader, out of a wasm module.
+    if IS_WEB {
+        return None;
+    }
     env::var_os(name).filter(|value| !value.is_empty())
 }
 
@@ -149,8 +156,10 @@ pub fn output_backend(name: Option<&str>, layout: Option<Layout>) -> Result<Box<
 /// The names that [`output_backend`] takes, the default output's first.
 pub fn output_names() -> Result<Vec<String>> {
     match virtual_output(None)? {
-        #[cfg(feature = "cpal")]
+        #[cfg(system_devices)]
         None => Ok(DeviceLister::new(hosts()?, Direction::Output).names()),
+        #[cfg(web_audio)]
+        None => Ok(vec![WebBackend::new().name()]),
         backend => Ok(backend.iter().map(|backend| backend.name()).collect()),
     }
 }
@@ -161,17 +170,17 @@ pub(crate) fn has_virtual_devices() -> Result<bool> {
 }
 
 /// The sound systems that real devices are reached through.
-#[cfg(feature = "cpal")]
+#[cfg(system_devices)]
 pub(crate) fn hosts() -> Result<Hosts> {
     Ok(if is_cpal_only()? { CpalHost::HOSTS } else { SystemHosts::HOSTS })
 }
 
-#[cfg(feature = "cpal")]
+#[cfg(system_devices)]
 fn is_cpal_only() -> Result<bool> {
     Ok(backend_name()? == Some("cpal-only"))
 }
 
-#[cfg(feature = "cpal")]
+#[cfg(system_devices)]
 fn real_output(name: Option<&str>, layout: Option<Layout>) -> Result<Box<dyn Backend>> {
     if is_cpal_only()? {
         output_on::<CpalHost>(name, layout)
@@ -180,7 +189,7 @@ fn real_output(name: Option<&str>, layout: Option<Layout>) -> Result<Box<dyn Bac
     }
 }
 
-#[cfg(feature = "cpal")]
+#[cfg(system_devices)]
 fn output_on<H: HostList>(name: Option<&str>, layout: Option<Layout>) -> Result<Box<dyn Backend>> {
     let mut backend = name.map_or_else(DeviceBackend::<H>::default_output, DeviceBackend::named);
     let millis = |text: &str| text.parse().ok().filter(|millis| (2..=1000).contains(millis));
@@ -194,10 +203,25 @@ fn output_on<H: HostList>(name: Option<&str>, layout: Option<Layout>) -> Result<
     Ok(Box::new(backend))
 }
 
-#[cfg(not(feature = "cpal"))]
-pub(crate) const NO_CPAL: &str = "aloud was built without its cpal feature";
+#[cfg(web_audio)]
+fn real_output(name: Option<&str>, layout: Option<Layout>) -> Result<Box<dyn Backend>> {
+    let backend = WebBackend::new().with_layout(layout.unwrap_or(Layout::Stereo));
+    match name.filter(|name| !backend.name().eq_ignore_ascii_case(name)) {
+        Some(name) => {
+            Err(Error::backend(name, format!("a page has only the output {:?}", backend.name())))
+        }
+        None => Ok(Box::new(backend)),
+    }
+}
 
-#[cfg(not(feature = "cpal"))]
+/// Why the system's devices cannot be listed or opened.
+#[cfg(not(system_devices))]
+pub(crate) const NO_DEVICES: &str = match IS_WEB {
+    true => "on the web aloud has no inputs, and only the one output of its web feature",
+    false => "aloud was built without its cpal feature",
+};
+
+#[cfg(not(any(system_devices, web_audio)))]
 fn real_output(name: Option<&str>, _: Option<Layout>) -> Result<Box<dyn Backend>> {
-    Err(Error::backend(name.unwrap_or("the default output"), NO_CPAL))
+    Err(Error::backend(name.unwrap_or("the default output"), NO_DEVICES))
 }

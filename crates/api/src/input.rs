@@ -2,7 +2,7 @@
 
 mod buffer;
 mod device;
-#[cfg(feature = "cpal")]
+#[cfg(system_devices)]
 mod resample;
 
 use std::{fmt, sync::Arc, thread, time::Duration};

@@ -26,6 +26,7 @@
 //! | Feature | Default | Adds |
 //! |---|---|---|
 //! | `cpal` | yes | Real output and input devices. On Linux it needs the ALSA headers |
+//! | `web` | yes | The output on `wasm32-unknown-unknown`, through Web Audio. Nothing elsewhere |
 //! | `decode` | yes | WAV, AIFF, FLAC, Ogg Vorbis, Opus and MP3 files |
 //! | `rodio` | yes | `Sound::from_source`, for any rodio `Source` |
 //! | `serde` | no | `Serialize` and `Deserialize` for sound definitions, filters and effects |
@@ -42,7 +43,7 @@ mod input;
 mod jitter_buffer;
 mod listener;
 mod recording;
-#[cfg(any(feature = "cpal", feature = "rodio"))]
+#[cfg(any(system_devices, feature = "rodio"))]
 mod remix;
 mod slot;
 #[cfg(feature = "rodio")]
@@ -96,9 +97,11 @@ pub mod replay {
 
 /// The backends that come with aloud, and what it takes to write another.
 pub mod backend {
-    #[cfg(feature = "cpal")]
+    #[cfg(system_devices)]
     pub use aloud_backend_cpal::CpalBackend;
     pub use aloud_backend_null::{CaptureBackend, NullBackend, Stepper, Tape};
+    #[cfg(web_audio)]
+    pub use aloud_backend_web::WebBackend;
     pub use aloud_core::{Backend, BackendError, Monitor, Pacing, Recovery, Renderer};
 }
 

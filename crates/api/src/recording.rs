@@ -15,7 +15,8 @@ use crate::Device;
 
 impl Device {
     /// As [`record`](Self::record), to anything else. Another thread writes and flushes as the sound
-    /// goes, and has dropped `writer` when [`stop_recording`](Self::stop_recording) returns.
+    /// goes, and has dropped `writer` when [`stop_recording`](Self::stop_recording) returns. On
+    /// the web it is written between blocks.
     pub fn record_to(&self, writer: impl Write + Send + 'static) -> Result<()> {
         aloud_record::record_to(self.engine(), writer)
     }

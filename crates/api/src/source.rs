@@ -134,11 +134,14 @@ impl Source {
 
     /// Blocks until the source is no longer playing and its last frame has been heard.
     ///
-    /// On a stepped backend, where waiting would make no time pass, this returns at once.
+    /// On a stepped backend and on the web, where waiting would make no time pass, this returns at
+    /// once.
     pub fn wait(&self) {
         let engine = self.context.engine();
         while engine.wait_for_source(self.context.id(), self.id, Duration::from_millis(100)) {}
-        std::thread::sleep(engine.stats().latency);
+        if aloud_core::raw::HAS_THREADS {
+            std::thread::sleep(engine.stats().latency);
+        }
     }
 
     /// Repeats the sound, or the whole queue, until this is turned off.

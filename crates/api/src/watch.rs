@@ -61,12 +61,16 @@ impl Drop for DeviceWatch {
 /// the default. It may call into aloud, and after a panic it is called again for the next event.
 ///
 /// A change is noticed within 0.2 s under a sound server, and within a second elsewhere. Nothing
-/// ever changes where `ALOUD_BACKEND` replaces the sound card.
+/// ever changes where `ALOUD_BACKEND` replaces the sound card. On the web this is an error.
 pub fn watch_devices(handler: impl FnMut(DeviceEvent) + Send + 'static) -> Result<DeviceWatch> {
     let owner = Arc::new(());
     let thread = match has_virtual_devices()? {
-        #[cfg(feature = "cpal")]
+        #[cfg(system_devices)]
         false => Some(poll::start(Arc::downgrade(&owner), handler)?),
+        #[cfg(not(system_devices))]
+        false if aloud_core::raw::IS_WEB => {
+            return Err(aloud_core::Error::backend("the devices", crate::environment::NO_DEVICES));
+        }
         _ => {
             drop(handler);
             None
@@ -75,7 +79,7 @@ pub fn watch_devices(handler: impl FnMut(DeviceEvent) + Send + 'static) -> Resul
     Ok(DeviceWatch { owner: Some(owner), thread })
 }
 
-#[cfg(feature = "cpal")]
+#[cfg(system_devices)]
 mod poll {
     use std::{sync::Weak, thread};
 

@@ -4,7 +4,7 @@ use std::{fmt, sync::Arc, time::Duration};
 
 use aloud_core::{
     BackendError, Error, Format, Pacing, Renderer, Result,
-    raw::{Pacer, Worker, join, spawn},
+    raw::{HAS_THREADS, Pacer, Worker, join, spawn},
 };
 use parking_lot::Mutex;
 use rtrb::RingBuffer;
@@ -83,7 +83,8 @@ impl Transport {
     pub fn stop(&mut self) {
         self.pacer = None;
         join(self.writer.take());
-        if let Some(stepped) = &self.stepped {
+        // With one thread, the lock is held only when an event handler calls from within a render.
+        if let Some(stepped) = self.stepped.as_ref().filter(|it| HAS_THREADS || !it.is_locked()) {
             *stepped.lock() = None;
         }
     }

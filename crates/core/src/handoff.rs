@@ -8,6 +8,7 @@ use std::{
 use crate::{
     atomic::{AtomicBool, AtomicCell, AtomicU32, AtomicU64, fence, snooze},
     id::BANK_SIZE,
+    platform::HAS_THREADS,
     position::Position,
 };
 
@@ -202,7 +203,8 @@ impl BlockFence {
     fn wait(&self, timeout: Duration) -> u64 {
         fence(SeqCst);
         let seen = self.0.load(Acquire);
-        if seen % 2 == 1 {
+        // With one thread, a block that is under way is the caller's own.
+        if seen % 2 == 1 && HAS_THREADS {
             let start = Instant::now();
             while self.0.load(Acquire) == seen && start.elapsed() < timeout {
                 snooze(start.elapsed());

@@ -13,6 +13,7 @@ mod hrtf;
 mod id;
 pub mod limits;
 mod model;
+mod platform;
 mod position;
 #[doc(hidden)]
 mod render;
@@ -64,7 +65,8 @@ pub mod raw {
         model::source::{
             AuxSend, Command, Extras, Faded, Offset, Params, Position, SourceSetting, SourceView,
         },
-        worker::{Process, Worker, join, spawn},
+        platform::{HAS_THREADS, IS_WEB, Stopwatch},
+        worker::{Process, Worker, drop_later, join, spawn},
     };
 
     /// What `aloud-record` needs to watch a device's renderer, and to drive one of its own.

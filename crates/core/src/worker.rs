@@ -1,8 +1,16 @@
 //! The threads that aloud starts.
 
-use std::thread::{self, JoinHandle, Thread};
+use std::{
+    cell::RefCell,
+    thread::{self, JoinHandle, Thread},
+};
 
-use crate::{Error, Result};
+use crate::{Error, Result, platform::HAS_THREADS};
+
+thread_local! {
+    /// What [`drop_later`] keeps where there are no threads.
+    static UNDROPPED: RefCell<Vec<Box<dyn Send>>> = const { RefCell::new(Vec::new()) };
+}
 
 /// A process, to tell it from its forked children. They have its memory but none of its threads.
 #[derive(Clone, Copy, Debug)]
@@ -55,5 +63,21 @@ pub fn join(worker: Option<Worker>) {
     } else if handle.thread().id() != thread::current().id() {
         handle.thread().unpark();
         let _ = handle.join();
+    }
+}
+
+/// Drops `value` where no lock of the caller's is held: on a thread of its own, or else after the
+/// next block.
+pub fn drop_later(value: impl Send + 'static) {
+    match HAS_THREADS {
+        true => drop(spawn("aloud-drop", move || drop(value))),
+        false => UNDROPPED.with_borrow_mut(|values| values.push(Box::new(value))),
+    }
+}
+
+/// The step that drops what [`drop_later`] has kept.
+pub(crate) fn drop_kept() {
+    if !HAS_THREADS {
+        drop(UNDROPPED.take());
     }
 }

@@ -21,6 +21,7 @@ impl Isa {
     /// Every set that this processor has, slowest first.
     pub fn available() -> Vec<Self> {
         let vector = |name, level| Self { name, level: Some(level) };
+        #[cfg_attr(target_arch = "wasm32", expect(unused_mut))]
         let mut sets = vec![Self::SCALAR, vector("baseline", Level::baseline())];
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
         {
@@ -60,6 +61,21 @@ impl Isa {
         self.level
     }
 }
+
+/// WebAssembly cannot choose at run time: a module has vector instructions or it has not. Without
+/// them the same loops run lane by lane, which spares the reference code's emulated FMA.
+#[cfg(target_arch = "wasm32")]
+pub(crate) fn as_wasm(level: Level) -> Option<Wasm> {
+    cfg_select! {
+        target_feature = "simd128" => level.as_wasm_simd128(),
+        _ => level.is_fallback().then(Wasm::new),
+    }
+}
+
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+pub(crate) type Wasm = fearless_simd::WasmSimd128;
+#[cfg(all(target_arch = "wasm32", not(target_feature = "simd128")))]
+pub(crate) type Wasm = fearless_simd::Fallback;
 
 #[cfg(test)]
 mod tests {

@@ -1,26 +1,28 @@
-//! One recording or history under way, and the thread that writes or keeps it.
+//! One recording or history under way, and the steps that write or keep it: on a thread of its own,
+//! or on the web after each block.
 
 mod events;
 mod output;
 
 use std::{
-    io::Write,
+    io::{self, Write},
+    ops::ControlFlow,
     path::{Path, PathBuf},
     sync::{
         Arc, OnceLock,
         atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::*},
     },
     thread::{self, Thread},
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use aloud_core::{
     Error, Result,
     raw::internal::{Recording, RecordingHost},
-    raw::{Engine, contain, spawn},
+    raw::{Engine, HAS_THREADS, Stopwatch, contain, spawn},
 };
-use output::Output;
 pub(crate) use output::create;
+use output::{Output, Writer};
 use parking_lot::{Condvar, Mutex};
 
 use super::{
@@ -55,7 +57,7 @@ type Notify = Box<dyn Fn(Notice) + Send>;
 
 /// Where the records go.
 enum Target {
-    Output(Output),
+    Output(Writer),
     /// They stay in memory for this long.
     History(Duration),
 }
@@ -72,12 +74,14 @@ pub(crate) struct Recorder {
     overrun: AtomicBool,
     /// When the writer last made progress: in milliseconds since `began`, and in frames rendered.
     last_progress: [AtomicU64; 2],
-    began: Instant,
+    began: Stopwatch,
     /// Empty once the writer has ended.
     state: Mutex<Option<WriterState>>,
     /// Signalled when the writer has taken the queue, or ended.
     taken: Condvar,
     writer: OnceLock<Thread>,
+    /// What that thread would own, where there are no threads.
+    polled: Mutex<Option<Target>>,
     notify: Mutex<Option<Notify>>,
     failure: OnceLock<Error>,
 }
@@ -117,7 +121,7 @@ fn record_with(
         if let Some(other) = host.recording_to {
             return Err(Cause::Twice(other).at(path));
         }
-        let target = Target::Output(open().map_err(|cause| cause.at(path))?);
+        let target = Target::Output(Writer::new(open().map_err(|cause| cause.at(path))?));
         let (recorder, observer) = Recorder::start(path, host, target, notify)?;
         Ok((recorder, Box::new(observer)))
     })
@@ -145,9 +149,9 @@ impl Recording for Recorder {
     fn finish(&self) -> Result<()> {
         self.over.store(true, Release);
         self.wake();
-        let (mut state, asked) = (self.state.lock(), Instant::now());
+        let (mut state, asked) = (self.state.lock(), Stopwatch::start());
         let own_thread = self.writer.get().is_some_and(|it| it.id() == thread::current().id());
-        while state.is_some() && !own_thread {
+        while state.is_some() && !own_thread && HAS_THREADS {
             if !self.stepped.load(Relaxed) && self.idle().min(asked.elapsed()) > STALL_TIMEOUT {
                 self.overrun();
                 break;
@@ -160,6 +164,9 @@ impl Recording for Recorder {
     }
 
     fn poll(&self) {
+        if !HAS_THREADS {
+            self.step_polled();
+        }
         if self.overrun.load(Relaxed) {
             let cause = if self.is_history { Cause::HistoryTooSlow } else { Cause::TooSlow };
             self.fail(cause.at(&self.path));
@@ -213,7 +220,7 @@ impl Recorder {
             over: false.into(),
             overrun: false.into(),
             last_progress: Default::default(),
-            began: Instant::now(),
+            began: Stopwatch::start(),
             state: Mutex::new(Some(WriterState {
                 receiver,
                 differ,
@@ -223,12 +230,17 @@ impl Recorder {
             })),
             taken: Condvar::new(),
             writer: OnceLock::new(),
+            polled: Mutex::default(),
             notify: Mutex::new(Some(notify)),
             failure: OnceLock::new(),
         });
-        let shared = recorder.clone();
-        let writer = spawn("aloud-record", move || shared.run(target))?;
-        recorder.writer.get_or_init(|| writer.thread().clone());
+        if HAS_THREADS {
+            let shared = recorder.clone();
+            let writer = spawn("aloud-record", move || shared.run(target))?;
+            recorder.writer.get_or_init(|| writer.thread().clone());
+        } else {
+            *recorder.polled.lock() = Some(target);
+        }
         Ok((recorder.clone(), Observer::new(recorder, sender, rooms)))
     }
 
@@ -237,6 +249,9 @@ impl Recorder {
         let mut guard = self.state.lock();
         let Some(state) = &mut *guard else { return };
         self.encode_events(state);
+        if !HAS_THREADS {
+            return;
+        }
         if state.differ.out().size() > BATCH {
             self.wake();
         }
@@ -285,24 +300,48 @@ impl Recorder {
         }
     }
 
-    /// Empties a history's rings until it is over.
-    fn keep(&self) {
-        while !self.is_over() {
-            self.catch_up();
-            self.note_progress();
-            thread::park_timeout(WRITE_EVERY);
-        }
-    }
-
-    fn run(&self, target: Target) {
-        let work = || match target {
-            Target::Output(output) => self.write(output),
+    /// Writes what there is, or empties a history's rings. Breaks once the recording is over.
+    fn step(&self, target: &mut Target) -> ControlFlow<io::Result<()>> {
+        let is_last = self.is_over();
+        let result = match target {
+            Target::Output(writer) => self.write(writer, is_last),
+            Target::History(_) if is_last => Ok(()),
             Target::History(_) => {
-                self.keep();
+                self.catch_up();
+                self.note_progress();
                 Ok(())
             }
         };
-        match contain("the recorder", work) {
+        match is_last || result.is_err() {
+            true => ControlFlow::Break(result),
+            false => ControlFlow::Continue(()),
+        }
+    }
+
+    fn run(&self, mut target: Target) {
+        self.end(contain("the recorder", move || {
+            loop {
+                match self.step(&mut target) {
+                    ControlFlow::Break(result) => return result,
+                    ControlFlow::Continue(()) => thread::park_timeout(WRITE_EVERY),
+                }
+            }
+        }));
+    }
+
+    /// Does nothing when a writer's own call into aloud leads here.
+    fn step_polled(&self) {
+        if let Some(mut polled) = self.polled.try_lock()
+            && let Some(target) = &mut *polled
+            && let ControlFlow::Break(result) = self.step(target)
+        {
+            *polled = None;
+            self.end(Ok(result));
+        }
+    }
+
+    fn end(&self, outcome: Result<io::Result<()>>) {
+        match outcome {
             Ok(Ok(())) => self.poll(),
             Ok(Err(error)) => self.fail(Cause::Write(error).at(&self.path)),
             Err(panic) => self.fail(panic),

@@ -4,7 +4,7 @@ use std::{collections::VecDeque, time::Instant};
 
 use aloud_core::Format;
 
-#[cfg(feature = "cpal")]
+#[cfg(system_devices)]
 use super::resample::Converter;
 
 /// Where new frames come from.
@@ -12,13 +12,13 @@ pub(super) enum FrameSource {
     /// Silence, as time passes.
     Clock { since: Instant, done: u64 },
     /// The audio thread.
-    #[cfg(feature = "cpal")]
+    #[cfg(system_devices)]
     Ring { format: Format, ring: rtrb::Consumer<f32>, converter: Option<Converter> },
 }
 
 impl FrameSource {
     /// A source with room for two seconds, and the end that fills it.
-    #[cfg(feature = "cpal")]
+    #[cfg(system_devices)]
     pub fn ring(format: Format) -> (rtrb::Producer<f32>, Self) {
         let (producer, ring) = rtrb::RingBuffer::new(2 * format.rate as usize * format.channels());
         (producer, Self::Ring { format, ring, converter: None })
@@ -57,7 +57,7 @@ impl CaptureBuffer {
                 let new = (due - std::mem::replace(done, due)) as usize * self.format.channels();
                 self.samples.resize(self.samples.len().saturating_add(new).min(self.capacity), 0.0);
             }
-            #[cfg(feature = "cpal")]
+            #[cfg(system_devices)]
             Some(FrameSource::Ring { format, ring, converter }) => {
                 let converter =
                     converter.get_or_insert_with(|| Converter::new(*format, self.format));
@@ -86,7 +86,7 @@ impl CaptureBuffer {
     }
 }
 
-#[cfg(all(test, feature = "cpal"))]
+#[cfg(all(test, system_devices))]
 mod tests {
     use super::*;
 

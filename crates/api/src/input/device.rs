@@ -1,23 +1,23 @@
 //! Where an input's sound comes from: real hardware, or the clock.
 
-#[cfg(feature = "cpal")]
+#[cfg(system_devices)]
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
-#[cfg(feature = "cpal")]
+#[cfg(system_devices)]
 use aloud_backend_common::{DeviceLister, DeviceRequest, Direction, Stream, Transfer};
 use aloud_core::{Error, Result};
 
 use super::buffer::FrameSource;
 use crate::environment::has_virtual_devices;
-#[cfg(feature = "cpal")]
+#[cfg(system_devices)]
 use crate::environment::hosts;
 
 const SILENT: &str = "No input";
 
 pub(super) enum InputDevice {
     Silent,
-    #[cfg(feature = "cpal")]
+    #[cfg(system_devices)]
     Real {
         request: Box<DeviceRequest>,
         running: Option<(Stream, Arc<OnceLock<String>>)>,
@@ -28,9 +28,9 @@ pub(super) fn names() -> Result<Vec<String>> {
     if has_virtual_devices()? {
         return Ok(vec![SILENT.to_owned()]);
     }
-    #[cfg(feature = "cpal")]
+    #[cfg(system_devices)]
     return Ok(DeviceLister::new(hosts()?, Direction::Input).names());
-    #[cfg(not(feature = "cpal"))]
+    #[cfg(not(system_devices))]
     Ok(Vec::new())
 }
 
@@ -47,16 +47,16 @@ impl InputDevice {
         }
     }
 
-    #[cfg(feature = "cpal")]
+    #[cfg(system_devices)]
     fn real(name: Option<&str>) -> Result<(Self, String)> {
         let mut request = Box::new(DeviceRequest::new(hosts()?, Direction::Input, name));
         let device = request.find().map_err(|cause| Error::backend(&request, cause))?;
         Ok((Self::Real { request, running: None }, device.name))
     }
 
-    #[cfg(not(feature = "cpal"))]
+    #[cfg(not(system_devices))]
     fn real(name: Option<&str>) -> Result<(Self, String)> {
-        Err(Error::backend(name.unwrap_or("the default input"), crate::environment::NO_CPAL))
+        Err(Error::backend(name.unwrap_or("the default input"), crate::environment::NO_DEVICES))
     }
 
     /// Begins to record, and tells from what.
@@ -65,7 +65,7 @@ impl InputDevice {
             Self::Silent => {
                 Ok((SILENT.to_owned(), FrameSource::Clock { since: Instant::now(), done: 0 }))
             }
-            #[cfg(feature = "cpal")]
+            #[cfg(system_devices)]
             Self::Real { request, running } => {
                 let mut stream =
                     Stream::open(request).map_err(|cause| Error::backend(&request, cause))?;
@@ -86,7 +86,7 @@ impl InputDevice {
     }
 
     pub fn stop(&mut self) {
-        #[cfg(feature = "cpal")]
+        #[cfg(system_devices)]
         if let Self::Real { running, .. } = self {
             *running = None;
         }
@@ -96,7 +96,7 @@ impl InputDevice {
     pub fn loss(&self) -> Option<String> {
         match self {
             Self::Silent => None,
-            #[cfg(feature = "cpal")]
+            #[cfg(system_devices)]
             Self::Real { running, .. } => running.as_ref()?.1.get().cloned(),
         }
     }
@@ -104,7 +104,7 @@ impl InputDevice {
     pub fn is_default(&self) -> bool {
         match self {
             Self::Silent => true,
-            #[cfg(feature = "cpal")]
+            #[cfg(system_devices)]
             Self::Real { request, .. } => request.is_default(),
         }
     }

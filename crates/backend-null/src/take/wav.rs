@@ -101,7 +101,8 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
         return fs::write(path, bytes);
     }
     let number = TEMPORARY_FILES.fetch_add(1, Ordering::Relaxed);
-    let temporary = path.with_file_name(format!(".aloud-{}-{number}.part", process::id()));
+    let process = if aloud_core::raw::IS_WEB { 0 } else { process::id() };
+    let temporary = path.with_file_name(format!(".aloud-{process}-{number}.part"));
     let result = File::create(&temporary)
         .and_then(|mut file| file.write_all(bytes).and_then(|()| file.sync_all()))
         .and_then(|()| fs::rename(&temporary, path));

@@ -5,13 +5,17 @@ use std::{
     fmt,
     sync::{Arc, Weak, atomic::Ordering::*},
     thread::{self, Thread},
-    time::{Duration, Instant},
+    time::Duration,
 };
 
-use super::{OutputSession, Pacing, RenderShared};
-use crate::Format;
+use super::{OutputSession, RenderShared};
+use crate::{
+    Format,
+    platform::{HAS_CLOCK, HAS_THREADS, Stopwatch},
+};
 
-/// The control work that a stepped backend does for itself, as it renders.
+/// The control work that a stepped backend does for itself as it renders, and so does any backend
+/// where there are no threads.
 pub(crate) trait ControlSteps: Send + Sync {
     fn before_block(&self);
     fn after_block(&self);
@@ -25,9 +29,6 @@ pub struct Renderer {
 }
 
 impl Renderer {
-    /// The mixer's load is averaged over about this long.
-    const LOAD_SECONDS: f32 = 0.25;
-
     pub(crate) fn new(
         shared: Arc<RenderShared>,
         session: Arc<OutputSession>,
@@ -55,33 +56,36 @@ impl Renderer {
     /// Fills `out` with any number of interleaved frames, with full scale at 1. The samples do not
     /// depend on how many are asked for at a time.
     ///
-    /// On a [real-time](Pacing::RealTime) backend this never locks, waits, allocates, frees or
-    /// logs. It gives silence while the device is paused, and once the device is closed or has
+    /// On a [real-time](super::Pacing::RealTime) backend this never locks, waits, allocates, frees
+    /// or logs. It gives silence while the device is paused, and once the device is closed or has
     /// another backend.
+    ///
+    /// The web has no other thread, so there this also takes in the calls made so far, decodes
+    /// streams and calls event handlers, even if `out` is empty.
     pub fn render(&mut self, out: &mut [f32]) {
         let Monitor { shared, session } = &self.monitor;
-        let (began, frames) = (Instant::now(), out.len() / session.format.channels());
-        let stepped = if session.pacing == Pacing::Stepped { self.control.upgrade() } else { None };
-        if let Some(control) = stepped.as_ref().filter(|_| session.loss.get().is_some()) {
+        let (began, frames) = (Stopwatch::start(), out.len() / session.format.channels());
+        let controls = session.renders_inline().then(|| self.control.upgrade()).flatten();
+        if let Some(control) = controls.as_ref().filter(|_| session.loss.get().is_some()) {
             control.after_loss();
         }
         let (mut done, whole) = (0, frames * session.format.channels());
         while done < whole {
-            stepped.iter().for_each(|control| control.before_block());
+            controls.iter().for_each(|control| control.before_block());
             let Some(samples) = shared.render_block(session, &mut out[done..whole]) else { break };
             done += samples;
-            stepped.iter().for_each(|control| control.after_block());
+            controls.iter().for_each(|control| control.after_block());
         }
         out[done..].fill(0.0);
         if done < whole {
             shared.note_silence(session, (whole - done) / session.format.channels());
         }
-        if done > 0 {
-            let seconds = frames as f32 / session.format.rate as f32;
-            let (old, new) = (f32::from_bits(shared.load.load(Relaxed)), began.elapsed());
-            let weight = (seconds / Self::LOAD_SECONDS).min(1.0);
-            let load = old + (new.as_secs_f32() / seconds - old) * weight;
-            shared.load.store(load.to_bits(), Relaxed);
+        if let Some(control) = controls.filter(|_| done == 0 && !HAS_THREADS) {
+            control.before_block();
+            control.after_block();
+        }
+        if done > 0 && HAS_CLOCK {
+            self.monitor.report_render_time(frames, began.elapsed());
         }
     }
 }
@@ -103,6 +107,9 @@ pub struct Monitor {
 }
 
 impl Monitor {
+    /// The mixer's load is averaged over about this long.
+    const LOAD_SECONDS: f32 = 0.25;
+
     /// Reports that the output is gone, or is no longer the right one. The device then stops the
     /// backend and follows its [`Recovery`](super::Recovery). Only the first report counts.
     pub fn report_loss(&self, cause: impl Into<Cow<'static, str>>) {
@@ -127,6 +134,16 @@ impl Monitor {
     #[doc(hidden)]
     pub fn wake_on_resume(&self, thread: Thread) {
         self.session.sleeper.get_or_init(|| thread);
+    }
+
+    /// Reports how long some frames took to render. The renderer does so itself, except on the web.
+    #[doc(hidden)]
+    pub fn report_render_time(&self, frames: usize, time: Duration) {
+        let seconds = frames as f32 / self.session.format.rate as f32;
+        let old = f32::from_bits(self.shared.load.load(Relaxed));
+        let weight = (seconds / Self::LOAD_SECONDS).min(1.0);
+        let load = old + (time.as_secs_f32() / seconds - old) * weight;
+        self.shared.load.store(load.to_bits(), Relaxed);
     }
 
     /// Reports that the output ran dry once.

@@ -17,6 +17,7 @@ use crate::{
     Format,
     handoff::{BlockFence, Latest, NotificationFlag, RenderCell},
     model::event::EventBus,
+    platform::HAS_THREADS,
     render::{Mixer, ObserverStart, scene::Scene},
 };
 
@@ -152,10 +153,15 @@ impl OutputSession {
         Arc::new(Self { token, format, pacing, latency_nanos, silence, loss, losing, sleeper })
     }
 
+    /// Whether the application's own thread renders, which may lock, allocate and do control work.
+    pub fn renders_inline(&self) -> bool {
+        self.pacing == Pacing::Stepped || !HAS_THREADS
+    }
+
     /// Tells the mixer's observer whose turn it is, and of the silence that it has given meanwhile.
     pub fn update_observer(&self, mixer: &mut Mixer) {
         let Some(observer) = mixer.observer() else { return };
-        observer.set_may_wait(self.pacing == Pacing::Stepped);
+        observer.set_may_wait(self.renders_inline());
         if self.silence.load(Relaxed) > 0 {
             observer.silence(self.silence.swap(0, Relaxed), self.format);
         }

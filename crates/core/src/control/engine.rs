@@ -43,7 +43,8 @@ use super::{
 use crate::{
     Error, Event, Events, Result, Subscription,
     backend::{PacedRenderer, RenderShared},
-    worker::Process,
+    platform::HAS_THREADS,
+    worker::{Process, drop_kept},
 };
 
 /// A device. It makes no sound until it has a backend, and must be [closed](Self::close).
@@ -72,7 +73,7 @@ pub struct Engine {
 impl Engine {
     /// A device whose kernels use `isa`.
     pub fn new(isa: Isa) -> Arc<Self> {
-        Self::with_driver(isa, Driver::threads())
+        Self::with_driver(isa, if HAS_THREADS { Driver::threads() } else { Driver::host() })
     }
 
     /// A device that starts no thread. Unless its backend is stepped and is never lost, the host
@@ -122,6 +123,7 @@ impl Engine {
         let buffers = std::mem::replace(&mut *self.buffers.lock(), no_buffers);
         drop(buffers);
         self.shared.event_bus.close();
+        drop_kept();
     }
 
     /// Whether [`close`](Self::close) was called.

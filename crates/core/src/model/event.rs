@@ -14,6 +14,7 @@ use parking_lot::Mutex;
 use crate::{
     ContextId, Error, Result, SourceId, SourceState,
     error::contain,
+    platform::HAS_THREADS,
     worker::{Worker, join, spawn},
 };
 
@@ -230,8 +231,12 @@ pub struct Events {
 
 impl Events {
     /// Waits for the next event. Gives `None` after `timeout`, or once the device is closed.
+    /// On the web, where nothing can happen meanwhile, it does not wait.
     pub fn wait(&self, timeout: Duration) -> Option<Event> {
-        self.receiver.recv_timeout(timeout).ok()
+        match HAS_THREADS {
+            true => self.receiver.recv_timeout(timeout).ok(),
+            false => self.receiver.try_recv().ok(),
+        }
     }
 }
 

@@ -49,6 +49,10 @@ pub fn resample_mix_group(isa: Isa, voices: &[SteadyVoice; GROUP], out: [&mut [f
     if let Some(simd) = level.as_neon() {
         return group.mix::<_, Blocks>(simd);
     }
+    #[cfg(target_arch = "wasm32")]
+    if let Some(simd) = crate::isa::as_wasm(level).filter(|_| cfg!(target_feature = "simd128")) {
+        return group.mix::<_, Blocks>(simd);
+    }
     false
 }
 

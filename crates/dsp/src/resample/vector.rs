@@ -54,6 +54,13 @@ fn choose(isa: Isa, read: &Read, sink: &mut impl Sink) {
         attempt!(level.as_neon(), Blocks, I16);
         attempt!(level.as_neon(), Rows, I16 | F32);
     }
+    #[cfg(target_arch = "wasm32")]
+    {
+        if cfg!(target_feature = "simd128") {
+            attempt!(crate::isa::as_wasm(level), Blocks, I16);
+        }
+        attempt!(crate::isa::as_wasm(level), Rows, I16 | F32);
+    }
     reference(isa, read, sink);
 }
 

@@ -34,7 +34,7 @@ pub trait Recording: Send + Sync {
     /// Ends it, waits until it is written, and tells whether all of it was.
     fn finish(&self) -> Result<()>;
 
-    /// Reports a failure that the audio thread has found.
+    /// Reports a failure that the audio thread has found. With no threads, it also writes.
     fn poll(&self);
 }
 

@@ -19,6 +19,7 @@ use crate::{
     id::BANK_SIZE,
     limits::{MAX_QUEUE, MAX_SENDS, MAX_SOURCES},
     model::source::{Action, Command, Faded, Offset, OnDrop, Params, Playback},
+    platform::HAS_THREADS,
 };
 
 /// About what a source takes once it plays.
@@ -150,15 +151,15 @@ impl Engine {
         self.act(context, id, Action::Unqueue(count))
     }
 
-    /// Blocks while a source plays in real time, for at most `timeout`. Tells whether it still
-    /// does.
+    /// Blocks while a source plays in real time, for at most `timeout`. Tells whether there is
+    /// more to wait for.
     pub fn wait_for_source(&self, context: ContextId, id: SourceId, timeout: Duration) -> bool {
         let plays = |calls: &mut CallState| {
             calls.is_real_time()
                 && calls.read(context, id).is_ok_and(|it| it.state() == SourceState::Playing)
         };
         let mut calls = self.calls.lock();
-        if !plays(&mut calls) {
+        if !HAS_THREADS || !plays(&mut calls) {
             return false;
         }
         calls.waiters.push(thread::current());

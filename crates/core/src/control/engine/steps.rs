@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use super::{Engine, streams::HeldBatch};
-use crate::{Result, backend::ControlSteps, model::source::Action};
+use crate::{
+    Result, backend::ControlSteps, model::source::Action, platform::HAS_THREADS, worker::drop_kept,
+};
 
 /// How long updates gather before a flush, so that a game's frame becomes few scenes.
 const GATHER: Duration = Duration::from_millis(1);
@@ -88,8 +90,12 @@ impl ControlSteps for Engine {
     }
 
     fn after_block(&self) {
+        if !HAS_THREADS {
+            self.poll_recording();
+        }
         self.handle_notifications();
         self.shared.event_bus.deliver();
+        drop_kept();
     }
 
     fn after_loss(&self) {

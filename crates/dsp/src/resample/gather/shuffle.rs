@@ -36,6 +36,9 @@ pub(in crate::resample) trait Shuffle: Simd {
     }
 }
 
+#[cfg(target_arch = "wasm32")]
+impl Shuffle for crate::isa::Wasm {}
+
 #[cfg(target_arch = "aarch64")]
 impl Shuffle for fearless_simd::Neon {}
 
