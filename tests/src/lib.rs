@@ -210,4 +210,6 @@ mod manual {
     struct Sounds;
     #[doc = include_str!("../../docs/testing.md")]
     struct Testing;
+    #[doc = include_str!("../../docs/time.md")]
+    struct Time;
 }

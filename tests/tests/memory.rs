@@ -10,8 +10,8 @@ use std::{
 };
 
 use aloud::{
-    AttenuationTable, Device, DistanceModel, Ducking, ErrorKind, Filter, Format, Hrtf, Insert,
-    Layout, Resampler, Routing, Sound, Underrun,
+    AttenuationTable, Bus, Cue, Device, DistanceModel, Ducking, ErrorKind, Filter, Format, Hrtf,
+    Insert, Layout, Listener, Resampler, Routing, Sound, Source, Tween, Underrun,
     backend::{Recovery, Renderer},
     effect::{EaxReverb, Effect, Equalizer},
     replay::{Ending, Inspection},
@@ -166,6 +166,21 @@ fn render_through_every_change(prepare: impl FnOnce(&Device)) {
         source.set_bus(&device.master()).and(source.play()).unwrap();
         slot.set_bus(&device.master()).unwrap();
         drop(bus);
+    }
+
+    let (clock, master) = (context.create_clock(1_000.0, 4).unwrap(), device.master());
+    let soon = || Tween::from(time_of(2_000)).starting_at(clock.beat(clock.beats() + 0.1));
+    after! {
+        clock.start().and(source.set_attenuation_table(Some(&table()))).unwrap();
+        source.tween(Source::FILTER, Filter::NONE, soon()).unwrap();
+        source.set_attenuation_table(None).unwrap();
+        context.listener().tween(Listener::POSITION, [0.5; 3], soon()).unwrap();
+        slot.set_effect(EaxReverb::HALL).and(slot.tween_effect(EaxReverb::CAVE, soon())).unwrap();
+        master.tween(Bus::GAIN, 0.9, soon()).and(master.tween(Bus::HIGH_PASS, 40.0, soon())).unwrap();
+        source.schedule(Cue::Pause, clock.next_beat()).unwrap();
+        source.schedule(Cue::Resume, clock.next_beat()).unwrap();
+        play(mono).schedule(Cue::Stop, device.clock() + time_of(500)).unwrap();
+        drop(clock);
     }
 
     let queue = context.source().underrun(Underrun::Wait).play().unwrap();

@@ -68,6 +68,10 @@ impl Bus {
         if self.0.device.is(device) { Ok(self.0.id) } else { Err(Error::foreign("bus", "device")) }
     }
 
+    pub(crate) fn device(&self) -> &Device {
+        &self.0.device
+    }
+
     fn set(&self, setting: BusSetting) -> Result<()> {
         self.0.device.engine().set_bus(self.0.id, setting)
     }

@@ -34,6 +34,7 @@
 mod batch;
 mod buffer;
 mod bus;
+mod clock;
 mod context;
 #[cfg(feature = "rodio")]
 mod decode;
@@ -53,6 +54,7 @@ mod source;
 #[cfg(feature = "rodio")]
 mod stream;
 mod table_file;
+mod tween;
 mod watch;
 
 pub use aloud_backend_null::{Capture, Mismatch, Take, TakeFileError};
@@ -63,9 +65,11 @@ pub use aloud_core::{
     SlotId, SourceId, SourceState, SourceType, Spatialize, Stats, Subscription, Underrun, effect,
     limits,
 };
+pub use aloud_core::{ClockId, Cue, Easing, Moment, Tween};
 pub use batch::Batch;
 pub use buffer::{Buffer, Sample};
 pub use bus::{Bus, Meter, Tap};
+pub use clock::Clock;
 pub use context::Context;
 #[cfg(feature = "rodio")]
 pub use decode::{DecodeError, DecodeErrorKind};
@@ -84,6 +88,7 @@ pub use sound::SoundAsset;
 pub use sound_player::{SoundDefinition, SoundPlayer, Steal};
 pub use source::{Source, SourceBuilder};
 pub use table_file::{TableFileError, read_table, read_table_lump};
+pub use tween::Parameter;
 pub use watch::{DeviceChange, DeviceEvent, DeviceKind, DeviceWatch, watch_devices};
 
 /// Playing a [recorded](Device::record) run again, and looking into it.

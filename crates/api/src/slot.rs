@@ -3,7 +3,7 @@
 use std::{fmt, sync::Arc};
 
 use aloud_core::{
-    BufferId, Result, SlotId,
+    BufferId, Result, SlotId, Tween,
     effect::Effect,
     raw::{ContextSetting, Slot, SlotSetting},
 };
@@ -63,6 +63,11 @@ impl EffectSlot {
         slot.expect("a handle keeps its slot alive")
     }
 
+    fn read_current(&self) -> Slot {
+        let slot = self.read();
+        self.0.context.read(|it| it.acoustics.timeline.slot_now(&slot))
+    }
+
     /// The number that errors know this slot by.
     pub fn id(&self) -> SlotId {
         self.0.id
@@ -103,6 +108,29 @@ impl EffectSlot {
     /// The gain, at first 1.
     pub fn gain(&self) -> f32 {
         self.read().gain
+    }
+
+    /// Takes the gain to `gain`, as [`Listener::tween`](crate::Listener::tween) does.
+    pub fn tween_gain(&self, gain: f32, tween: impl Into<Tween>) -> Result<()> {
+        let Named { context, id, .. } = &*self.0;
+        context.engine().tween_slot_gain(context.id(), (*id, gain), tween.into())
+    }
+
+    /// The gain that a tween has reached.
+    pub fn current_gain(&self) -> f32 {
+        self.read_current().gain
+    }
+
+    /// Takes every setting of the effect to that of `effect`, which must be of the same type.
+    /// Switches and choices change when the tween begins.
+    pub fn tween_effect(&self, effect: impl Into<Effect>, tween: impl Into<Tween>) -> Result<()> {
+        let Named { context, id, .. } = &*self.0;
+        context.engine().tween_effect(context.id(), (*id, effect.into()), tween.into())
+    }
+
+    /// The effect that a tween has reached.
+    pub fn current_effect(&self) -> Effect {
+        self.read_current().effect.expect("a slot is made with an effect")
     }
 
     /// Feeds another slot of the same context in place of the output, and keeps that slot alive.

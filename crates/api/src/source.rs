@@ -13,7 +13,7 @@ use std::{collections::VecDeque, fmt, time::Duration};
 
 use aloud_core::{
     Format, Result, SourceId, SourceState, SourceType, Underrun,
-    raw::{Command, Faded, Offset, SourceSetting, SourceView},
+    raw::{Command, Offset, SourceSetting, SourceView},
 };
 pub use builder::SourceBuilder;
 use options::Options;
@@ -78,10 +78,6 @@ impl Source {
         self.context.engine().command(self.context.id(), &[self.id], command)
     }
 
-    fn fade(&self, fade: (Faded, f32), duration: Duration) -> Result<()> {
-        self.context.engine().fade(self.context.id(), self.id, fade, duration)
-    }
-
     /// The number that events know this source by.
     pub fn id(&self) -> SourceId {
         self.id
@@ -123,7 +119,7 @@ impl Source {
     /// Fades to silence in a straight line and then stops. The source keeps its gain for the next
     /// play. One that is not playing, or whose start time has not come, stops at once.
     pub fn fade_out(&self, duration: Duration) -> Result<()> {
-        self.fade((Faded::Out, 0.0), duration)
+        self.context.engine().fade_out(self.context.id(), self.id, duration)
     }
 
     /// The play state.

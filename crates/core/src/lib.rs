@@ -35,7 +35,8 @@ pub use model::distance::{AttenuationTable, DistanceModel};
 pub use model::effect;
 pub use model::event::{Connection, Event, Events, Subscription};
 pub use model::filter::Filter;
-pub use model::source::{OnDrop, Routing, SourceState, SourceType, Spatialize, Underrun};
+pub use model::source::{Cue, OnDrop, Routing, SourceState, SourceType, Spatialize, Underrun};
+pub use model::time::{ClockId, Easing, Moment, Tween};
 pub use units::{Decibels, Semitones};
 
 /// The name-based layer under the `aloud` crate and the C library. It may change in any release.
@@ -63,7 +64,7 @@ pub mod raw {
         model::context::{Acoustics, ContextSetting, Listener, ListenerSetting, Slot, SlotSetting},
         model::event::EventBus,
         model::source::{
-            AuxSend, Command, Extras, Faded, Offset, Params, Position, SourceSetting, SourceView,
+            AuxSend, Command, Extras, Offset, Params, Position, SourceSetting, SourceView,
         },
         platform::{HAS_THREADS, IS_WEB, Stopwatch},
         worker::{Process, Worker, drop_later, join, spawn},
@@ -79,7 +80,11 @@ pub mod raw {
                 BufferedFrames, CallbackStream, ReadAhead, Supplied, Supplier, Writable,
             },
             model::range::Range,
-            model::source::{Fade, Fades, Playback, Property, PropertyType, PropertyValue, Queue},
+            model::source::{
+                Cues, Fade, Fades, Playback, Property, PropertyType, PropertyValue, Queue,
+            },
+            model::time::{BusProperty, Clock, ClockSetting, Envelope, ListenerProperty, Segment},
+            model::time::{Target, TimeSetting, Timeline, Timer, TimerProgress, Tweens},
             model::vector::Vector,
             render::scene::{Scene, SceneBank, SceneBuilder, SceneContext},
             render::{

@@ -11,4 +11,5 @@ pub(crate) mod range;
 #[cfg(feature = "serde")]
 mod serialize;
 pub(crate) mod source;
+pub(crate) mod time;
 pub(crate) mod vector;

@@ -23,7 +23,7 @@ use super::{
     callback_replay::CallbackReplay,
     decode::{self, choice, frame},
     encode::KINDS,
-    present, printable, require, schema,
+    present, printable, require, schema, time,
     writable::ReplayWritables,
 };
 
@@ -137,13 +137,22 @@ impl ReplayState {
         Ok(())
     }
 
+    pub fn bus_tweens(&mut self, new: &schema::Tweens) -> Checked {
+        let tree = self.builder.edit_buses();
+        tree.tweens = time::decode_tweens(Some(new), &tree.tweens)?;
+        Ok(())
+    }
+
     pub fn context(&mut self, new: &schema::Context) -> Checked {
         let id = ContextId(new.id);
         let old = self.contexts.remove(&id).map(|old| old.acoustics);
         let acoustics = match &new.acoustics {
             None => present(old, "a new context's acoustics")?,
             Some(acoustics) => {
-                let acoustics = decode::acoustics(acoustics, &mut self.blobs)?;
+                let known = old.as_ref().map(|old| &old.timeline);
+                let timeline = time::decode_timeline(acoustics.timeline.as_deref(), known)?;
+                let mut acoustics = decode::acoustics(acoustics, &mut self.blobs)?;
+                acoustics.timeline = timeline;
                 for slot in &acoustics.slots {
                     let was = old.as_ref().and_then(|old| old.slot(slot.id).ok());
                     let [was_type, is_type] =
@@ -238,6 +247,8 @@ impl ReplayState {
         }
         playback.state = if new.paused { SourceState::Paused } else { SourceState::Playing };
         playback.kind = choice(&KINDS, new.kind, "type of source")?;
+        playback.tweens = time::decode_tweens(new.tweens.as_ref(), &playback.tweens)?;
+        playback.cues = time::decode_cues(&new.cues, &playback.cues)?;
         voice.fades = decode::fades(&new.fades)?;
         Ok(())
     }

@@ -14,6 +14,7 @@ use super::{
     feature::Feature,
     present,
     schema::{self, Item},
+    time,
 };
 
 /// Writes how `new` differs from `old`, or from the lone master that a replay begins with.
@@ -35,6 +36,9 @@ pub(crate) fn compare(old: Option<&BusTree>, new: &BusTree, blobs: &mut BlobWrit
             is.inserts.iter().for_each(|it| blobs.require(Feature::Effect(it.effect.al_type())));
             blobs.out.put(&Item::Bus(record(is)));
         }
+    }
+    if let Some(tweens) = time::encode_tweens(Some(&old.tweens), &new.tweens, blobs) {
+        blobs.out.put(&Item::BusTweens(tweens));
     }
 }
 

@@ -8,7 +8,7 @@ use aloud_core::{
     limits::{MAX_SENDS, MAX_SLOTS, OUTPUT_RATES},
     raw::internal::{
         BANK_SIZE, BufferedFrames, Checkpoint, Fade, Fades, Property, PropertyValue, Range, TAIL,
-        VoiceCheckpoint,
+        TimerProgress, VoiceCheckpoint,
     },
     raw::{
         Acoustics, AuxSend, Content, ContextSetting, Convention, Listener, ListenerSetting, Params,
@@ -68,7 +68,12 @@ pub(crate) fn start(start: schema::Start) -> Checked<Checkpoint> {
     let tail: Vec<_> = start.tail.into_iter().map(|plane| plane.values).collect();
     let sound = |plane: &Vec<f32>| plane.len() <= TAIL && plane.iter().all(|it| it.is_finite());
     require(tail.iter().all(sound), "the opening samples are too many or not finite")?;
-    Ok(Checkpoint { clock: Duration::from_nanos(start.clock_nanos), tail, voices: Vec::new() })
+    require(start.clocks.iter().all(|it| (0.0..1e15).contains(it)), "a clock is out of range")?;
+    let timers = start.timers.iter();
+    let timers =
+        timers.map(|it| TimerProgress { has_begun: it.begun, frames: it.frames }).collect();
+    let clock = Duration::from_nanos(start.clock_nanos);
+    Ok(Checkpoint { clock, tail, voices: Vec::new(), timers, clocks: start.clocks })
 }
 
 pub(crate) fn voice_checkpoint(

@@ -19,6 +19,7 @@ use super::{
     file::MOST_FRAMES,
     names,
     schema::{self, Item, Motion},
+    time,
     writable::WritableNumbers,
     write_queue::WriteQueue,
 };
@@ -207,11 +208,15 @@ impl SceneDiffer {
         let new = &voice.playback;
         let starts = old.is_none_or(|old| old.epoch != new.epoch);
         let play = starts.then(|| encode::play(new, &mut self.blobs));
+        let tweens = time::encode_tweens(old.map(|old| &old.tweens), &new.tweens, &mut self.blobs);
+        let cues = time::encode_cues(&new.cues, &mut self.blobs);
         self.out().put(&Item::Voice(Box::new(schema::Voice {
             source: voice.id.0,
             version_1_properties: None,
             properties,
             play,
+            tweens,
+            cues,
             paused: new.state == SourceState::Paused,
             kind: encode::number(&encode::KINDS, new.kind),
             fades: encode::fades(voice.fades.as_deref()),
@@ -279,7 +284,9 @@ fn same<T>(a: &Option<Arc<T>>, b: &Option<Arc<T>>) -> bool {
 #[inline]
 fn same_playback(a: &Arc<Playback>, b: &Arc<Playback>) -> bool {
     Arc::ptr_eq(a, b)
-        || ((a.epoch, a.state, a.kind) == (b.epoch, b.state, b.kind) && a.queue.is(&b.queue))
+        || ((a.epoch, a.state, a.kind) == (b.epoch, b.state, b.kind)
+            && (&a.tweens, &a.cues) == (&b.tweens, &b.cues)
+            && a.queue.is(&b.queue))
 }
 
 /// Whether nothing differs but a [`Motion`].

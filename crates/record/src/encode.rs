@@ -7,12 +7,12 @@ use aloud_core::{
     effect::{Effect, Value},
     raw::internal::{
         Checkpoint, ContextSnapshot, Fade, Fades, Playback, Property, PropertyType, Setup,
-        VoiceCheckpoint,
+        TimerProgress, VoiceCheckpoint,
     },
     raw::{Acoustics, ChannelOrder, Listener, Params, Scaling, Slot, Spec},
 };
 
-use super::{blob_writer::BlobWriter, feature::Feature, printable, schema};
+use super::{blob_writer::BlobWriter, feature::Feature, printable, schema, time::encode_timeline};
 
 // A choice is stored as its index in one of these lists, so they may only grow at the end.
 pub(crate) const LAYOUTS: [Layout; 16] = {
@@ -84,10 +84,14 @@ fn filter(filter: Filter) -> Vec<f32> {
 }
 
 pub(crate) fn start(checkpoint: &Checkpoint) -> schema::Start {
+    let timer =
+        |it: &TimerProgress| schema::TimerProgress { begun: it.has_begun, frames: it.frames };
     schema::Start {
         writer: concat!("aloud ", env!("CARGO_PKG_VERSION")).to_owned(),
         clock_nanos: checkpoint.clock.as_nanos() as u64,
         tail: checkpoint.tail.iter().map(|it| schema::Floats { values: it.clone() }).collect(),
+        timers: checkpoint.timers.iter().map(timer).collect(),
+        clocks: checkpoint.clocks.clone(),
     }
 }
 
@@ -159,18 +163,25 @@ pub(crate) fn context(
         forward: forward.into(),
         up: up.into(),
         metres_per_unit,
-        acoustics: changed.then(|| acoustics(&new.acoustics, blobs)),
+        acoustics: changed
+            .then(|| acoustics(old.map(|old| &*old.acoustics), &new.acoustics, blobs)),
     }
 }
 
-fn acoustics(acoustics: &Acoustics, blobs: &mut BlobWriter) -> schema::Acoustics {
+fn acoustics(
+    old: Option<&Acoustics>,
+    acoustics: &Acoustics,
+    blobs: &mut BlobWriter,
+) -> schema::Acoustics {
     for effect in acoustics.slots.iter().filter_map(|slot| slot.effect.as_ref()) {
         blobs.require(Feature::Effect(effect.al_type()));
     }
     if acoustics.slots.iter().any(|slot| slot.target.is_some()) {
         blobs.require(Feature::SlotTargets);
     }
+    let timeline = encode_timeline(old.map(|old| &old.timeline), &acoustics.timeline, blobs);
     schema::Acoustics {
+        timeline: timeline.map(Box::new),
         distance_model: number(&MODELS, acoustics.distance_model),
         source_distance_models: acoustics.source_distance_models,
         table: blobs.table(acoustics.table.as_ref()),

@@ -26,6 +26,7 @@ mod observer;
 mod player;
 mod recorder;
 mod schema;
+mod time;
 mod version_1;
 mod writable;
 mod write_queue;

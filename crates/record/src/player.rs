@@ -173,6 +173,7 @@ impl Player {
             Item::Name(name) => return Ok(Some(Step::Named(name))),
             Item::Marker(text) => return Ok(Some(Step::Marked(text))),
             Item::Setup(setup) => state.set_up(setup)?,
+            Item::BusTweens(tweens) => state.bus_tweens(&tweens)?,
             Item::Context(context) => state.context(&context)?,
             Item::ContextGone(id) => state.remove_context(ContextId(id)),
             Item::Bus(bus) => state.bus(&bus)?,

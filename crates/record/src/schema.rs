@@ -6,8 +6,10 @@
 
 #[cfg(test)]
 mod tests;
+mod time;
 
 use prost::{Message, Oneof};
+pub use time::{Clock, Cue, Envelope, Segment, Timeline, Timer, TimerProgress, Tweens};
 
 use super::version_1::Version1Properties;
 
@@ -15,7 +17,7 @@ use super::version_1::Version1Properties;
 pub struct Record {
     #[prost(
         oneof = "Item",
-        tags = "1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 20, 21, 22, 23, 40, 41, 42, 43"
+        tags = "1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 20, 21, 22, 23, 30, 40, 41, 42, 43"
     )]
     pub item: Option<Item>,
 }
@@ -62,6 +64,8 @@ pub enum Item {
     Bus(Bus),
     #[prost(uint32, tag = 23)]
     BusGone(u32),
+    #[prost(message, tag = 30)]
+    BusTweens(Tweens),
     #[prost(message, tag = 40)]
     Name(Name),
     #[prost(string, tag = 41)]
@@ -90,6 +94,10 @@ pub struct Start {
     pub clock_nanos: u64,
     #[prost(message, repeated, tag = 3)]
     pub tail: Vec<Floats>,
+    #[prost(message, repeated, tag = 30)]
+    pub timers: Vec<TimerProgress>,
+    #[prost(double, repeated, tag = 31)]
+    pub clocks: Vec<f64>,
 }
 
 #[derive(Clone, PartialEq, Message)]
@@ -188,6 +196,8 @@ pub struct Acoustics {
     pub speed_of_sound: f32,
     #[prost(message, repeated, tag = 7)]
     pub slots: Vec<Slot>,
+    #[prost(message, boxed, tag = 30)]
+    pub timeline: Option<Box<Timeline>>,
 }
 
 #[derive(Clone, PartialEq, Message)]
@@ -328,6 +338,10 @@ pub struct Voice {
     pub fades: Vec<Fade>,
     #[prost(message, tag = 7)]
     pub properties: Option<Properties>,
+    #[prost(message, tag = 30)]
+    pub tweens: Option<Tweens>,
+    #[prost(message, repeated, tag = 31)]
+    pub cues: Vec<Cue>,
 }
 
 #[derive(Clone, PartialEq, Message)]

@@ -2,10 +2,7 @@
 
 use std::time::Duration;
 
-use aloud_core::{
-    Resampler, Result, Routing,
-    raw::{Faded, SourceSetting},
-};
+use aloud_core::{Resampler, Result, Routing, raw::SourceSetting};
 
 use super::Source;
 
@@ -26,7 +23,7 @@ impl Source {
     /// A fade advances only while the source plays, so one made before [`play`](Self::play) starts
     /// with the sound. Stopping completes it.
     pub fn fade_gain(&self, gain: f32, duration: Duration) -> Result<()> {
-        self.fade((Faded::Gain, gain), duration)
+        self.tween(Self::GAIN, gain, duration)
     }
 
     /// Keeps the gain from falling below this through distance and cone. The listener's gain
@@ -62,7 +59,7 @@ impl Source {
 
     /// As [`fade_gain`](Self::fade_gain), for the pitch. It moves in steps of about 64 frames.
     pub fn fade_pitch(&self, pitch: f32, duration: Duration) -> Result<()> {
-        self.fade((Faded::Pitch, pitch), duration)
+        self.tween(Self::PITCH, pitch, duration)
     }
 
     /// Chooses how the sound is brought to the rate of the output.

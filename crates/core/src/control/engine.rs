@@ -15,6 +15,7 @@ mod recovery;
 mod sources;
 mod steps;
 mod streams;
+mod time;
 mod weak_source;
 
 use std::sync::{

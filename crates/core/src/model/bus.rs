@@ -12,7 +12,11 @@ use crate::{
     BusId, Error, Result,
     error::within_limit,
     limits::{MAX_BUS_DEPTH, MAX_BUS_EFFECTS, MAX_BUS_NAME, MAX_BUSES},
-    model::{effect::Effect, range::Range},
+    model::{
+        effect::Effect,
+        range::Range,
+        time::{BusProperty, Tweens},
+    },
 };
 
 /// What was set on one bus. The `aloud` crate's `Bus` documents each.
@@ -143,11 +147,21 @@ pub struct BusNode {
 
 impl BusNode {
     fn new(settings: Arc<BusSettings>, parent: Option<&Self>) -> Self {
-        let total_gain = settings.gain * parent.map_or(1.0, |it| it.total_gain);
+        let own = (settings.gain, settings.pitch);
+        Self::with_levels(settings, own, parent)
+    }
+
+    /// With a gain and a pitch that stand in for those of `settings`.
+    pub(crate) fn with_levels(
+        settings: Arc<BusSettings>,
+        (gain, pitch): (f32, f32),
+        parent: Option<&Self>,
+    ) -> Self {
+        let total_gain = gain * parent.map_or(1.0, |it| it.total_gain);
         let (submix, inner_gain, outer_gain) = match parent {
             _ if settings.is_submix => (Some(settings.id), 1.0, total_gain),
-            Some(it) => (it.submix, settings.gain * it.inner_gain, it.outer_gain),
-            None => (None, settings.gain, 1.0),
+            Some(it) => (it.submix, gain * it.inner_gain, it.outer_gain),
+            None => (None, gain, 1.0),
         };
         Self {
             submix,
@@ -155,7 +169,7 @@ impl BusNode {
             outer_gain,
             depth: parent.map_or(0, |it| it.depth + 1),
             total_gain,
-            total_pitch: settings.pitch * parent.map_or(1.0, |it| it.total_pitch),
+            total_pitch: pitch * parent.map_or(1.0, |it| it.total_pitch),
             is_held: settings.is_paused || parent.is_some_and(|it| it.is_held),
             settings,
         }
@@ -168,12 +182,13 @@ impl BusNode {
 pub struct BusTree {
     /// In the order of their ids. So the master is first, and a parent is before its children.
     nodes: Vec<BusNode>,
+    pub tweens: Tweens,
 }
 
 impl Default for BusTree {
     fn default() -> Self {
         let master = BusSettings::new(BusId::MASTER, None, "master").expect("the name is short");
-        Self { nodes: vec![BusNode::new(Arc::new(master), None)] }
+        Self { nodes: vec![BusNode::new(Arc::new(master), None)], tweens: Tweens::default() }
     }
 }
 
@@ -206,11 +221,10 @@ impl BusTree {
         self.path(id).any(|node| node.settings.id == ancestor)
     }
 
-    /// The gain of a send from something on `from` to a slot on `to`. It leaves out the buses that
-    /// the slot's output will pass, so that none counts twice.
-    pub(crate) fn send_gain(&self, from: BusId, to: BusId) -> f32 {
-        let own = self.path(from).take_while(|node| !self.is_within(to, node.settings.id));
-        own.map(|node| node.settings.gain).product()
+    /// The buses whose gains apply to a send from something on `from` to a slot on `to`. It leaves
+    /// out those that the slot's output will pass, so that none counts twice.
+    pub(crate) fn send_path(&self, from: BusId, to: BusId) -> impl Iterator<Item = &BusNode> {
+        self.path(from).take_while(move |node| !self.is_within(to, node.settings.id))
     }
 
     pub(crate) fn change(&mut self, id: BusId, setting: BusSetting) -> Result<()> {
@@ -223,8 +237,10 @@ impl BusTree {
             let expected = "neither the ducked bus nor above it";
             return Err(Error::out_of_range("the bus to duck under", key.0, expected));
         }
+        let property = BusProperty::set_by(&setting);
         settings.apply(setting)?;
         self.put(settings)?;
+        self.end_tweens(id, |it| Some(it) == property);
         key.map_or(Ok(()), |key| self.change(key, BusSetting::Submix))
     }
 
@@ -259,6 +275,9 @@ impl BusTree {
     pub fn remove(&mut self, id: BusId) -> bool {
         let is_leaf = self.nodes.iter().all(|node| node.settings.parent != Some(id));
         let index = self.index(id).ok().filter(|&index| index > 0 && is_leaf);
-        index.map(|index| self.nodes.remove(index)).is_some()
+        index
+            .map(|index| self.nodes.remove(index))
+            .inspect(|_| self.end_tweens(id, |_| true))
+            .is_some()
     }
 }

@@ -8,8 +8,11 @@ pub use listener::{Listener, ListenerSetting};
 pub use slot::{Slot, SlotSetting};
 
 use crate::{
-    AttenuationTable, DistanceModel, Error, Result, SlotId, error::within_limit, limits::MAX_SLOTS,
+    AttenuationTable, DistanceModel, Error, Result, SlotId,
+    error::within_limit,
+    limits::MAX_SLOTS,
     model::range::Range,
+    model::time::{TimeSetting, Timeline},
 };
 
 /// How sound travels in a context.
@@ -33,6 +36,8 @@ pub struct Acoustics {
     pub routes_mono: bool,
     /// The effect slots, oldest first.
     pub slots: Vec<Slot>,
+    /// The clocks, and the tweens of the listener and the slots.
+    pub timeline: Timeline,
     slots_issued: u32,
 }
 
@@ -51,6 +56,7 @@ pub enum ContextSetting {
     Slot(SlotId, SlotSetting),
     AddSlots(usize),
     RemoveSlots(Vec<SlotId>),
+    Time(TimeSetting),
 }
 
 impl Default for Acoustics {
@@ -65,6 +71,7 @@ impl Default for Acoustics {
             holds_on_disconnect: false,
             routes_mono: true,
             slots: Vec::new(),
+            timeline: Timeline::default(),
             slots_issued: 0,
         }
     }
@@ -125,7 +132,10 @@ impl Acoustics {
                 {
                     return Err(Error::SlotLoop { slot: id, target });
                 }
+                let gain = matches!(setting, SlotSetting::Gain(_));
+                let effect = matches!(setting, SlotSetting::Effect(_));
                 self.slots[index].apply(setting)?;
+                self.timeline.end_slot_tweens(id, gain, effect);
             }
             Set::AddSlots(count) => {
                 let wanted = self.slots.len().saturating_add(count);
@@ -142,7 +152,9 @@ impl Acoustics {
                     return Err(Error::SlotInUse { slot });
                 }
                 self.slots.retain(|slot| !ids.contains(&slot.id));
+                ids.into_iter().for_each(|id| self.timeline.end_slot_tweens(id, true, true));
             }
+            Set::Time(setting) => self.apply_time(setting)?,
         }
         Ok(())
     }

@@ -12,7 +12,7 @@ use crossbeam::channel::{self, Receiver, Sender};
 use parking_lot::Mutex;
 
 use crate::{
-    ContextId, Error, Result, SourceId, SourceState,
+    ClockId, ContextId, Error, Result, SourceId, SourceState,
     error::contain,
     platform::HAS_THREADS,
     worker::{Worker, join, spawn},
@@ -60,6 +60,18 @@ pub enum Event {
         tag: u64,
         /// How many it finished.
         count: usize,
+    },
+    /// A whole beat of a clock was rendered.
+    #[non_exhaustive]
+    Beat {
+        /// The clock.
+        clock: ClockId,
+        /// The beat, counted from 0.
+        beat: u64,
+        /// The bar that it is in, counted from 0.
+        bar: u64,
+        /// Its place in that bar, counted from 0.
+        beat_in_bar: u32,
     },
     /// The output or input was lost and is being reopened. Time runs on silently meanwhile.
     #[non_exhaustive]

@@ -7,6 +7,7 @@ mod params;
 mod playback;
 mod queue;
 mod release;
+mod schedule;
 mod stream;
 mod view;
 
@@ -24,6 +25,7 @@ pub use playback::Playback;
 pub use playback::{SourceState, SourceType};
 pub use queue::Queue;
 pub use release::OnDrop;
+pub use schedule::{Cue, Cues};
 pub(crate) use stream::{Chunk, Demand, Place, StreamLink, StreamedSound, Supply};
 pub use view::SourceView;
 
@@ -97,7 +99,8 @@ impl Source {
     pub fn ends_by_itself(&self) -> bool {
         let waits = self.params.underrun == Underrun::Wait && self.playback.has_queue();
         let is_endless = self.params.looping || waits;
-        self.playback.state == SourceState::Playing && (self.playback.is_fading_out || !is_endless)
+        let is_ending = self.playback.is_fading_out || self.playback.cues.get(Cue::Stop).is_some();
+        self.playback.state == SourceState::Playing && (is_ending || !is_endless)
     }
 
     pub fn revise(&mut self) {
@@ -106,11 +109,8 @@ impl Source {
 
     #[inline]
     pub fn set_params(&mut self, params: Params, progress: &Progress, device: &DeviceState) {
-        for (index, overridden) in params.overridden.into_iter().enumerate() {
-            if let Some(fades) = self.fades.as_mut().filter(|it| overridden && it[index].is_some())
-            {
-                Arc::make_mut(fades)[index] = None;
-            }
+        if !self.playback.tweens.is_empty() {
+            self.end_tweens(params.overridden);
         }
         let changes_looping = params.looping != self.params.looping;
         self.params = params;
@@ -136,7 +136,12 @@ impl Source {
             }
             Action::Command(command) => self.command(command, progress, device),
             Action::Seek(offset) => self.seek(offset, progress, device),
-            Action::Fade { faded, to, duration } => self.fade(faded, to, duration, device),
+            Action::FadeOut(duration) => {
+                self.fade_out(duration, device);
+                Ok(())
+            }
+            Action::Tween(property, to, call) => self.tween(property, to, *call),
+            Action::Schedule(cue, call) => self.schedule(cue, *call, progress, device),
             Action::Attach(buffer) => self.attach(buffer),
             Action::Queue(buffers) => self.enqueue(buffers),
             Action::Unqueue(count) => return self.unqueue(count, progress),
@@ -211,7 +216,10 @@ impl Source {
             }
             (Command::Play, _) => self.start(None, device)?,
             (Command::PlayAt(time), _) => self.start(Some(time), device)?,
-            (Command::Pause, Playing) => self.switch_state(Playing, Paused),
+            (Command::Pause, Playing) => {
+                self.forget_scheduled_pause();
+                self.switch_state(Playing, Paused);
+            }
             (Command::Pause, _) => {}
             (Command::Stop, Initial) | (Command::Rewind, _) => self.halt(Initial),
             (Command::Stop, _) => self.halt(Stopped),
@@ -233,7 +241,9 @@ impl Source {
     /// Whether the renderer has played nothing of this epoch.
     fn is_unheard(&self, progress: &Progress, device: &DeviceState) -> bool {
         let reached = progress.position(self.playback.epoch, self.playback.start.frame);
-        reached.is_none() || self.playback.start_after(device.clock).is_some()
+        reached.is_none()
+            || self.playback.start_after(device.clock).is_some()
+            || self.playback.cues.awaits_start()
     }
 
     fn switch_state(&mut self, from: SourceState, to: SourceState) {
@@ -259,10 +269,11 @@ impl Source {
         }
         self.keep_fallback();
         let offset = self.take_next_start().and_then(|it| self.locate(it).ok()).unwrap_or_default();
-        if let Some(fades) = &mut self.fades {
-            Arc::make_mut(fades)[Faded::Out as usize] = None;
-        }
+        self.fades = None;
         let playback = self.edit();
+        if playback.is_active() {
+            playback.cues = Cues::default();
+        }
         (playback.state, playback.is_fading_out) = (SourceState::Playing, false);
         (playback.floor, playback.attack) = (playback.queue.frames.start, true);
         playback.callback_stream = callback_stream;
@@ -275,6 +286,7 @@ impl Source {
         self.take_next_start();
         let playback = self.edit();
         (playback.state, playback.callback_stream, playback.is_fading_out) = (state, None, false);
+        (playback.tweens, playback.cues) = Default::default();
         self.halt_stream();
     }
 
@@ -352,33 +364,18 @@ impl Source {
         Ok(Position { frame, fraction: ((frames - frames.floor()) * 2f64.powi(32)) as u32 })
     }
 
-    fn fade(
-        &mut self,
-        faded: Faded,
-        to: f32,
-        duration: Duration,
-        device: &DeviceState,
-    ) -> Result<()> {
-        let (from, to) = match faded {
-            Faded::Gain => (std::mem::replace(&mut self.params.gain, to), to),
-            Faded::Pitch => (std::mem::replace(&mut self.params.pitch, to), to),
-            Faded::Out => {
-                let heard = self.heard_playback();
-                let has_begun = heard.start_after(device.clock).is_none();
-                if heard.state != SourceState::Playing || !has_begun || duration.is_zero() {
-                    let is_initial = self.playback.state == SourceState::Initial;
-                    self.halt(if is_initial { SourceState::Initial } else { SourceState::Stopped });
-                    return Ok(());
-                }
-                self.edit().is_fading_out = true;
-                (1.0, 0.0)
-            }
-        };
+    fn fade_out(&mut self, duration: Duration, device: &DeviceState) {
+        let heard = self.heard_playback();
+        let waits = heard.start_after(device.clock).is_some() || heard.cues.hold();
+        if heard.state != SourceState::Playing || waits || duration.is_zero() {
+            let is_initial = self.playback.state == SourceState::Initial;
+            return self.halt(if is_initial { SourceState::Initial } else { SourceState::Stopped });
+        }
+        self.edit().is_fading_out = true;
         self.revise();
         let id = self.revision;
-        let fade = &mut Arc::make_mut(self.fades.get_or_insert_default())[faded as usize];
-        let (run, from) = fade.map_or((id, from), |earlier| (earlier.run, earlier.from));
-        *fade = Some(Fade { id, run, from, to, duration });
-        Ok(())
+        let fade = &mut Arc::make_mut(self.fades.get_or_insert_default())[Faded::Out as usize];
+        let run = fade.map_or(id, |earlier| earlier.run);
+        *fade = Some(Fade { id, run, from: 1.0, to: 0.0, duration });
     }
 }

@@ -26,7 +26,7 @@ impl Rank {
         let is_mixed = !voice.is_virtual && voice.onset == Onset::Running;
         let loudness = voice.loudness * if is_mixed { HYSTERESIS } else { 1.0 };
         let place = (bank * BANK_SIZE + index) as u32;
-        (loudness > 0.0).then_some(Self(
+        (loudness > 0.0 && !voice.is_waiting).then_some(Self(
             Reverse(voice.priority),
             Reverse(loudness.to_bits()),
             place,

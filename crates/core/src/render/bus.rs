@@ -10,6 +10,7 @@ use aloud_dsp::{Isa, Ramp};
 use super::{
     MAX_CHANNELS, RAMP,
     mix_buffer::{MixBuffer, Span},
+    scene::Scene,
     scene::plan::{Bus, BusIndex, MixPlan, Processor},
     submix,
 };
@@ -61,8 +62,9 @@ pub(super) struct Buses {
 }
 
 impl Buses {
-    /// Goes on with `plan`. The caller keeps the old one alive.
-    pub fn set_plan(&mut self, plan: &Arc<MixPlan>) {
+    /// Goes on with the plan of `scene`. The caller keeps the old one alive.
+    pub fn set_plan(&mut self, scene: &Scene) {
+        let plan = &scene.plan;
         if self.plan.as_ref().is_some_and(|old| Arc::ptr_eq(old, plan)) {
             return;
         }
@@ -71,19 +73,26 @@ impl Buses {
         self.plan = Some(plan.clone());
         for (_, bus) in plan.buses() {
             let state = bus.state.borrow().and_then(|mut state| state.take());
-            let mut state = state.expect("only one renderer plays a bus");
-            let gain = bus.output.as_ref().map(|it| if it.is_held { 0.0 } else { it.gain });
+            self.states.push(state.expect("only one renderer plays a bus"));
+        }
+        self.follow(scene);
+    }
+
+    /// Brings each bus in line with its settings in `scene`, whose plan is the one playing.
+    pub fn follow(&mut self, scene: &Scene) {
+        for ((_, bus), state) in scene.plan.buses().zip(&mut self.states) {
+            let slot = scene.slot_of(bus);
+            let gain = scene.output_gain(bus, slot.as_deref());
             if let Some(gain) = gain.filter(|&gain| gain != state.gain.target) {
                 state.ramp_to(gain, if state.has_run { RAMP as u32 } else { 0 });
             }
-            self.states.push(state);
-            if let [Processor::Effect(slot, processor)] = &bus.chain[..]
+            if let (Some(slot), [Processor::Effect(_, processor)]) = (&slot, &bus.chain[..])
                 && let Some(mut processor) = processor.borrow()
             {
                 processor.follow(slot);
             }
             if let Some(submix) = bus.submix() {
-                submix.follow();
+                submix.follow(scene);
             }
         }
     }

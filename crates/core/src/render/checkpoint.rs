@@ -16,7 +16,7 @@ use super::{
     voice::{Delay, Onset, VoiceView},
 };
 use crate::{
-    model::{buffer::BufferedFrames, source::Position},
+    model::{buffer::BufferedFrames, source::Position, time::TimerProgress},
     render::scene::{Scene, SceneBank},
 };
 
@@ -29,6 +29,9 @@ pub struct Checkpoint {
     /// The old sound fading out: up to [`TAIL`] samples for each channel.
     pub tail: Vec<Vec<f32>>,
     pub voices: Vec<VoiceCheckpoint>,
+    /// How far each timer of the scene has got, and the beats of each clock.
+    pub timers: Vec<TimerProgress>,
+    pub clocks: Vec<f64>,
 }
 
 /// How far one voice has got.
@@ -60,7 +63,9 @@ impl Checkpoint {
                 ..VoiceCheckpoint::default()
             })
         });
-        Self { clock: Duration::ZERO, tail, voices: voices.collect() }
+        let timers = Vec::with_capacity(scene.timers().count());
+        let clocks = Vec::with_capacity(scene.clocks().count());
+        Self { clock: Duration::ZERO, tail, voices: voices.collect(), timers, clocks }
     }
 }
 
@@ -73,6 +78,7 @@ impl Mixer {
         for voice in &mut checkpoint.voices {
             old.bank(voice.bank).and_then(|bank| voice.note_progress(bank));
         }
+        old.note_time(checkpoint);
         self.fade_out_what_ends(&old, next);
         // The fade-out may have read further ahead.
         for voice in &mut checkpoint.voices {
@@ -90,6 +96,7 @@ impl Mixer {
     /// Begins with `scene`, whose memory must be new.
     pub fn resume(&mut self, scene: Arc<Scene>, checkpoint: &Checkpoint) {
         (self.clock_base, self.frames, self.rank_again) = (checkpoint.clock, 0, false);
+        scene.resume_time(checkpoint);
         self.adopt(None, &scene);
         for (channel, tail) in
             checkpoint.tail.iter().enumerate().take(scene.setup.format.channels())

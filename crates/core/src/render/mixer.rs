@@ -91,10 +91,12 @@ impl Mixer {
     /// The most frames that the next [`render`](Self::render) may be given.
     pub fn max_block_frames(&self) -> usize {
         let decides = |scene: &Scene| scene.setup.voice_budget.is_some() || scene.plan.has_submixes;
-        match self.scene().is_some_and(decides) {
+        let most = match self.scene().is_some_and(decides) {
             true => BLOCK.min((RANKING_INTERVAL - self.frames % RANKING_INTERVAL) as usize),
             false => BLOCK,
-        }
+        };
+        let timed = self.scene().filter(|scene| scene.is_timed);
+        timed.map_or(most, |scene| most.min(self.frames_to_next_due(scene)))
     }
 
     /// Fills `out` with interleaved frames. With `watch_queues`, a source's actor is also
@@ -106,19 +108,25 @@ impl Mixer {
             return report;
         };
         let frames = out.len() / self.format.channels();
+        self.seam_buffer.pass.number += 1;
+        if scene.is_timed {
+            self.do_what_is_due(&scene, &mut report);
+        }
         if self.frames.is_multiple_of(RANKING_INTERVAL)
             && std::mem::take(&mut self.rank_again)
             && scene.setup.voice_budget.is_some()
         {
             budget::enforce(&scene, self.scratch.isa);
         }
-        self.seam_buffer.pass.number += 1;
         for bank in &scene.banks {
             self.render_bank(&scene, bank, frames, watch_queues, &mut report);
         }
         let block = Block { isa: self.scratch.isa, clock: self.frames, frames };
         self.scratch.buses.render(&scene.plan, block, out);
         self.frames += frames as u64;
+        if scene.is_timed {
+            report.notify |= scene.advance_time(frames);
+        }
         report
     }
 }

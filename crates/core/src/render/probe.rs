@@ -3,7 +3,7 @@
 use aloud_dsp::FRAC_BITS;
 
 use super::sample_reader::Cursor;
-use crate::render::scene::SceneBank;
+use crate::{Cue, render::scene::SceneBank};
 
 #[derive(Clone, Copy, Default)]
 pub struct VoiceProbe {
@@ -12,6 +12,9 @@ pub struct VoiceProbe {
     pub delay: u64,
     pub starved: u32,
     pub faded_out: bool,
+    /// Whether it waits for a cue, and whether one has stopped it.
+    pub is_waiting: bool,
+    pub was_stopped: bool,
 }
 
 impl VoiceProbe {
@@ -24,6 +27,8 @@ impl VoiceProbe {
             delay: voice.delay.frames(),
             starved: voice.starved,
             faded_out,
+            is_waiting: voice.is_waiting,
+            was_stopped: bank.voice(index).is_some_and(|it| it.playback.cues.has_come(Cue::Stop)),
         }
     }
 

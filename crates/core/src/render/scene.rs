@@ -38,6 +38,8 @@ pub struct Scene {
     pub contexts: Vec<Arc<SceneContext>>,
     /// Only banks that have a voice, in the order of their serials.
     pub banks: Vec<Arc<SceneBank>>,
+    /// Whether it has a clock, a tween that is not a source's, or a voice that is scheduled.
+    pub(crate) is_timed: bool,
     /// Space to rank every voice, when there is a budget.
     pub(crate) ranking: Option<Shared<Vec<Rank>>>,
 }
@@ -63,6 +65,8 @@ pub struct SceneBank {
     pub snapshot: Arc<BankSnapshot>,
     /// Where each source of the bank is among the snapshot's voices.
     pub positions: [Option<u8>; BANK_SIZE],
+    /// A bit for each voice that has a cue, or a tween that waits for its moment.
+    pub(crate) scheduled: u64,
     pub(crate) voices: Shared<Voices>,
     /// One for each voice, or none at all if no voice needs one.
     pub(crate) voice_dsp: Vec<Option<(DspLayout, Shared<VoiceDsp>)>>,

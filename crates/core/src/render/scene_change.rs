@@ -86,7 +86,7 @@ impl Mixer {
         if old.is_none_or(|old| old.setup.format_generation != new.setup.format_generation) {
             self.set_format(new.setup.format);
         }
-        self.scratch.buses.set_plan(&new.plan);
+        self.scratch.buses.set_plan(new);
         let mut ranks_changed =
             old.is_none_or(|old| old.setup.voice_budget != new.setup.voice_budget);
         for now in new.banks.iter().filter_map(|bank| BankView::of(new, bank)) {
@@ -146,7 +146,8 @@ impl Mixer {
             };
             let (voice, progress) =
                 (&mut voices.states[index], &now.bank.snapshot.progress.sources[index]);
-            let continues = were_running & (1 << index) != 0;
+            let waits = playback.cues.hold();
+            let continues = were_running & (1 << index) != 0 && (waits || !voice.is_waiting);
             let mut dsp = view.dsp.and_then(|dsp| dsp.borrow());
             let mut new_fades = old.is_some_and(|old| old.source.fades.is_some()) && dsp.is_none();
             if let Some(dsp) = &mut dsp {
@@ -161,6 +162,8 @@ impl Mixer {
                 }
                 new_fades = dsp.tweens.follow(source.fades.as_deref(), format);
             }
+            new_fades |=
+                old.is_some_and(|old| !old.source.playback.tweens.is_same_as(&playback.tweens));
 
             let starts = old.is_none_or(|old| old.source.playback.epoch != playback.epoch);
             if starts {
@@ -178,6 +181,9 @@ impl Mixer {
                 voice.onset = Onset::FadeIn;
             }
             voice.is_virtual &= continues;
+            if !continues {
+                voice.is_waiting = waits;
+            }
             voice.follow_loop(&view);
             if let Some(old) = old.filter(|_| reformatted && voice.is_postponed) {
                 let left = old.scene.setup.format.duration_of(voice.delay.frames());
@@ -244,7 +250,7 @@ impl Voice {
     }
 
     /// Delays the start by `frames`, or skips what should already have been played.
-    fn schedule(&mut self, frames: i64, view: &VoiceView) {
+    pub(super) fn schedule(&mut self, frames: i64, view: &VoiceView) {
         self.delay = Delay::of(frames.max(0) as u64);
         if frames < 0 && view.source.playback.callback_stream.is_none() {
             let late = u128::from(frames.unsigned_abs()) * u128::from(self.cursor.step);

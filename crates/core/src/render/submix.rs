@@ -7,9 +7,9 @@ use aloud_dsp::{self as dsp, CutoffFilter, Isa, Ramp};
 use super::{
     InsertChain,
     budget::RANKING_INTERVAL,
-    scene::{Shared, plan::BusKey, plan::MixPlan},
+    scene::{Scene, Shared, plan::BusKey, plan::MixPlan},
 };
-use crate::{Format, model::bus::BusSettings};
+use crate::{Format, model::bus::BusSettings, model::time::BusProperty};
 
 /// Levels are taken, and ducking is decided, after each run of this many frames. No block reaches
 /// across the end of one.
@@ -31,6 +31,8 @@ pub(super) struct SubmixStrip {
     /// One for each channel.
     filters: Vec<CutoffFilter>,
     is_new: bool,
+    /// The bus's own gain, which its level includes.
+    gain: f32,
     /// How far it is ducked, from 0 to 1, and the ramp of its gain through this interval.
     depth: f32,
     ducked_gain: Ramp,
@@ -67,6 +69,7 @@ impl SubmixStrip {
             format,
             filters: vec![CutoffFilter::default(); format.channels()],
             is_new: true,
+            gain: 1.0,
             depth: 0.0,
             ducked_gain: Ramp { target: 1.0, slope: 0.0 },
             level: Level::default(),
@@ -82,10 +85,13 @@ impl SubmixStrip {
 
 impl Submix {
     /// Brings the memory in line with the settings.
-    pub fn follow(&self) -> Option<()> {
-        let BusSettings { ref inserts, low_pass, high_pass, .. } = *self.settings;
+    pub fn follow(&self, scene: &Scene) -> Option<()> {
+        let BusSettings { id, ref inserts, gain, low_pass, high_pass, .. } = *self.settings;
+        let low_pass = scene.tweened(id, BusProperty::LowPass).or(low_pass);
+        let high_pass = scene.tweened(id, BusProperty::HighPass).or(high_pass);
         self.inserts.borrow()?.follow(inserts);
         let mut strip = self.strip.borrow()?;
+        strip.gain = scene.tweened(id, BusProperty::Gain).unwrap_or(gain);
         let (rate, is_new) = (strip.format.rate, std::mem::take(&mut strip.is_new));
         for filter in &mut strip.filters {
             filter.set(rate, low_pass, high_pass);
@@ -125,7 +131,8 @@ impl Submix {
     }
 
     fn report_level(&self) -> Option<()> {
-        let (strip, gain) = (&mut *self.strip.borrow()?, self.settings.gain);
+        let strip = &mut *self.strip.borrow()?;
+        let gain = strip.gain;
         let Level { peak, sum_of_squares } = std::mem::take(&mut strip.level);
         strip.window.rotate_right(1);
         strip.window[0] = Level { peak: peak * gain, sum_of_squares: sum_of_squares * gain * gain };

@@ -9,6 +9,7 @@ use super::{
     channel_strip::ChannelStrip,
     placement::Placement,
     strip_targets::StripUpdate,
+    tween::next_step,
     voice::{Audibility, Onset, Voice, VoiceView, strips},
     voice_path::VoicePath,
 };
@@ -53,7 +54,7 @@ impl Levels {
     #[inline(always)]
     fn of(view: &VoiceView, placement: &Placement, (gain, fade): (f32, f32)) -> Self {
         let Self { mut sends, mut send_forms, .. } = Self::SILENT;
-        let (tree, bus) = (&view.scene.buses, view.bus());
+        let (scene, bus) = (view.scene, view.scene.bus_now(view.source.params.bus));
         let direct = placement.direct(gain, fade * bus.inner_gain);
         let mut heard = direct.gain * bus.outer_gain;
         if let Some(extras) = &view.source.params.extras {
@@ -61,9 +62,10 @@ impl Levels {
                 if let Some(send) = send
                     && let Some(slot) = view.send_bus(index).and_then(|bus| bus.slot())
                 {
-                    let fade = fade * tree.send_gain(view.source.params.bus, slot.bus);
+                    let fade = fade * scene.send_gain(view.source.params.bus, slot.bus);
+                    let slot = &*view.context.slot_now(slot, scene.setup.format);
                     *level = placement.send(gain, fade, slot, send.filter);
-                    heard = heard.max(level.gain * tree.node(slot.bus).total_gain);
+                    heard = heard.max(level.gain * scene.bus_now(slot.bus).total_gain);
                     send_forms[index] = match &slot.effect {
                         _ if view.scene.setup.version_1 => SendForm::Field,
                         Some(effect) if effect.is_reverb() => SendForm::MidSide,
@@ -85,10 +87,27 @@ impl Levels {
 impl Voice {
     /// Brings the voice in line with its view. With nothing changed this has no effect, so the
     /// sound does not depend on how often it is called.
+    #[inline]
     pub(super) fn update_targets(
         &mut self,
         view: &VoiceView,
         dsp: Option<&mut VoiceDsp>,
+        isa: Isa,
+    ) {
+        let fades = dsp.as_ref().filter(|_| view.source.fades.is_some());
+        let fade_left = fades.and_then(|dsp| dsp.tweens.frames_left());
+        match view.is_tweened() {
+            true => self.update_tweened_targets(view, dsp, fade_left, isa),
+            false => self.set_targets(view, dsp, next_step(fade_left), isa),
+        }
+    }
+
+    /// The same for a view with no tweens, with the next update due after `fade_step`.
+    pub(super) fn set_targets(
+        &mut self,
+        view: &VoiceView,
+        dsp: Option<&mut VoiceDsp>,
+        fade_step: Option<NonZeroU32>,
         isa: Isa,
     ) {
         let (params, setup) = (&view.source.params, &view.scene.setup);
@@ -96,14 +115,14 @@ impl Voice {
         let tweens = dsp.as_ref().filter(|_| view.source.fades.is_some()).map(|dsp| dsp.tweens);
         let value =
             |faded, later, or| tweens.as_ref().and_then(|it| it.value(faded, later)).unwrap_or(or);
-        self.fade_step = tweens.as_ref().and_then(|tweens| tweens.next_step());
+        self.fade_step = fade_step;
         (self.priority, self.resampler) = (params.priority, params.resampler);
         let ahead = self.fade_step.map_or(0, NonZeroU32::get);
 
         let output_rate = setup.format.rate;
         let rate = view.source.playback.queue.spec.map_or(output_rate, |spec| spec.format.rate);
         let pitch = f64::from(value(Faded::Pitch, ahead / 2, params.pitch))
-            * f64::from(view.bus().total_pitch);
+            * f64::from(view.scene.bus_now(params.bus).total_pitch);
         let step = pitch * placement.doppler * f64::from(rate) / f64::from(output_rate);
         let step = (step * (1u64 << FRAC_BITS) as f64 + 0.5) as u64;
         self.cursor.step = step.clamp(1, MAX_STEP);

@@ -10,6 +10,13 @@ use crate::{
 /// A fading voice gets new gains and a new pitch about this often, in frames.
 const STEP: u64 = 64;
 
+/// The frames to a voice's next update, if something that moves ends in `soonest`. Updates fall on
+/// the very frame of that end, and are never so close that a gain change between them would click.
+#[inline]
+pub(super) fn next_step(soonest: Option<u64>) -> Option<NonZeroU32> {
+    NonZeroU32::new(soonest.map(|left| if left < 2 * STEP { left } else { STEP })? as u32)
+}
+
 #[derive(Clone, Copy)]
 struct Tween {
     fade: Fade,
@@ -67,12 +74,10 @@ impl Tweens {
         }
     }
 
-    /// The frames to the next update, if anything is fading. Updates fall on the very frame
-    /// on which a fade ends, and are never so close that a gain change between them would click.
-    pub fn next_step(&self) -> Option<NonZeroU32> {
+    /// The frames to the end of the fade that ends first, if anything is fading.
+    pub fn frames_left(&self) -> Option<u64> {
         let left = self.0.iter().flatten().map(|it| it.frames.saturating_sub(it.done));
-        let soonest = left.filter(|&left| left > 0).min()?;
-        NonZeroU32::new(if soonest < 2 * STEP { soonest } else { STEP } as u32)
+        left.filter(|&left| left > 0).min()
     }
 
     /// A faded value `later` frames from now.

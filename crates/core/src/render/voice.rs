@@ -167,13 +167,15 @@ pub(super) struct Voice {
     pub onset: Onset,
     /// Whether the budget keeps it silent.
     pub is_virtual: bool,
+    /// Whether it waits for a cue, to start or to resume.
+    pub is_waiting: bool,
     /// Whether a paused bus has put off its start, which then no longer goes by the clock.
     pub is_postponed: bool,
     pub resampler: Resampler,
     /// Frames left of the gain ramps.
     pub remaining: u32,
     pub audibility: Audibility,
-    /// Frames to the next update of a fade, while one is running.
+    /// Frames to the next update of a fade or tween, while one is running.
     pub fade_step: Option<NonZeroU32>,
     /// The largest gain it would have with no budget.
     pub loudness: f32,
@@ -223,7 +225,7 @@ impl Voice {
         let waits = params.underrun == Underrun::Wait && playback.kind != SourceType::Static;
         let mut at = self.delay.frames().min(frames as u64) as usize;
         self.delay = Delay::of(self.delay.frames() - at as u64);
-        while at < frames {
+        while at < frames && !self.is_waiting {
             let mut count = frames - at;
             if let Some(step) = self.fade_step {
                 count = count.min(step.get() as usize);
@@ -266,11 +268,12 @@ impl Voice {
                 if dsp.tweens.faded_out() {
                     return false;
                 }
-                if let Some(step) = self.fade_step {
-                    self.fade_step = NonZeroU32::new(step.get() - count as u32);
-                    if self.fade_step.is_none() {
-                        self.update_targets(view, Some(dsp), scratch.isa);
-                    }
+            }
+            if let Some(step) = self.fade_step {
+                view.advance_tweens(count);
+                self.fade_step = NonZeroU32::new(step.get() - count as u32);
+                if self.fade_step.is_none() {
+                    self.update_targets(view, dsp.as_deref_mut(), scratch.isa);
                 }
             }
             if end.is_some_and(|end| self.cursor.frame >= end) && self.starved >= tail && !waits {

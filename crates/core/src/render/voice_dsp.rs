@@ -10,7 +10,8 @@ use super::{
 use crate::{
     Format, Layout,
     limits::MAX_SENDS,
-    model::source::{Extras, Params, Routing, Spatialize},
+    model::source::{Extras, Params, Property, Routing, Spatialize},
+    model::time::Target,
     snapshot::{Setup, VoiceSnapshot},
 };
 
@@ -124,6 +125,14 @@ impl DspLayout {
                 parts.decoding = phase_shifted;
             }
         }
+        // The properties show only where their tweens end.
+        parts.filtered |= voice.playback.tweens.envelopes().iter().any(|envelope| {
+            use Property::{AirAbsorption, ConeOuterGainHf, DirectFilter};
+            matches!(
+                envelope.target,
+                Target::Source(DirectFilter | AirAbsorption | ConeOuterGainHf)
+            )
+        });
         if spatial && setup.hrtf.is_some() {
             let order = parts.decoding.order();
             match Layout::ambisonic(order) {

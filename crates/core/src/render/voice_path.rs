@@ -56,6 +56,7 @@ impl Voice {
         let is_steady = self.fade_step.is_none()
             && fades.as_ref().is_none_or(|fades| fades[Faded::Out as usize].is_none())
             && self.delay == Delay::Over
+            && !self.is_waiting
             && self.starved == 0
             && playback.callback_stream.is_none();
         let previous = std::mem::take(&mut self.path);

@@ -257,6 +257,7 @@ impl Tracker {
             let before = std::mem::replace(&mut open.probe, after);
             let delay = before.delay.min(frames);
             let played = match after.frames_since(before) {
+                _ if after.is_waiting || after.was_stopped => 0,
                 Some(played) if !voice.params.looping => played.min(frames - delay),
                 _ if after.starved > 0 => 0,
                 _ => frames - delay,
@@ -269,9 +270,14 @@ impl Tracker {
             }
             if bank.snapshot.progress.sources[index].has_ended(voice.playback.epoch) {
                 open.over = true;
-                open.play.end = if after.faded_out { PlayEnd::FadedOut } else { PlayEnd::Finished };
+                open.play.end = match after {
+                    VoiceProbe { was_stopped: true, .. } => PlayEnd::Stopped,
+                    VoiceProbe { faded_out: true, .. } => PlayEnd::FadedOut,
+                    _ => PlayEnd::Finished,
+                };
                 // A stream's true last buffer is rarely a full one.
-                let cut_off = open.lengths[1] >= open.lengths[0] && !after.faded_out;
+                let cut_off =
+                    open.lengths[1] >= open.lengths[0] && open.play.end == PlayEnd::Finished;
                 if cut_off && open.play.streamed && voice.params.underrun == Underrun::Stop {
                     let (since, playback) = (open.play.time.end, open.playback.clone());
                     self.dry.insert(voice.id, Dry { since, index: open.index, playback });

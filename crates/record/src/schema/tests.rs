@@ -56,8 +56,11 @@ fn snake_case(name: &str) -> String {
 #[test]
 fn the_proto_file_has_the_messages_and_fields_of_the_code() {
     let proto = declared_in_proto(include_str!("../../recording.proto"));
-    let rust =
-        declared_in_rust(concat!(include_str!("../schema.rs"), include_str!("../version_1.rs")));
+    let rust = declared_in_rust(concat!(
+        include_str!("../schema.rs"),
+        include_str!("time.rs"),
+        include_str!("../version_1.rs")
+    ));
     assert!(rust.contains("Record: uint32 context_gone = 5"));
     let differing: Vec<_> = proto.symmetric_difference(&rust).collect();
     assert!(differing.is_empty(), "only one of them has {differing:#?}");

@@ -3,7 +3,7 @@
 use std::{io, time::Duration};
 
 use aloud::{
-    AttenuationTable, Device, ErrorKind, Format, Hrtf, Layout, Sound, Take,
+    AttenuationTable, Bus, Cue, Device, ErrorKind, Format, Hrtf, Layout, Sound, Source, Take,
     backend::{CaptureBackend, Recovery},
     effect::{Chorus, EaxReverb},
     replay::{History, Inspection, Replay},
@@ -141,6 +141,25 @@ fn the_scenes_of_a_history_give_dry_sound_exactly_once_it_has_faded_in() {
     let piece = [sound_of(&scenes_alone(&bytes))[0].slice(256..)];
     assert_same_bits(&piece, &end_of(&[played], &piece), "the scenes");
     assert_eq!(Inspection::from_bytes(bytes).unwrap().plays().len(), 5);
+}
+
+#[test]
+fn the_scenes_of_a_history_know_how_far_tweens_and_clocks_had_got() {
+    let mut rig = Rig::mono();
+    let (history, level) = (rig.device.keep_history(time_of(4_000)), rig.buffer(&[0.25; 20_000]));
+    let clock = rig.context.create_clock(960.0, 4).unwrap();
+    let [fading, late] = [(); 2].map(|()| rig.context.source().buffer(&level).build().unwrap());
+    fading.tween(Source::GAIN, 0.0, time_of(20_000)).and(fading.play()).unwrap();
+    rig.device.master().tween(Bus::GAIN, 0.5, time_of(15_000)).unwrap();
+    late.schedule(Cue::Play, clock.bar(1)).and(clock.start()).unwrap();
+    let played = [rig.render(14_000)];
+
+    let piece = [sound_of(&scenes_alone(&saved(&history.unwrap())))[0].slice(512..)];
+    assert!((3_000..6_000).contains(&piece[0].frames()), "{:?}", piece[0]);
+    let wanted = end_of(&played, &piece);
+    let errors = piece[0].samples().iter().zip(wanted[0].samples()).map(|(a, b)| (a - b).abs());
+    let worst = errors.fold(0.0, f32::max);
+    assert!(worst < 1e-4, "{worst}");
 }
 
 #[test]

@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use aloud::{
-    AttenuationTable, Buffer, Bus, Context, Device, DistanceModel, Ducking, EffectSlot, Encoding,
-    Filter, Format, Hrtf, Insert, Resampler, Result, Routing, Source, Spatialize, Underrun,
+    AttenuationTable, Buffer, Bus, Clock, Context, Cue, Device, DistanceModel, Ducking, Easing,
+    EffectSlot, Encoding, Filter, Format, Hrtf, Insert, Listener, Resampler, Result, Routing,
+    Source, Spatialize, Tween, Underrun,
     effect::{
         Autowah, Chorus, Convolution, Distortion, EaxReverb, Echo, Effect, Equalizer,
         FrequencyShifter, PitchShifter, VocalMorpher,
@@ -42,6 +43,8 @@ pub struct Script {
     contexts: Vec<(Context, EffectSlot)>,
     buffers: Vec<Buffer>,
     buses: Vec<Bus>,
+    /// One for each context.
+    clocks: Vec<Clock>,
     /// Each with the index of its context.
     sources: Vec<(usize, Source)>,
 }
@@ -60,11 +63,13 @@ impl Script {
             law,
         ];
         buffers[4].set_loop_points(100..900).unwrap();
-        let contexts = (0..2).map(|_| world(device)).collect();
+        let contexts: Vec<_> = (0..2).map(|_| world(device)).collect();
+        let clocks = contexts.iter().map(|it| it.0.create_clock(900.0, 3).unwrap()).collect();
         Self {
             random: Random(seed),
             device: device.clone(),
             contexts,
+            clocks,
             buffers,
             buses: vec![device.master()],
             sources: Vec::new(),
@@ -78,9 +83,10 @@ impl Script {
     /// Makes a few calls, some of which are refused, in scenes of which some are never heard.
     pub fn act(&mut self) {
         for _ in 0..self.below(12) {
-            let _ = match self.below(12) {
+            let _ = match self.below(15) {
                 _ if self.sources.len() < 4 => self.add_source(),
                 0 => self.change_the_world(),
+                12.. => self.plan_ahead(),
                 10.. => self.change_a_bus(),
                 1..5 => self.change_a_property(),
                 _ => self.change_what_plays(),
@@ -195,6 +201,38 @@ impl Script {
                 .set_rolloff_factor(unit)
                 .and(source.set_distance_model(DistanceModel::Linear)),
             _ => source.set_stereo_angles([unit, -2.0]).and(source.set_cone_outer_gain_hf(unit)),
+        }
+    }
+
+    fn plan_ahead(&mut self) -> Result<()> {
+        let index = self.below(self.sources.len());
+        let (random, (home, source)) = (&mut self.random, &self.sources[index]);
+        let ((context, slot), clock) = (&self.contexts[*home], &mut self.clocks[*home]);
+        let (bus, unit) = (random.pick(&self.buses), random.unit());
+        let time = Duration::from_micros(random.below(4) as u64 * 9_001);
+        let beat = clock.beat(clock.beats() + f64::from(random.unit()) - 0.2);
+        let moment = random.pick(&[beat, clock.next_beat(), (self.device.clock() + time).into()]);
+        let easing = random.pick(&[Easing::Decibels, Easing::EqualPower, Easing::InOut]);
+        let tween = Tween::new(time, easing);
+        let tween = random.pick(&[tween, tween.starting_at(moment)]);
+        match random.below(20) {
+            0..5 => source
+                .schedule(random.pick(&[Cue::Play, Cue::Pause, Cue::Resume, Cue::Stop]), moment),
+            5 | 6 => {
+                let parameter = [Source::GAIN, Source::PITCH, Source::PAN, Source::RADIUS];
+                source.tween(random.pick(&parameter), unit, tween)
+            }
+            7 => source.tween(Source::POSITION, random.point(), tween),
+            8 => source.tween(Source::FILTER, Filter::low_pass(unit), tween),
+            9 => context.listener().tween(Listener::POSITION, random.point(), tween),
+            10 => slot.tween_gain(unit, tween),
+            11 => slot.tween_effect(random.pick(&[EaxReverb::CAVE, EaxReverb::ROOM]), tween),
+            12 => bus.tween(random.pick(&[Bus::GAIN, Bus::PITCH]), 2.0 * unit, tween),
+            13 => bus.tween(Bus::LOW_PASS, 9_000.0 * unit, tween),
+            14 => clock.set_bus(&bus).and(clock.set_tempo(1_000.0 * f64::from(unit))),
+            15 => clock.pause(),
+            16 => context.create_clock(1_000.0, 2).map(|new| *clock = new),
+            _ => clock.start(),
         }
     }
 

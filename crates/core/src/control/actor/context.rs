@@ -11,7 +11,7 @@ use super::{
     resilient_actor, tell,
 };
 use crate::{
-    ContextId, DistanceModel, Error, Result, SlotId,
+    ClockId, ContextId, DistanceModel, Error, Event, Result, SlotId,
     model::{
         buffer::Lease as BufferLease,
         context::{Acoustics, ContextSetting, Listener, SlotSetting},
@@ -55,6 +55,8 @@ pub(crate) struct ContextActor {
     responses: FxHashMap<SlotId, BufferLease>,
     defers_properties: bool,
     batches: usize,
+    /// The beats of each clock that have been announced.
+    beats: FxHashMap<ClockId, u64>,
 }
 resilient_actor!(ContextActor, "a context actor");
 
@@ -66,6 +68,7 @@ impl ContextActor {
         let state = ContextSnapshot { id, listener, acoustics };
         Self {
             event_bus,
+            beats: FxHashMap::default(),
             mixer,
             state,
             changed: true,
@@ -131,6 +134,20 @@ impl ContextActor {
     pub fn lease(&mut self, resource: Resource) -> Result<ResourceLease> {
         check_exists(&self.state.acoustics, resource)?;
         Ok(self.leases.entry(resource).or_default().clone())
+    }
+
+    /// Sends an event for each whole beat that was rendered since the last time.
+    #[message]
+    pub fn announce_beats(&mut self) {
+        let timeline = &self.state.acoustics.timeline;
+        self.beats.retain(|&id, _| timeline.clock(id).is_some());
+        for clock in &timeline.clocks {
+            let (begun, length) = (clock.beats_begun(), u64::from(clock.beats_per_bar));
+            for beat in self.beats.insert(clock.id, begun).unwrap_or(0)..begun {
+                let (bar, beat_in_bar) = (beat / length, (beat % length) as u32);
+                self.event_bus.send(|| Event::Beat { clock: clock.id, beat, bar, beat_in_bar });
+            }
+        }
     }
 
     /// Answers with the deferral that is in force afterwards.

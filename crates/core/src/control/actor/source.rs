@@ -228,8 +228,9 @@ impl SourceActor {
             let source = &mut self.members[voice.id.index()].source;
             let latest = source.heard_playback();
             if latest.epoch == voice.playback.epoch && latest.is_active() {
-                voice.playback =
-                    Arc::new(Playback { state: voice.playback.state, ..(**latest).clone() });
+                let Playback { state, ref tweens, ref cues, .. } = *voice.playback;
+                let (tweens, cues) = (tweens.clone(), cues.clone());
+                voice.playback = Arc::new(Playback { state, tweens, cues, ..(**latest).clone() });
                 voice.params = source.params_for_renderer(voice.params.clone());
                 // The changes that are held back then come with a revision of their own.
                 source.revise();
@@ -290,6 +291,9 @@ impl Member {
             let looped = if passed < self.announced { view.queued() } else { 0 };
             events.processed((passed + looped).saturating_sub(self.announced));
             self.announced = passed;
+        }
+        if let Some(state) = self.source.follow_cues() {
+            events.state(state);
         }
         if has_ended && self.source.playback.state == SourceState::Playing {
             self.source.reach_end(progress);

@@ -142,7 +142,7 @@ impl BankCache {
         (self.pending & 1 << index != 0).then(|| {
             self.pending &= !(1 << index);
             let params = self.params[index].clone();
-            self.params[index].overridden = [false; 2];
+            self.params[index].overridden = 0;
             params
         })
     }

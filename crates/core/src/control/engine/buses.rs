@@ -12,7 +12,7 @@ use crate::{
     control::actor::mixer::{AddBus, ChangeBus, GetSetup, RemoveUnusedBuses},
     model::{
         bus::{BusSetting, BusSettings, BusTree},
-        source::{Action, Faded},
+        source::Action,
     },
     render::InsertChain,
 };
@@ -72,7 +72,7 @@ impl Engine {
                     self.read_source(context, id, |it| it.is_active().then_some(it.params.bus));
                 if let Some(on) = on.ok().flatten().filter(|&on| buses.is_within(on, bus)) {
                     let duration = if buses.node(on).is_held { Duration::ZERO } else { duration };
-                    let fade = Action::Fade { faded: Faded::Out, to: 0.0, duration };
+                    let fade = Action::FadeOut(duration);
                     // It fails only for a source that another thread has deleted meanwhile.
                     let _ =
                         self.ask_source(context, id, fade, aftermaths.entry(context).or_default());
@@ -98,7 +98,7 @@ impl Engine {
     }
 
     /// The caller holds the mixer actor, so its answers are kept in the order they were given.
-    fn store_buses(&self, buses: Arc<BusTree>) {
+    pub(super) fn store_buses(&self, buses: Arc<BusTree>) {
         let mut calls = self.calls.lock();
         let previous = std::mem::replace(&mut calls.buses, buses);
         calls.request_flush();

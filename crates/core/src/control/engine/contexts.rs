@@ -78,9 +78,12 @@ impl Engine {
     /// Sets one property of a listener.
     pub fn set_listener(&self, context: ContextId, setting: ListenerSetting) -> Result<()> {
         let mut calls = self.calls.lock();
-        calls.context(context)?.listener.apply(setting)?;
+        let ContextCache { listener, acoustics, .. } = calls.context(context)?;
+        listener.apply(setting)?;
+        let ends_tween = acoustics.timeline.has_tween_of(setting);
         calls.mark_context(context, |pending| (pending.listener, pending.context) = (true, true));
-        Ok(())
+        drop(calls);
+        if ends_tween { self.end_listener_tweens(context, setting) } else { Ok(()) }
     }
 
     /// Changes a context, and returns what it is then. Taking away a table or a slot is refused

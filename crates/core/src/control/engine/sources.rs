@@ -18,7 +18,7 @@ use crate::{
     handoff::BankProgress,
     id::BANK_SIZE,
     limits::{MAX_QUEUE, MAX_SENDS, MAX_SOURCES},
-    model::source::{Action, Command, Faded, Offset, OnDrop, Params, Playback},
+    model::source::{Action, Command, Offset, OnDrop, Playback},
     platform::HAS_THREADS,
 };
 
@@ -109,20 +109,9 @@ impl Engine {
         self.act(context, id, Action::Seek(offset)).map(drop)
     }
 
-    /// Takes gain or pitch to `to` in a straight line. A fade out ignores `to`.
-    pub fn fade(
-        &self,
-        context: ContextId,
-        id: SourceId,
-        (faded, to): (Faded, f32),
-        duration: Duration,
-    ) -> Result<()> {
-        match faded.setting(to) {
-            Some(setting) if duration.is_zero() => return self.set_source(context, id, setting),
-            Some(setting) => Params::default().apply(setting)?,
-            None => {}
-        }
-        self.act(context, id, Action::Fade { faded, to, duration }).map(drop)
+    /// Fades a source to silence, and then stops it.
+    pub fn fade_out(&self, context: ContextId, id: SourceId, duration: Duration) -> Result<()> {
+        self.act(context, id, Action::FadeOut(duration)).map(drop)
     }
 
     /// Replaces a source's queue by one buffer, or by none.
@@ -236,10 +225,10 @@ impl Engine {
         let mut calls = self.calls.lock();
         let params = calls.bank_of(context, id)?.take_update(id.index());
         let (deferral, device) = (calls.context(context)?.deferral, calls.device_state(context));
-        if let Action::Fade { faded, to, .. } = action
-            && let Some(setting) = faded.setting(to)
+        if let Action::Tween(property, to, _) = action
+            && let Some(setting) = property.setting(to)
         {
-            // Getters show the value that a fade ends on, which the actor works out for itself.
+            // Getters show the value that a tween ends on, which the actor works out for itself.
             let bank = calls.bank_of(context, id)?;
             bank.edit(id.index(), |params| params.apply(setting))?;
             bank.take_update(id.index());

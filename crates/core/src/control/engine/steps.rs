@@ -76,6 +76,7 @@ impl Engine {
                 |bank| bank.progress.take_notifications(),
                 |context, id| drop(self.act(context, id, Action::CatchUp)),
             );
+            self.announce_beats();
         }
     }
 }

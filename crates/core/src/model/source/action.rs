@@ -2,10 +2,11 @@
 
 use std::{sync::Arc, time::Duration};
 
-use super::{Faded, OnDrop, StreamLink, StreamedSound, Supply};
+use super::{Cue, OnDrop, Property, PropertyValue, StreamLink, StreamedSound, Supply};
 use crate::{
     BufferId, Format,
     model::buffer::{BufferRef, Samples},
+    model::time::{Moment, Tween},
 };
 
 /// A step in the state machine.
@@ -37,11 +38,10 @@ pub enum Offset {
 pub(crate) enum Action {
     Command(Command),
     Seek(Offset),
-    Fade {
-        faded: Faded,
-        to: f32,
-        duration: Duration,
-    },
+    FadeOut(Duration),
+    /// This and the next come with the number of their call.
+    Tween(Property, PropertyValue, Box<(u64, Tween)>),
+    Schedule(Cue, Box<(u64, Moment)>),
     Attach(Option<BufferRef>),
     Queue(Vec<BufferRef>),
     Unqueue(usize),

@@ -1,8 +1,9 @@
 //! Fades, as the source's actor orders them. The renderer carries them out.
+//!
+//! The actor orders only fade-outs, and moves properties by tweens. Fades of the gain and the pitch
+//! come from recordings that have them.
 
 use std::time::Duration;
-
-use super::SourceSetting;
 
 /// What a fade changes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,17 +14,6 @@ pub enum Faded {
     Pitch,
     /// A factor on top of all other gains, from 1 to 0. The source stops when it gets there.
     Out,
-}
-
-impl Faded {
-    /// The setting that a fade to `to` ends on, if it fades a property.
-    pub(crate) fn setting(self, to: f32) -> Option<SourceSetting> {
-        match self {
-            Self::Gain => Some(SourceSetting::Gain(to)),
-            Self::Pitch => Some(SourceSetting::Pitch(to)),
-            Self::Out => None,
-        }
-    }
 }
 
 /// A straight line to a value.

@@ -34,8 +34,8 @@ macro_rules! structs {
             $(pub $field: $type,)*
             /// It refers to another object, so it is not a row of the table.
             pub bus: BusId,
-            /// Whether gain and pitch were set since their last fade began, which ends that fade.
-            pub(crate) overridden: [bool; 2],
+            /// A bit for each property that was set in this update, which ends its tweens.
+            pub(crate) overridden: u64,
             pub(crate) extras: Option<Arc<Extras>>,
         }
 
@@ -54,7 +54,7 @@ macro_rules! structs {
 
         impl Default for Params {
             fn default() -> Self {
-                Self { $($field: $default,)* bus: BusId::MASTER, overridden: [false; 2], extras: None }
+                Self { $($field: $default,)* bus: BusId::MASTER, overridden: 0, extras: None }
             }
         }
 
@@ -86,6 +86,8 @@ macro_rules! structs {
 macro_rules! settings {
     (@place params $params:ident) => { $params };
     (@place extras $params:ident) => { $params.extras_mut() };
+    (@is_extra params) => { false };
+    (@is_extra extras) => { true };
     (@check $value:ident) => { $value.checked()? };
     (@check $value:ident $range:ident $what:literal) => { $value.within(Range::$range, $what)? };
     ($($section:ident { $($tag:literal $variant:ident {
@@ -115,6 +117,18 @@ macro_rules! settings {
 
             pub fn with_tag(tag: i32) -> Option<Self> {
                 Self::ALL.iter().copied().find(|&it| it as i32 == tag)
+            }
+
+            /// Whether `tags` has the bit of its tag.
+            pub(crate) fn is_among(self, tags: u64) -> bool {
+                tags & (1 << self as u32) != 0
+            }
+
+            /// Whether it is one of the [`Extras`].
+            pub(crate) fn is_extra(self) -> bool {
+                match self {
+                    $($(Self::$variant => settings!(@is_extra $section),)*)*
+                }
             }
 
             /// The name of its field.
@@ -147,17 +161,13 @@ macro_rules! settings {
                         // Taking the value out of the check's result would pass it through memory.
                         settings!(@check value $($range $what)?);
                         settings!(@place $section self).$field = value;
+                        self.overridden |= 1 << $tag;
                     })*)*
                     SourceSetting::Send(index, send) => {
                         send.map(|send| send.filter.checked()).transpose()?;
                         self.extras_mut().sends[index] = send;
                     }
                     SourceSetting::Bus(bus) => self.bus = bus,
-                }
-                match setting {
-                    SourceSetting::Gain(_) => self.overridden[0] = true,
-                    SourceSetting::Pitch(_) => self.overridden[1] = true,
-                    _ => {}
                 }
                 Ok(())
             }

@@ -6,8 +6,8 @@ use std::{
     time::Duration,
 };
 
-use super::{Position, Queue, stream::StreamState};
-use crate::model::buffer::CallbackStream;
+use super::{Cues, Position, Queue, stream::StreamState};
+use crate::model::{buffer::CallbackStream, time::Tweens};
 
 /// Where a source is in OpenAL's state machine.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -53,6 +53,8 @@ pub struct Playback {
     /// The device clock's reading at which to start.
     pub start_at: Option<Duration>,
     pub queue: Queue,
+    pub tweens: Tweens,
+    pub cues: Cues,
     /// The attached buffer's loop points.
     pub loop_points: Range<u32>,
     /// Stands in for the queue while a callback buffer plays.

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Command, DeviceState, Faded, Source, SourceState};
+use super::{Command, DeviceState, Source, SourceState};
 use crate::{Result, handoff::Progress};
 
 /// What a playing source does when its handle is dropped. A paused one always stops.
@@ -30,7 +30,7 @@ impl Source {
         match on_drop {
             OnDrop::PlayOut => {}
             OnDrop::Stop => self.command(Command::Stop, progress, device)?,
-            OnDrop::FadeOut(duration) => self.fade(Faded::Out, 0.0, duration, device)?,
+            OnDrop::FadeOut(duration) => self.fade_out(duration, device),
             OnDrop::KeepPlaying => self.rare.get_or_insert_default().keeps_playing = true,
         }
         Ok(())

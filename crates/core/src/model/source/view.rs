@@ -1,7 +1,7 @@
 //! A source as a caller sees it. Getters and the source's actor both decide through this, so they
 //! cannot disagree.
 
-use super::{Params, Playback, Position, Queue, SourceState, SourceType, Underrun};
+use super::{Cue, Params, Playback, Position, Queue, SourceState, SourceType, Underrun};
 use crate::{BufferId, handoff::Progress, model::buffer::Spec};
 
 /// A source's properties and playback, and how far the renderer has got.
@@ -138,9 +138,10 @@ impl Playback {
     /// Where the renderer ended, if there is more to play that it had not been told of.
     #[inline(never)]
     pub(super) fn ended_early(&self, progress: &Progress, looping: bool) -> Option<Position> {
-        let Playback { kind, is_fading_out, queue, stream, .. } = self;
+        let Playback { kind, is_fading_out, queue, stream, cues, .. } = self;
+        let was_stopped = *is_fading_out || cues.has_come(Cue::Stop);
         let position =
-            (*kind == SourceType::Streaming && !is_fading_out).then(|| self.position(progress))?;
+            (*kind == SourceType::Streaming && !was_stopped).then(|| self.position(progress))?;
         let is_supplied = stream.as_ref().is_some_and(|it| it.demand(looping).is_some());
         (position.frame < queue.frames.end || is_supplied).then_some(position)
     }

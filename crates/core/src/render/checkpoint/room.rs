@@ -8,8 +8,8 @@ use crate::{
     render::{Mixer, scene::Scene},
 };
 
-/// Voices that there is room for, beyond twice those that were seen.
-const SPARE_VOICES: usize = 1_024;
+/// The voices, timers and clocks that there is room for, beyond twice those that were seen.
+const SPARE: usize = 1_024;
 
 /// Memory for one checkpoint of a scene that is not known yet.
 pub struct CheckpointRoom {
@@ -19,17 +19,22 @@ pub struct CheckpointRoom {
 }
 
 impl CheckpointRoom {
-    /// Enough for twice the voices and callback buffers of `scene`.
+    /// Enough for twice the voices, timers, clocks and callback buffers of `scene`.
     pub fn like(scene: Option<&Scene>) -> Self {
         let banks = scene.into_iter().flat_map(|scene| &scene.banks);
         let sources = banks.flat_map(|bank| &bank.snapshot.voices);
-        let voices = Vec::with_capacity(2 * sources.clone().count() + SPARE_VOICES);
+        let voices = Vec::with_capacity(2 * sources.clone().count() + SPARE);
+        let timers = Vec::with_capacity(2 * scene.map_or(0, |it| it.timers().count()) + SPARE);
+        let clocks = Vec::with_capacity(2 * scene.map_or(0, |it| it.clocks().count()) + SPARE);
         let streams = sources.filter_map(|source| source.playback.callback_stream.as_deref());
         let mut callbacks: Vec<_> =
             streams.flat_map(|stream| [stream; 2]).map(BufferedFrames::room_for).collect();
         // Each stream then takes the smallest that is large enough.
         callbacks.sort_by_key(|room| room.bytes.capacity());
-        Self { checkpoint: Checkpoint { voices, ..Checkpoint::default() }, callbacks }
+        Self {
+            checkpoint: Checkpoint { voices, timers, clocks, ..Checkpoint::default() },
+            callbacks,
+        }
     }
 }
 
@@ -39,10 +44,12 @@ impl Mixer {
         self.scene.as_ref()
     }
 
-    /// Notes how far every voice has got, unless `room` is too small. It changes nothing else.
+    /// Notes how far every voice, timer and clock has got, unless `room` is too small. It changes
+    /// nothing else.
     pub fn note_progress(&self, room: &mut CheckpointRoom) -> Option<()> {
         let CheckpointRoom { checkpoint, callbacks } = room;
         checkpoint.clock = self.clock();
+        self.scene()?.note_time(checkpoint)?;
         for bank in &self.scene()?.banks {
             for source in &bank.snapshot.voices {
                 if checkpoint.voices.len() == checkpoint.voices.capacity() {

@@ -75,7 +75,9 @@ impl SceneBuilder {
 
     pub fn set_context(&mut self, snapshot: ContextSnapshot) {
         let before = self.contexts.get(&snapshot.id).map(|context| &context.snapshot.acoustics);
-        if before.is_none_or(|before| before.slots != snapshot.acoustics.slots) {
+        let now = &snapshot.acoustics;
+        if before.is_none_or(|it| it.slots != now.slots || it.timeline.slots != now.timeline.slots)
+        {
             self.planner.invalidate();
         }
         let head = Head::of(&snapshot.listener);
@@ -106,10 +108,11 @@ impl SceneBuilder {
         if snapshot.voices.is_empty() {
             return;
         }
-        let (mut positions, mut voice_dsp) = ([None; BANK_SIZE], Vec::new());
+        let (mut positions, mut voice_dsp, mut scheduled) = ([None; BANK_SIZE], Vec::new(), 0);
         for (position, voice) in snapshot.voices.iter().enumerate() {
             let index = voice.id.index();
             positions[index] = Some(position as u8);
+            scheduled |= u64::from(voice.playback.is_scheduled()) << index;
             let Some(layout) = DspLayout::needed_by(voice, &self.setup) else { continue };
             self.planner.require(layout.target);
             let dsp = match before.as_ref().and_then(|bank| bank.dsp(index)) {
@@ -122,7 +125,7 @@ impl SceneBuilder {
         let voices = before.map_or_else(|| shared(Voices::new()), |bank| bank.voices.clone());
         self.banks.insert(
             snapshot.serial,
-            Arc::new(SceneBank { snapshot, positions, voices, voice_dsp }),
+            Arc::new(SceneBank { snapshot, positions, scheduled, voices, voice_dsp }),
         );
     }
 
@@ -144,6 +147,9 @@ impl SceneBuilder {
         self.composed += 1;
         let scene = Arc::new(Scene {
             serial: self.composed,
+            is_timed: !self.buses.tweens.is_empty()
+                || contexts.iter().any(|context| !context.timeline().is_empty())
+                || self.banks.values().any(|bank| bank.scheduled != 0),
             setup: self.setup.clone(),
             hrtf: self.hrtf.clone(),
             buses: self.buses.clone(),

@@ -90,6 +90,7 @@ pub(in crate::render) enum Processor {
 pub(in crate::render) struct BusOutput {
     /// If the plan lacks it, the result is not heard.
     pub target: BusKey,
+    /// The fixed part of its gain. Those of slots and of the tree of buses can be tweened.
     pub gain: f32,
     /// Whether the bus fades out, and then stands still with all that its processors hold.
     pub is_held: bool,

@@ -195,12 +195,8 @@ fn slot_output(
         },
     };
     let node = tree.node(slot.bus);
-    let gain = match slot.target.and_then(|target| context.acoustics.slot(target).ok()) {
-        Some(next) => tree.send_gain(slot.bus, next.bus),
-        None => node.inner_gain,
-    };
     let target = target.within(node.submix, setup);
-    BusOutput { target, gain: slot.gain * gain, is_held: node.is_held, matrix }
+    BusOutput { target, gain: 1.0, is_held: node.is_held, matrix }
 }
 
 /// A field on its way to the output: through HRTF, as UHJ, or in the output's own convention.

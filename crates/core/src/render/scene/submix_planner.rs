@@ -102,7 +102,7 @@ impl SubmixPlanner {
         let parent = settings.parent.map(|parent| tree.node(parent));
         let output = BusOutput {
             target: BusKey::main(setup).0.within(parent.and_then(|it| it.submix), setup),
-            gain: settings.gain * parent.map_or(1.0, |it| it.inner_gain),
+            gain: 1.0,
             is_held: node.is_held,
             matrix: identity(format.channels()),
         };

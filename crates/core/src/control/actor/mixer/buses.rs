@@ -6,6 +6,7 @@ use super::MixerActor;
 use crate::{
     BusId, Result,
     model::bus::{BusSetting, BusSettings, BusTree},
+    model::time::{BusProperty, Tween},
     render::InsertChain,
 };
 
@@ -24,6 +25,17 @@ impl MixerActor {
         self.edit().edit_buses().put(BusSettings::new(id, Some(parent), &name)?)?;
         self.bus_names.issued += 1;
         Ok((id, self.builder.buses().clone()))
+    }
+
+    #[message]
+    pub fn tween_bus(
+        &mut self,
+        id: BusId,
+        end: (BusProperty, f32),
+        call: (u64, Tween),
+    ) -> Result<Arc<BusTree>> {
+        self.edit().edit_buses().tween(id, end, call)?;
+        Ok(self.builder.buses().clone())
     }
 
     /// New types of effect may come with the memory for their `chain`.

@@ -1,0 +1,141 @@
+//! The calls that make tweens, clocks and scheduled commands.
+
+use super::Engine;
+use crate::{
+    BusId, ContextId, Result, SlotId, SourceId,
+    control::actor::{context::AnnounceBeats, mixer::TweenBus},
+    model::{
+        context::{ContextSetting, ListenerSetting, SlotSetting},
+        effect::Effect,
+        source::{Action, Cue, Params, Property, PropertyValue},
+        time::{
+            BusProperty, Clock, ClockId, ListenerProperty, Moment, TimeSetting, Timeline, Tween,
+        },
+    },
+};
+
+impl Engine {
+    /// Checks a moment, and numbers the call that names it.
+    fn number_call(&self, context: ContextId, moment: Option<Moment>) -> Result<u64> {
+        self.read_context(context, |it| it.acoustics.timeline.check(moment))??;
+        Ok(self.next_serial())
+    }
+
+    /// Changes a context's clocks or tweens.
+    pub fn set_time(&self, context: ContextId, setting: TimeSetting) -> Result<()> {
+        self.set_context(context, ContextSetting::Time(setting)).map(drop)
+    }
+
+    /// Makes a clock that stands at beat 0.
+    pub fn create_clock(&self, context: ContextId, tempo: f64, bar: u32) -> Result<ClockId> {
+        let id = ClockId(self.next_serial());
+        self.set_time(context, TimeSetting::AddClock(Clock::new(id, tempo, bar)?)).map(|()| id)
+    }
+
+    /// Gives a source a command for a moment.
+    pub fn schedule(&self, context: ContextId, id: SourceId, cue: Cue, at: Moment) -> Result<()> {
+        let call = (self.number_call(context, Some(at))?, at);
+        self.act(context, id, Action::Schedule(cue, Box::new(call))).map(drop)
+    }
+
+    /// Takes a property of a source to a value, which must be of its type.
+    pub fn tween_source(
+        &self,
+        context: ContextId,
+        id: SourceId,
+        (property, to): (Property, PropertyValue),
+        tween: Tween,
+    ) -> Result<()> {
+        let setting = property.setting(to).expect("the value has the property's type");
+        if tween.is_instant() {
+            return self.set_source(context, id, setting);
+        }
+        Params::default().apply(setting)?;
+        let call = Box::new((self.number_call(context, tween.start)?, tween));
+        self.act(context, id, Action::Tween(property, to, call)).map(drop)
+    }
+
+    /// Takes a property of a listener to a value.
+    pub fn tween_listener(
+        &self,
+        context: ContextId,
+        (property, to): (ListenerProperty, PropertyValue),
+        tween: Tween,
+    ) -> Result<()> {
+        let call = (self.number_call(context, tween.start)?, tween);
+        let mut listener = self.read_context(context, |it| *it.listener)?;
+        let ends = [property.get(&listener), to];
+        property.set(&mut listener, to)?;
+        // The envelope comes first, so that no flush publishes the end without it.
+        self.set_time(context, TimeSetting::TweenListener(property, ends, call))?;
+        let mut calls = self.calls.lock();
+        property.set(&mut calls.context(context)?.listener, to)?;
+        calls.mark_context(context, |pending| (pending.listener, pending.context) = (true, true));
+        Ok(())
+    }
+
+    /// Ends the tweens of what `setting` has set.
+    #[cold]
+    pub(super) fn end_listener_tweens(
+        &self,
+        id: ContextId,
+        setting: ListenerSetting,
+    ) -> Result<()> {
+        self.set_time(id, TimeSetting::ListenerWasSet(setting))
+    }
+
+    /// Takes a slot's gain to a value.
+    pub fn tween_slot_gain(
+        &self,
+        context: ContextId,
+        (slot, gain): (SlotId, f32),
+        tween: Tween,
+    ) -> Result<()> {
+        let call = (self.number_call(context, tween.start)?, tween);
+        let setting = match tween.is_instant() {
+            true => ContextSetting::Slot(slot, SlotSetting::Gain(gain)),
+            false => ContextSetting::Time(TimeSetting::TweenSlotGain(slot, gain, call)),
+        };
+        self.set_context(context, setting).map(drop)
+    }
+
+    /// Takes a slot's effect to other settings of its type.
+    pub fn tween_effect(
+        &self,
+        context: ContextId,
+        (slot, effect): (SlotId, Effect),
+        tween: Tween,
+    ) -> Result<()> {
+        let call = (self.number_call(context, tween.start)?, tween);
+        self.set_time(context, TimeSetting::TweenEffect(slot, effect, call))
+    }
+
+    /// Takes a property of a bus to a value. It may wait for a clock of any context.
+    pub fn tween_bus(&self, id: BusId, end: (BusProperty, f32), tween: Tween) -> Result<()> {
+        if tween.is_instant() {
+            return self.set_bus(id, end.0.setting(end.1));
+        }
+        let calls = self.calls.lock();
+        let timelines = calls.contexts.values().map(|it| &it.acoustics.timeline);
+        let checks = timelines.map(|timeline| timeline.check(tween.start));
+        checks.fold(Timeline::default().check(tween.start), Result::or)?;
+        drop(calls);
+        let call = (self.next_serial(), tween);
+        let mut mixer = self.mixer.lock();
+        self.store_buses(mixer.ask(TweenBus { id, end, call })?);
+        Ok(())
+    }
+
+    /// Has the actors of the contexts that have clocks announce the beats that were rendered.
+    pub(super) fn announce_beats(&self) {
+        let calls = self.calls.lock();
+        let timed = calls.contexts.values().filter(|it| !it.acoustics.timeline.clocks.is_empty());
+        let mut actors: Vec<_> =
+            timed.map(|it| (it.acoustics.timeline.clocks[0].id, it.actor.clone())).collect();
+        drop(calls);
+        actors.sort_by_key(|&(clock, _)| clock);
+        for (_, actor) in actors {
+            actor.lock().tell(AnnounceBeats);
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! The tweens of a device's buses.
+
+use super::{Target, Tween};
+use crate::{
+    BusId, Result,
+    model::{
+        bus::{BusSetting, BusSettings, BusTree},
+        source::PropertyType,
+    },
+};
+
+/// A continuous parameter of a bus.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BusProperty {
+    Gain,
+    Pitch,
+    LowPass,
+    HighPass,
+}
+
+impl BusProperty {
+    /// A filter that is off counts as one at the end of hearing.
+    fn get(self, bus: &BusSettings) -> f32 {
+        match self {
+            Self::Gain => bus.gain,
+            Self::Pitch => bus.pitch,
+            Self::LowPass => bus.low_pass.unwrap_or(20_000.0),
+            Self::HighPass => bus.high_pass.unwrap_or(20.0),
+        }
+    }
+
+    pub fn setting(self, value: f32) -> BusSetting {
+        match self {
+            Self::Gain => BusSetting::Gain(value),
+            Self::Pitch => BusSetting::Pitch(value),
+            Self::LowPass => BusSetting::LowPass(Some(value)),
+            Self::HighPass => BusSetting::HighPass(Some(value)),
+        }
+    }
+
+    pub(crate) fn set_by(setting: &BusSetting) -> Option<Self> {
+        match setting {
+            BusSetting::Gain(_) => Some(Self::Gain),
+            BusSetting::Pitch(_) => Some(Self::Pitch),
+            BusSetting::LowPass(_) => Some(Self::LowPass),
+            BusSetting::HighPass(_) => Some(Self::HighPass),
+            _ => None,
+        }
+    }
+}
+
+impl BusTree {
+    /// The value that a parameter of a bus has reached.
+    pub fn current(&self, id: BusId, property: BusProperty) -> f32 {
+        let tweened = self.tweens.current(Target::Bus(id, property)).and_then(f32::from_value);
+        tweened.unwrap_or(property.get(&self.node(id).settings))
+    }
+
+    pub(crate) fn tween(
+        &mut self,
+        id: BusId,
+        (property, to): (BusProperty, f32),
+        call: (u64, Tween),
+    ) -> Result<()> {
+        let mut settings = BusSettings::clone(&self.get(id)?.settings);
+        let ends = [property.get(&settings), to].map(f32::to_value);
+        settings.apply(property.setting(to))?;
+        self.put(settings)?;
+        self.tweens = self.tweens.with(Target::Bus(id, property), ends, call);
+        Ok(())
+    }
+
+    /// Ends the tweens of those parameters of a bus that `ends` picks.
+    pub(crate) fn end_tweens(&mut self, bus: BusId, ends: impl Fn(BusProperty) -> bool) {
+        let ends = |target| matches!(target, Target::Bus(id, it) if id == bus && ends(it));
+        if let Some(rest) = self.tweens.without(ends) {
+            self.tweens = rest;
+        }
+    }
+}

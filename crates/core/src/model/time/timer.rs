@@ -1,0 +1,95 @@
+//! A stretch of time that may wait for a moment, and how much of it has been rendered.
+
+use std::{
+    sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::Relaxed},
+    time::Duration,
+};
+
+use super::Moment;
+use crate::Format;
+
+/// The time of one tween or cue. Only the renderer moves it.
+#[doc(hidden)]
+#[derive(Debug)]
+pub struct Timer {
+    /// That of the call that made it.
+    pub id: u64,
+    pub start: Option<Moment>,
+    pub duration: Duration,
+    has_begun: AtomicBool,
+    is_over: AtomicBool,
+    /// The frames that have passed, and the rate that they were counted at.
+    frames: AtomicU64,
+    rate: AtomicU32,
+}
+
+/// How far a [`Timer`] has got.
+#[doc(hidden)]
+#[derive(Clone, Copy, Default)]
+pub struct TimerProgress {
+    pub has_begun: bool,
+    pub frames: u64,
+}
+
+impl Timer {
+    pub fn new(id: u64, start: Option<Moment>, duration: Duration) -> Self {
+        let (has_begun, (frames, rate)) = (start.is_none(), Default::default());
+        let is_over = (has_begun && duration.is_zero()).into();
+        Self { id, start, duration, has_begun: has_begun.into(), is_over, frames, rate }
+    }
+
+    #[inline]
+    pub(crate) fn has_begun(&self) -> bool {
+        self.has_begun.load(Relaxed)
+    }
+
+    #[inline]
+    pub(crate) fn is_over(&self) -> bool {
+        self.is_over.load(Relaxed)
+    }
+
+    /// Whether the renderer has acted on it, and so on none that it takes over from.
+    pub(crate) fn has_run(&self) -> bool {
+        self.rate.load(Relaxed) != 0
+    }
+
+    /// The moment that it still waits for.
+    pub(crate) fn awaited(&self) -> Option<Moment> {
+        self.start.filter(|_| !self.has_begun())
+    }
+
+    /// The output as it was when the timer last moved.
+    pub(crate) fn format(&self) -> Format {
+        Format::mono(self.rate.load(Relaxed))
+    }
+
+    /// The frames that have passed and the frames in all, at the rate of `format`.
+    pub(crate) fn span(&self, format: Format) -> (u64, u64) {
+        let (counted_at, mut done) = (self.format(), self.frames.load(Relaxed));
+        if counted_at.rate != format.rate {
+            done = format.frames_in(counted_at.duration_of(done));
+        }
+        let length = format.frames_in(self.duration).clamp(1, 1 << 56);
+        (if self.is_over() { length } else { done.min(length - 1) }, length)
+    }
+
+    /// Begins it, if it has not begun, and lets `frames` pass.
+    pub(crate) fn advance(&self, frames: u64, format: Format) {
+        let (done, length) = self.span(format);
+        let done = length.min(done.saturating_add(frames));
+        self.frames.store(done, Relaxed);
+        self.rate.store(format.rate, Relaxed);
+        self.is_over.store(done == length || self.duration.is_zero(), Relaxed);
+        self.has_begun.store(true, Relaxed);
+    }
+
+    pub(crate) fn progress(&self, format: Format) -> TimerProgress {
+        TimerProgress { has_begun: self.has_begun(), frames: self.span(format).0 }
+    }
+
+    pub(crate) fn resume(&self, progress: TimerProgress, format: Format) {
+        if progress.has_begun {
+            self.advance(progress.frames.saturating_sub(self.span(format).0), format);
+        }
+    }
+}
