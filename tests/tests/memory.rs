@@ -183,6 +183,13 @@ fn render_through_every_change(prepare: impl FnOnce(&Device)) {
         drop(clock);
     }
 
+    let second = context.create_listener().unwrap();
+    after! {
+        second.set_position([1.0, 0.0, 0.0]).unwrap();
+        second.tween(Listener::POSITION, [-1.0; 3], time_of(5_000)).unwrap();
+        drop(second);
+    }
+
     let queue = context.source().underrun(Underrun::Wait).play().unwrap();
     for _ in 0..12 {
         after! { queue.unqueue(queue.processed()).and(queue.queue(&note(mono))).unwrap(); }

@@ -10,7 +10,7 @@ use aloud_core::{
 
 use crate::{Device, EffectSlot, Listener, SourceBuilder};
 
-/// A world with one listener and any number of sources.
+/// A world with a listener, or [several](Self::create_listener), and any number of sources.
 ///
 /// Clones are the same context. It falls silent when the last handle to it, or to one of its
 /// sources or effect slots, is dropped.
@@ -69,9 +69,9 @@ impl Context {
         SourceBuilder::new(self)
     }
 
-    /// Where this world is heard from.
+    /// Where this world is heard from: its first listener.
     pub fn listener(&self) -> Listener {
-        Listener(self.clone())
+        Listener::first(self)
     }
 
     /// Makes a slot that runs `effect` on whatever sources [send](crate::Source::set_send) to it.

@@ -66,7 +66,7 @@ impl SoundPlayer {
         let Shared { definition, buffers, state } = &*self.0;
         let (context, params) = source.preview()?;
         buffers[0].id_on(context.device())?;
-        let distance = context.read(|it| it.listener.distance_to(&params));
+        let distance = context.read(|it| it.distance_to(&params));
         if definition.cull_distance.is_some_and(|limit| distance > limit.into()) {
             return Ok(None);
         }
@@ -107,9 +107,9 @@ impl State {
     fn instances(&mut self, engine: &Engine) -> Vec<Instance> {
         let mut instances = Vec::new();
         self.sources.retain(|&source| {
-            let found = engine.read_weak_source(source, |it, listener| {
+            let found = engine.read_weak_source(source, |it, distance| {
                 matches!(it.state(), SourceState::Playing | SourceState::Paused)
-                    .then(|| Instance { source, distance: listener.distance_to(it.params) })
+                    .then_some(Instance { source, distance })
             });
             found.map(|instance| instances.extend(instance)).is_some()
         });

@@ -157,13 +157,16 @@ impl Listener {
         tween: impl Into<Tween>,
     ) -> Result<()> {
         let end = (parameter.property(), (parameter.to_value)(to));
-        self.0.engine().tween_listener(self.0.id(), end, tween.into())
+        self.context.engine().tween_listener((self.context.id(), self.id()), end, tween.into())
     }
 
     /// The value that a parameter has reached, for the frame that is rendered next.
     pub fn current<T>(&self, parameter: Parameter<Self, T>) -> T {
         let property = parameter.property();
-        parameter.typed(self.0.read(|it| it.acoustics.timeline.listener_now(it.listener, property)))
+        let set = self.read();
+        let now =
+            self.context.read(|it| it.acoustics.timeline.listener_now(self.id(), &set, property));
+        parameter.typed(now)
     }
 }
 

@@ -62,6 +62,7 @@ pub mod raw {
         },
         model::bus::{BusNode, BusSetting, BusSettings, BusTree, MeterCell, TapRing},
         model::context::{Acoustics, ContextSetting, Listener, ListenerSetting, Slot, SlotSetting},
+        model::context::{AddedListeners, ListenerId},
         model::event::EventBus,
         model::source::{
             AuxSend, Command, Extras, Offset, Params, Position, SourceSetting, SourceView,

@@ -20,6 +20,8 @@ pub const MAX_QUEUE_FRAMES: u64 = 1 << 37;
 pub const MAX_TABLE: usize = 1 << 20;
 /// Contexts alive at once.
 pub const MAX_CONTEXTS: usize = 1_024;
+/// Listeners in one context, with its first.
+pub const MAX_LISTENERS: usize = 8;
 /// Clocks in one context.
 pub const MAX_CLOCKS: usize = 64;
 /// Effect slots in one context.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::{
     ContextId, Format, Hrtf, SourceId,
     handoff::BankProgress,
-    model::context::{Acoustics, Listener},
+    model::context::{Acoustics, AddedListeners, Listener},
     model::source::{Fades, Params, Playback},
 };
 
@@ -33,6 +33,7 @@ pub struct BankSnapshot {
 pub struct ContextSnapshot {
     pub id: ContextId,
     pub listener: Listener,
+    pub added_listeners: AddedListeners,
     pub acoustics: Arc<Acoustics>,
 }
 

@@ -23,7 +23,7 @@ use super::{
     callback_replay::CallbackReplay,
     decode::{self, choice, frame},
     encode::KINDS,
-    present, printable, require, schema, time,
+    listeners, present, printable, require, schema, time,
     writable::ReplayWritables,
 };
 
@@ -167,7 +167,9 @@ impl ReplayState {
             }
         };
         within_limit("contexts", self.contexts.len() as u64 + 1, MAX_CONTEXTS as u64)?;
-        let snapshot = ContextSnapshot { id, listener: decode::listener(new)?, acoustics };
+        let (listener, added_listeners) =
+            (decode::listener(new)?, listeners::decode(&new.added_listeners)?);
+        let snapshot = ContextSnapshot { id, listener, added_listeners, acoustics };
         self.contexts.insert(id, snapshot.clone());
         self.builder.set_context(snapshot);
         Ok(())

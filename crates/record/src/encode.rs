@@ -12,7 +12,9 @@ use aloud_core::{
     raw::{Acoustics, ChannelOrder, Listener, Params, Scaling, Slot, Spec},
 };
 
-use super::{blob_writer::BlobWriter, feature::Feature, printable, schema, time::encode_timeline};
+use super::{
+    blob_writer::BlobWriter, feature::Feature, listeners, printable, schema, time::encode_timeline,
+};
 
 // A choice is stored as its index in one of these lists, so they may only grow at the end.
 pub(crate) const LAYOUTS: [Layout; 16] = {
@@ -163,6 +165,7 @@ pub(crate) fn context(
         forward: forward.into(),
         up: up.into(),
         metres_per_unit,
+        added_listeners: listeners::encode(&new.added_listeners, blobs),
         acoustics: changed
             .then(|| acoustics(old.map(|old| &*old.acoustics), &new.acoustics, blobs)),
     }

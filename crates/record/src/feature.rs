@@ -41,6 +41,7 @@ features! {
     Tweens = "tweens",
     Cues = "cues",
     Clocks = "clocks",
+    Listeners = "listeners",
     SixSends = "six_sends",
     SlotTargets = "slot_targets",
     WritableSounds = "writable_sounds",

@@ -21,6 +21,7 @@ mod feature;
 mod file;
 mod history;
 mod inspection;
+mod listeners;
 mod names;
 mod observer;
 mod player;

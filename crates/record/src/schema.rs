@@ -178,6 +178,16 @@ pub struct Context {
     pub metres_per_unit: f32,
     #[prost(message, tag = 8)]
     pub acoustics: Option<Acoustics>,
+    #[prost(message, repeated, tag = 9)]
+    pub added_listeners: Vec<Listener>,
+}
+
+#[derive(Clone, PartialEq, Message)]
+pub struct Listener {
+    #[prost(uint32, tag = 1)]
+    pub id: u32,
+    #[prost(float, repeated, tag = 2)]
+    pub values: Vec<f32>,
 }
 
 #[derive(Clone, PartialEq, Message)]

@@ -11,7 +11,7 @@ use aloud_core::{
         BusProperty, Clock, ClockSetting, Cues, Envelope, ListenerProperty, Property, PropertyType,
         PropertyValue, Segment, Target, Timeline, Timer, Tweens,
     },
-    raw::{BusSettings, Listener, Params, Slot, SlotSetting},
+    raw::{BusSettings, Listener, ListenerId, Params, Slot, SlotSetting},
 };
 
 use super::{
@@ -74,7 +74,7 @@ fn encode_envelope(envelope: &Envelope, blobs: &mut BlobWriter) -> schema::Envel
             blobs.require(Feature::Source(property));
             (0, 0, property as i32)
         }
-        Target::Listener(property) => (1, 0, number(&LISTENER_PROPERTIES, property) as i32),
+        Target::Listener(id, property) => (1, id.0, number(&LISTENER_PROPERTIES, property) as i32),
         Target::SlotGain(slot) => (2, slot.0, 0),
         Target::Effect(slot, parameter) => (3, slot.0, parameter),
         Target::Bus(bus, property) => (4, bus.0, number(&BUS_PROPERTIES, property) as i32),
@@ -96,7 +96,10 @@ fn decode_envelope(stored: &schema::Envelope, old: &Tweens) -> Checked<Envelope>
     let (id, slot) = (present(stored.from.as_ref(), "a tween's start")?.id, SlotId(stored.object));
     let target = match choice(&[0, 1, 2, 3, 4], stored.owner, "owner of a tween")? {
         0 => Target::Source(present(Property::with_tag(id), "a tween's property")?),
-        1 => Target::Listener(choice(&LISTENER_PROPERTIES, id as u32, "listener's property")?),
+        1 => Target::Listener(
+            ListenerId(stored.object),
+            choice(&LISTENER_PROPERTIES, id as u32, "listener's property")?,
+        ),
         2 => Target::SlotGain(slot),
         3 => Target::Effect(slot, id),
         _ => {
@@ -127,7 +130,7 @@ fn decode_value(stored: Option<&schema::Parameter>, target: Target) -> Checked<P
         Target::Source(property) => {
             Params::default().apply(present(property.setting(value), "an end of a tween")?)?;
         }
-        Target::Listener(property) => property.set(&mut Listener::default(), value)?,
+        Target::Listener(_, property) => property.set(&mut Listener::default(), value)?,
         Target::SlotGain(id) => Slot::new(id).apply(SlotSetting::Gain(float()?))?,
         Target::Bus(id, it) => BusSettings::new(id, None, "")?.apply(it.setting(float()?))?,
         Target::Effect(..) => {}

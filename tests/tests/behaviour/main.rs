@@ -22,6 +22,7 @@ mod game_loop;
 mod handles;
 mod jitter_buffer;
 mod limits;
+mod listeners;
 mod model;
 mod music;
 mod peer_faults;

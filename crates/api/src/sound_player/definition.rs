@@ -20,7 +20,7 @@ pub struct SoundDefinition {
     pub max_instances: Option<usize>,
     /// What gives way at that limit.
     pub steal: Steal,
-    /// It is not started further from the listener than this, in units. At first there is no limit.
+    /// It is not started further from every listener than this, in units. At first there is no limit.
     pub cull_distance: Option<f32>,
 }
 
@@ -32,7 +32,7 @@ pub enum Steal {
     /// The one that was started first.
     #[default]
     Oldest,
-    /// The one that is furthest from its listener now, and among equals the oldest. A new one that
+    /// The one that is furthest from its nearest listener now, and among equals the oldest. A new one that
     /// is further still is not played.
     Furthest,
     /// None: the new one is not played.

@@ -24,7 +24,7 @@ use crate::{
     limits::{DEFAULT_SENDS, DEFAULT_SOURCES},
     model::{
         bus::BusTree,
-        context::{Acoustics, Listener},
+        context::{Acoustics, AddedListeners, Listener},
         source::{DeviceState, Params, Playback, SourceView},
     },
 };
@@ -71,6 +71,7 @@ pub(crate) struct CallState {
 pub(crate) struct ContextCache {
     pub actor: SharedActor<ContextActor>,
     pub listener: Listener,
+    pub added_listeners: AddedListeners,
     pub acoustics: Arc<Acoustics>,
     pub deferral: Deferral,
     /// Whether the end of the deferral ends the play of a callback buffer.
@@ -83,7 +84,7 @@ pub(crate) struct ContextCache {
 /// What a context has for the next flush.
 #[derive(Default)]
 pub(crate) struct PendingUpdates {
-    /// Whether the listener was set, and whether the actor has any change to publish.
+    /// Whether a listener was set, and whether the actor has any change to publish.
     pub listener: bool,
     pub context: bool,
     pub banks: Vec<usize>,
@@ -96,6 +97,7 @@ impl ContextCache {
         Self {
             actor,
             listener,
+            added_listeners: AddedListeners::default(),
             acoustics,
             deferral,
             defers_callback_end,

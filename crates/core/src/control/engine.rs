@@ -8,6 +8,7 @@ mod buses;
 mod callbacks;
 mod contexts;
 mod flush;
+mod listeners;
 mod output;
 mod properties;
 mod recording;

@@ -1,8 +1,10 @@
 //! What all the sources of a context share: the listener, the air and the rooms.
 
+mod added_listeners;
 mod listener;
 mod slot;
 
+pub use added_listeners::{AddedListeners, ListenerId};
 pub(crate) use listener::Head;
 pub use listener::{Listener, ListenerSetting};
 pub use slot::{Slot, SlotSetting};
@@ -36,7 +38,7 @@ pub struct Acoustics {
     pub routes_mono: bool,
     /// The effect slots, oldest first.
     pub slots: Vec<Slot>,
-    /// The clocks, and the tweens of the listener and the slots.
+    /// The clocks, and the tweens of the listeners and the slots.
     pub timeline: Timeline,
     slots_issued: u32,
 }

@@ -2,14 +2,16 @@
 
 mod channels;
 mod field;
+mod listeners;
 
 pub(super) use field::FieldTransform;
+use listeners::Hearing;
 
 use super::voice::VoiceView;
 use crate::{
     DistanceModel, Filter, Layout,
     limits::MAX_GAIN,
-    model::context::Slot,
+    model::context::{Head, Listener, Slot},
     model::distance::Curve,
     model::source::{Params, Spatialize},
     model::vector::Vector,
@@ -38,6 +40,7 @@ pub(super) struct Placement<'a> {
     off_axis: f64,
     /// The factor on the pitch.
     pub doppler: f64,
+    hearing: Hearing,
 }
 
 impl<'a> Placement<'a> {
@@ -45,8 +48,18 @@ impl<'a> Placement<'a> {
     pub fn of(view: &VoiceView<'a>) -> Self {
         let (params, context, setup) = (&view.source.params, view.context, &view.scene.setup);
         let (distance, direction, off_axis, doppler) = (0.0, [0.0; 3], 0.0, 1.0);
-        let unplaced =
-            Self { params, context, setup, curve: None, distance, direction, off_axis, doppler };
+        let hearing = Hearing::of(&context.snapshot.listener);
+        let unplaced = Self {
+            params,
+            context,
+            setup,
+            curve: None,
+            distance,
+            direction,
+            off_axis,
+            doppler,
+            hearing,
+        };
         let placed = match params.spatialize {
             Spatialize::Auto => {
                 view.source.format().layout == Layout::Mono && !params.extras().balance_enabled
@@ -56,7 +69,7 @@ impl<'a> Placement<'a> {
         if !placed || params.extras().pan.is_some() {
             return unplaced;
         }
-        let (listener, acoustics) = (&context.snapshot.listener, &*context.snapshot.acoustics);
+        let acoustics = &*context.snapshot.acoustics;
         let (model, table) = match &params.extras().table {
             Some(own) => (DistanceModel::Table, Some(own)),
             None if acoustics.source_distance_models => {
@@ -65,33 +78,50 @@ impl<'a> Placement<'a> {
             None => (acoustics.distance_model, acoustics.table.as_ref()),
         };
         let (reference, max) = (params.reference_distance.into(), params.max_distance.into());
-        let curve = Some(Curve { model, table, reference, max });
+        let placed = Self { curve: Some(Curve { model, table, reference, max }), ..unplaced };
+        if placed.has_several_listeners() {
+            return placed.blended(view.source.format().layout);
+        }
+        placed.heard_by(&context.snapshot.listener, &context.head)
+    }
 
+    /// The same source from where one listener is.
+    #[inline(always)]
+    fn heard_by(&self, listener: &Listener, head: &Head) -> Self {
+        let (params, acoustics) = (self.params, &*self.context.snapshot.acoustics);
+        let hearing = Hearing::of(listener);
         // The work is done in the source's own axes: turning first would round whole distances.
         let mut offset = Vector::from(params.position);
         let (mut source_velocity, mut listener_velocity) =
             (Vector::from(params.velocity), Vector::from(listener.velocity));
         if params.relative {
-            listener_velocity = context.head.sees(listener_velocity);
+            listener_velocity = head.sees(listener_velocity);
             source_velocity = source_velocity + listener_velocity;
         } else {
             offset = offset - listener.position.into();
         }
         let distance = offset.length();
         if distance == 0.0 {
-            return Self { curve, ..unplaced };
+            return Self {
+                distance,
+                direction: [0.0; 3],
+                off_axis: 0.0,
+                doppler: 1.0,
+                hearing,
+                ..*self
+            };
         }
         let towards = offset * distance.recip();
         let speed = f64::from(acoustics.speed_of_sound) * f64::from(acoustics.doppler_velocity);
         let factor = f64::from(acoustics.doppler_factor * params.extras().doppler_factor);
         let receding = |velocity: Vector| factor * velocity.dot(towards);
         Self {
-            curve,
             distance,
-            direction: (if params.relative { towards } else { context.head.sees(towards) }).into(),
+            direction: (if params.relative { towards } else { head.sees(towards) }).into(),
             off_axis: off_axis_share(params, towards),
             doppler: doppler_shift(speed, receding(listener_velocity), receding(source_velocity)),
-            ..unplaced
+            hearing,
+            ..*self
         }
     }
 
@@ -135,14 +165,14 @@ impl<'a> Placement<'a> {
                 decay = direct + (1.0 - direct) * libm::pow(0.001, decays);
             }
         }
-        self.limit(filter, gain, gain_hf, fade * decay as f32)
+        self.limit(filter, gain, gain_hf, fade * decay as f32 * self.hearing.send_gain(slot))
     }
 
     /// Applies the source's gain limits, then the filter, the listener's gain and the fade.
     #[inline]
     fn limit(&self, filter: Filter, gain: f64, gain_hf: f64, fade: f32) -> Filter {
         let gain = gain.max(self.params.min_gain.into()).min(self.params.max_gain.into());
-        let gain = gain * f64::from(filter.gain) * f64::from(self.context.snapshot.listener.gain);
+        let gain = gain * f64::from(filter.gain) * f64::from(self.hearing.gain);
         let gain = gain.min(MAX_GAIN.into()) * f64::from(fade);
         Filter {
             gain: if gain < INAUDIBLE { 0.0 } else { gain as f32 },
@@ -168,7 +198,7 @@ impl<'a> Placement<'a> {
     /// The air between the reference distance and the listener.
     fn metres(&self) -> f64 {
         let units = (self.distance - f64::from(self.params.reference_distance)).max(0.0);
-        let scale = self.context.snapshot.listener.metres_per_unit;
+        let scale = self.hearing.metres_per_unit;
         units * f64::from(self.params.rolloff_factor) * f64::from(scale)
     }
 

@@ -14,7 +14,7 @@ use super::{
     voice::{Onset, Voice, VoiceView},
 };
 use crate::model::{
-    context::Head,
+    context::{Head, ListenerId},
     source::{Params, Property, PropertyValue},
     time::{Envelope, Target},
 };
@@ -44,16 +44,12 @@ impl VoiceView<'_> {
         }
     }
 
-    /// The context with the `value` of each of its listener's envelopes, if that has any.
+    /// The context with the `value` of each of its first listener's envelopes, if it has tweens.
     fn tweened_context(&self, value: impl Fn(&Envelope) -> PropertyValue) -> Option<SceneContext> {
-        let tweens = &self.context.timeline().listener;
-        tweens.unfinished().next()?;
+        let timeline = self.context.timeline();
+        timeline.listener.unfinished().next()?;
         let mut snapshot = self.context.snapshot.clone();
-        for envelope in tweens.unfinished() {
-            if let Target::Listener(property) = envelope.target {
-                let _ = property.set(&mut snapshot.listener, value(envelope));
-            }
-        }
+        snapshot.listener = timeline.listener_with(ListenerId::FIRST, snapshot.listener, value);
         Some(SceneContext { head: Head::of(&snapshot.listener), snapshot })
     }
 }

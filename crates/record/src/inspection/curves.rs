@@ -4,6 +4,7 @@ use std::{collections::BTreeMap, time::Duration};
 
 use aloud_core::{
     ContextId, Layout, SourceId, Spatialize,
+    raw::ListenerId,
     raw::internal::{SceneContext, Vector, VoiceSnapshot},
 };
 
@@ -69,7 +70,7 @@ impl Levels {
 pub(super) struct Paths {
     pub sources: BTreeMap<SourceId, Path>,
     /// Each with the way it faced last.
-    pub listeners: BTreeMap<ContextId, (Path, [f64; 2])>,
+    pub listeners: BTreeMap<(ContextId, ListenerId), (Path, [f64; 2])>,
     pub some_left_out: bool,
 }
 
@@ -133,12 +134,15 @@ impl Paths {
         self.sources.entry(voice.id).or_default().add(at, voice.playback.epoch);
     }
 
-    pub fn add_listener(&mut self, context: &SceneContext) {
-        let (id, listener) = (context.snapshot.id, &context.snapshot.listener);
-        if self.listeners.len() < MOST_PATHS || self.listeners.contains_key(&id) {
-            let (path, facing) = self.listeners.entry(id).or_default();
-            path.add(listener.position.into(), 0);
-            *facing = [listener.forward[0].into(), listener.forward[2].into()];
+    pub fn add_listeners(&mut self, context: &SceneContext) {
+        let first = (ListenerId::FIRST, context.snapshot.listener);
+        for (id, listener) in [&first].into_iter().chain(context.snapshot.added_listeners.all()) {
+            let key = (context.snapshot.id, *id);
+            if self.listeners.len() < MOST_PATHS || self.listeners.contains_key(&key) {
+                let (path, facing) = self.listeners.entry(key).or_default();
+                path.add(listener.position.into(), 0);
+                *facing = [listener.forward[0].into(), listener.forward[2].into()];
+            }
         }
     }
 }

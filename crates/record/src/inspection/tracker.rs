@@ -143,7 +143,7 @@ impl Tracker {
         self.dry.retain(|_, dry| now.saturating_sub(dry.since) <= LONGEST_GAP);
         for bank in &scene.banks {
             let Some(context) = scene.context(bank.snapshot.context) else { continue };
-            self.report.paths.add_listener(context);
+            self.report.paths.add_listeners(context);
             for voice in &bank.snapshot.voices {
                 let place = (bank.snapshot.serial, voice.id.index());
                 self.follow(scene, bank, voice, state.given(place));

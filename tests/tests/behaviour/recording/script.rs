@@ -43,6 +43,7 @@ pub struct Script {
     contexts: Vec<(Context, EffectSlot)>,
     buffers: Vec<Buffer>,
     buses: Vec<Bus>,
+    added_listeners: Vec<Listener>,
     /// One for each context.
     clocks: Vec<Clock>,
     /// Each with the index of its context.
@@ -70,6 +71,7 @@ impl Script {
             device: device.clone(),
             contexts,
             clocks,
+            added_listeners: Vec::new(),
             buffers,
             buses: vec![device.master()],
             sources: Vec::new(),
@@ -83,9 +85,10 @@ impl Script {
     /// Makes a few calls, some of which are refused, in scenes of which some are never heard.
     pub fn act(&mut self) {
         for _ in 0..self.below(12) {
-            let _ = match self.below(15) {
+            let _ = match self.below(16) {
                 _ if self.sources.len() < 4 => self.add_source(),
                 0 => self.change_the_world(),
+                15 => self.change_an_added_listener(),
                 12.. => self.plan_ahead(),
                 10.. => self.change_a_bus(),
                 1..5 => self.change_a_property(),
@@ -202,6 +205,21 @@ impl Script {
                 .and(source.set_distance_model(DistanceModel::Linear)),
             _ => source.set_stereo_angles([unit, -2.0]).and(source.set_cone_outer_gain_hf(unit)),
         }
+    }
+
+    fn change_an_added_listener(&mut self) -> Result<()> {
+        let (random, listeners) = (&mut self.random, &mut self.added_listeners);
+        if listeners.is_empty() || random.below(4) == 0 {
+            listeners.push(random.pick(&self.contexts).0.create_listener()?);
+        }
+        let index = random.below(listeners.len());
+        match random.below(5) {
+            0 => drop(listeners.remove(index)),
+            1 => listeners[index].set_orientation(random.point(), random.point())?,
+            2 => listeners[index].tween(Listener::GAIN, random.unit(), Duration::from_millis(9))?,
+            _ => listeners[index].set_position(random.point())?,
+        }
+        Ok(())
     }
 
     fn plan_ahead(&mut self) -> Result<()> {

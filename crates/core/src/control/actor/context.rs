@@ -1,4 +1,4 @@
-//! The context actor. It owns a listener, a distance model, a table and effect slots, and decides
+//! The context actor. It owns listeners, a distance model, a table and effect slots, and decides
 //! whether those are in use and whether the context's changes are held back.
 
 use std::sync::Arc;
@@ -14,7 +14,7 @@ use crate::{
     ClockId, ContextId, DistanceModel, Error, Event, Result, SlotId,
     model::{
         buffer::Lease as BufferLease,
-        context::{Acoustics, ContextSetting, Listener, SlotSetting},
+        context::{Acoustics, AddedListeners, ContextSetting, Listener, SlotSetting},
         event::EventBus,
     },
     snapshot::ContextSnapshot,
@@ -63,9 +63,9 @@ resilient_actor!(ContextActor, "a context actor");
 #[kameo::messages]
 impl ContextActor {
     pub fn new(id: ContextId, mixer: ActorRef<MixerActor>, event_bus: Arc<EventBus>) -> Self {
-        let (listener, acoustics, leases, responses, defers_properties, batches) =
+        let (listener, added_listeners, acoustics, leases, responses, defers_properties, batches) =
             Default::default();
-        let state = ContextSnapshot { id, listener, acoustics };
+        let state = ContextSnapshot { id, listener, added_listeners, acoustics };
         Self {
             event_bus,
             beats: FxHashMap::default(),
@@ -162,11 +162,12 @@ impl ContextActor {
         Ok(self.deferral())
     }
 
-    /// Takes the listener's pending update, and sends the mixer actor a snapshot if one is due.
+    /// Takes the listeners' pending update, and sends the mixer actor a snapshot if one is due.
     #[message]
-    pub fn publish(&mut self, listener: Option<Listener>) {
-        if let Some(listener) = listener {
-            (self.state.listener, self.changed) = (listener, true);
+    pub fn publish(&mut self, listeners: Option<(Listener, AddedListeners)>) {
+        if let Some(listeners) = listeners {
+            (self.state.listener, self.state.added_listeners) = listeners;
+            self.changed = true;
         }
         if self.deferral() == Deferral::Off && std::mem::take(&mut self.changed) {
             tell(&self.mixer, PutContext { snapshot: self.state.clone() });

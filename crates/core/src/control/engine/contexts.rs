@@ -1,4 +1,4 @@
-//! The calls on contexts, their listeners and their effect slots.
+//! The calls on contexts and their effect slots.
 
 use std::sync::Arc;
 
@@ -19,7 +19,7 @@ use crate::{
     error::within_limit,
     limits::MAX_CONTEXTS,
     model::buffer::Lease,
-    model::context::{Acoustics, ContextSetting, Listener, ListenerSetting, SlotSetting},
+    model::context::{Acoustics, AddedListeners, ContextSetting, Listener, SlotSetting},
     model::effect::Response,
     render::SlotProcessor,
 };
@@ -27,8 +27,10 @@ use crate::{
 /// A context as a caller sees it, with the effect of every call so far.
 #[derive(Clone, Copy)]
 pub struct ContextView<'a> {
-    /// Its listener.
+    /// Its first listener.
     pub listener: &'a Listener,
+    /// Its other listeners.
+    pub added_listeners: &'a AddedListeners,
     /// Its other settings.
     pub acoustics: &'a Acoustics,
     /// Whether changes are being held back.
@@ -71,19 +73,10 @@ impl Engine {
         read: impl FnOnce(ContextView) -> T,
     ) -> Result<T> {
         let mut calls = self.calls.lock();
-        let ContextCache { listener, acoustics, deferral, .. } = calls.context(context)?;
-        Ok(read(ContextView { listener, acoustics, deferred: *deferral != Deferral::Off }))
-    }
-
-    /// Sets one property of a listener.
-    pub fn set_listener(&self, context: ContextId, setting: ListenerSetting) -> Result<()> {
-        let mut calls = self.calls.lock();
-        let ContextCache { listener, acoustics, .. } = calls.context(context)?;
-        listener.apply(setting)?;
-        let ends_tween = acoustics.timeline.has_tween_of(setting);
-        calls.mark_context(context, |pending| (pending.listener, pending.context) = (true, true));
-        drop(calls);
-        if ends_tween { self.end_listener_tweens(context, setting) } else { Ok(()) }
+        let ContextCache { listener, added_listeners, acoustics, deferral, .. } =
+            calls.context(context)?;
+        let deferred = *deferral != Deferral::Off;
+        Ok(read(ContextView { listener, added_listeners, acoustics, deferred }))
     }
 
     /// Changes a context, and returns what it is then. Taking away a table or a slot is refused

@@ -62,11 +62,12 @@ impl Engine {
         let mut calls = self.calls.lock();
         let context = calls.context(id).ok()?;
         let (pending, deferral) = (std::mem::take(&mut context.pending), context.deferral);
-        let listener = pending.listener.then_some(context.listener);
+        let listeners =
+            pending.listener.then(|| (context.listener, context.added_listeners.clone()));
         let device = calls.device_state(id);
         drop(calls);
         if pending.context {
-            actor.tell(context::Publish { listener });
+            actor.tell(context::Publish { listeners });
         }
         for number in pending.banks {
             let bank = self.calls.lock().bank(number)?.actor.clone();

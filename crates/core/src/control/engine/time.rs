@@ -5,7 +5,7 @@ use crate::{
     BusId, ContextId, Result, SlotId, SourceId,
     control::actor::{context::AnnounceBeats, mixer::TweenBus},
     model::{
-        context::{ContextSetting, ListenerSetting, SlotSetting},
+        context::{ContextSetting, ListenerId, ListenerSetting, SlotSetting},
         effect::Effect,
         source::{Action, Cue, Params, Property, PropertyValue},
         time::{
@@ -58,30 +58,28 @@ impl Engine {
     /// Takes a property of a listener to a value.
     pub fn tween_listener(
         &self,
-        context: ContextId,
+        (context, id): (ContextId, ListenerId),
         (property, to): (ListenerProperty, PropertyValue),
         tween: Tween,
     ) -> Result<()> {
         let call = (self.number_call(context, tween.start)?, tween);
-        let mut listener = self.read_context(context, |it| *it.listener)?;
+        let mut listener = self.read_context(context, |it| it.listener_with(id).copied())??;
         let ends = [property.get(&listener), to];
         property.set(&mut listener, to)?;
         // The envelope comes first, so that no flush publishes the end without it.
-        self.set_time(context, TimeSetting::TweenListener(property, ends, call))?;
-        let mut calls = self.calls.lock();
-        property.set(&mut calls.context(context)?.listener, to)?;
-        calls.mark_context(context, |pending| (pending.listener, pending.context) = (true, true));
-        Ok(())
+        self.set_time(context, TimeSetting::TweenListener(id, property, ends, call))?;
+        self.edit_listeners(context, |it| property.set(it.listener_mut(id)?, to))
     }
 
     /// Ends the tweens of what `setting` has set.
     #[cold]
     pub(super) fn end_listener_tweens(
         &self,
-        id: ContextId,
+        context: ContextId,
+        id: ListenerId,
         setting: ListenerSetting,
     ) -> Result<()> {
-        self.set_time(id, TimeSetting::ListenerWasSet(setting))
+        self.set_time(context, TimeSetting::ListenerWasSet(id, setting))
     }
 
     /// Takes a slot's gain to a value.

@@ -1,10 +1,7 @@
 //! Following a source that may be deleted at any time.
 
 use super::Engine;
-use crate::{
-    ContextId, Result, SourceId,
-    model::{context::Listener, source::SourceView},
-};
+use crate::{ContextId, Result, SourceId, model::source::SourceView};
 
 /// Refers to a source for any length of time. Its name alone comes round again after 2,048 others.
 #[derive(Clone, Copy, Debug)]
@@ -23,15 +20,18 @@ impl Engine {
         Ok(WeakSource { context, id, reuses })
     }
 
-    /// Reads a source and its context's listener, if it still exists.
+    /// Reads a source and its distance from the nearest listener, if it still exists.
     pub fn read_weak_source<T>(
         &self,
         WeakSource { context, id, reuses }: WeakSource,
-        read: impl FnOnce(SourceView, &Listener) -> T,
+        read: impl FnOnce(SourceView, f64) -> T,
     ) -> Option<T> {
         let mut calls = self.calls.lock();
-        let listener = calls.context(context).ok()?.listener;
+        let cache = calls.context(context).ok()?;
+        let (first, added) = (cache.listener, cache.added_listeners.clone());
         let bank = calls.bank_of(context, id).ok()?;
-        (bank.reuses(id.index()) == reuses).then(|| read(bank.view(id.index()), &listener))
+        let view = (bank.reuses(id.index()) == reuses).then(|| bank.view(id.index()))?;
+        let distance = added.nearest_distance(&first, view.params);
+        Some(read(view, distance))
     }
 }

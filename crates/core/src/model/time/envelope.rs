@@ -16,7 +16,7 @@ use crate::{
     BusId, Format, Result, SlotId,
     handoff::RenderCell,
     model::{
-        context::{Listener, ListenerSetting},
+        context::{Listener, ListenerId, ListenerSetting},
         source::{Extras, Params, Property, PropertyType, PropertyValue},
     },
 };
@@ -26,7 +26,7 @@ use crate::{
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Target {
     Source(Property),
-    Listener(ListenerProperty),
+    Listener(ListenerId, ListenerProperty),
     SlotGain(SlotId),
     /// A parameter of a slot's effect, by its number in EFX.
     Effect(SlotId, i32),

@@ -1,4 +1,4 @@
-//! A context's clocks, and the tweens of its listener and effect slots.
+//! A context's clocks, and the tweens of its listeners and effect slots.
 
 use std::mem::discriminant;
 
@@ -10,7 +10,7 @@ use crate::{
     error::within_limit,
     limits::MAX_CLOCKS,
     model::{
-        context::{Acoustics, Listener, ListenerSetting, Slot, SlotSetting},
+        context::{Acoustics, Listener, ListenerId, ListenerSetting, Slot, SlotSetting},
         effect::{Effect, Value},
         source::{PropertyType, PropertyValue},
     },
@@ -33,9 +33,10 @@ pub enum TimeSetting {
     Clock(ClockId, ClockSetting),
     RemoveClock(ClockId),
     /// From the value that is set to another.
-    TweenListener(ListenerProperty, [PropertyValue; 2], (u64, Tween)),
+    TweenListener(ListenerId, ListenerProperty, [PropertyValue; 2], (u64, Tween)),
     /// Ends the tweens of what was set.
-    ListenerWasSet(ListenerSetting),
+    ListenerWasSet(ListenerId, ListenerSetting),
+    ListenerWasRemoved(ListenerId),
     TweenSlotGain(SlotId, f32, (u64, Tween)),
     TweenEffect(SlotId, Effect, (u64, Tween)),
 }
@@ -60,13 +61,41 @@ impl Timeline {
 
     /// Whether `setting` sets what has a tween.
     #[inline]
-    pub(crate) fn has_tween_of(&self, setting: ListenerSetting) -> bool {
-        self.listener.envelopes().iter().any(|envelope| is_set_by(envelope.target, setting))
+    pub(crate) fn has_tween_of(&self, id: ListenerId, setting: ListenerSetting) -> bool {
+        self.listener.envelopes().iter().any(|envelope| is_set_by(envelope.target, id, setting))
     }
 
     /// The value that a parameter of `listener` has reached.
-    pub fn listener_now(&self, listener: &Listener, property: ListenerProperty) -> PropertyValue {
-        self.listener.current(Target::Listener(property)).unwrap_or(property.get(listener))
+    pub fn listener_now(
+        &self,
+        id: ListenerId,
+        listener: &Listener,
+        property: ListenerProperty,
+    ) -> PropertyValue {
+        self.listener.current(Target::Listener(id, property)).unwrap_or(property.get(listener))
+    }
+
+    /// `listener` with the `value` of each of its envelopes.
+    pub(crate) fn listener_with(
+        &self,
+        id: ListenerId,
+        mut listener: Listener,
+        value: impl Fn(&Envelope) -> PropertyValue,
+    ) -> Listener {
+        for envelope in self.listener.unfinished() {
+            if let Target::Listener(owner, property) = envelope.target
+                && owner == id
+            {
+                let _ = property.set(&mut listener, value(envelope));
+            }
+        }
+        listener
+    }
+
+    fn end_listener_tweens(&mut self, ends: impl Fn(Target) -> bool) {
+        if let Some(rest) = self.listener.without(ends) {
+            self.listener = rest;
+        }
     }
 
     /// `slot` with the values that its tweens have reached.
@@ -127,13 +156,16 @@ impl Acoustics {
                 clock.ok_or_else(foreign_clock)?.apply(setting)?;
             }
             TimeSetting::RemoveClock(id) => timeline.clocks.retain(|clock| clock.id != id),
-            TimeSetting::TweenListener(property, ends, call) => {
-                timeline.listener = timeline.listener.with(Target::Listener(property), ends, call);
+            TimeSetting::TweenListener(id, property, ends, call) => {
+                timeline.listener =
+                    timeline.listener.with(Target::Listener(id, property), ends, call);
             }
-            TimeSetting::ListenerWasSet(setting) => {
-                if let Some(rest) = timeline.listener.without(|it| is_set_by(it, setting)) {
-                    timeline.listener = rest;
-                }
+            TimeSetting::ListenerWasSet(id, setting) => {
+                timeline.end_listener_tweens(|it| is_set_by(it, id, setting));
+            }
+            TimeSetting::ListenerWasRemoved(id) => {
+                timeline
+                    .end_listener_tweens(|it| matches!(it, Target::Listener(of, _) if of == id));
             }
             TimeSetting::TweenSlotGain(id, gain, call) => {
                 let index = self.slot_index(id)?;
@@ -170,8 +202,8 @@ fn foreign_clock() -> Error {
     Error::foreign("clock", "context")
 }
 
-fn is_set_by(target: Target, setting: ListenerSetting) -> bool {
-    matches!(target, Target::Listener(property) if property.is_set_by(setting))
+fn is_set_by(target: Target, id: ListenerId, setting: ListenerSetting) -> bool {
+    matches!(target, Target::Listener(of, property) if of == id && property.is_set_by(setting))
 }
 
 fn is_of_slot(target: Target, slot: SlotId) -> bool {

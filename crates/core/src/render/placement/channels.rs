@@ -19,8 +19,10 @@ impl Placement<'_> {
     #[inline(always)]
     pub fn pan_position(&self, layout: Layout, index: usize) -> (PanPosition, f32) {
         match (layout, &self.params.extras) {
-            (Layout::Mono, None) => (PanPosition::Point(self.direction), 1.0),
-            (Layout::Mono, Some(_)) => self.mono_position(),
+            (Layout::Mono, None) if self.hearing.spread == 0.0 => {
+                (PanPosition::Point(self.direction), 1.0)
+            }
+            (Layout::Mono, _) => self.mono_position(),
             _ => self.channel_position(layout, index),
         }
     }
@@ -29,8 +31,8 @@ impl Placement<'_> {
     #[inline(always)]
     pub fn stereo_gains(&self) -> [f32; 2] {
         match self.params.extras {
-            None => pan_stereo(PanPosition::Point(self.direction)),
-            Some(_) => {
+            None if self.hearing.spread == 0.0 => pan_stereo(PanPosition::Point(self.direction)),
+            _ => {
                 let (position, share) = self.mono_position();
                 pan_stereo(position).map(|gain| gain * share)
             }
@@ -39,11 +41,12 @@ impl Placement<'_> {
 
     /// Half the angle that the source fills, from 0 for a point to 1 for all around.
     pub(super) fn spread(&self) -> f32 {
-        match f64::from(self.params.extras().radius) {
+        let own = match f64::from(self.params.extras().radius) {
             radius if radius == 0.0 || self.curve.is_none() => 0.0,
             radius if radius > self.distance => (1.0 - 0.5 * self.distance / radius) as f32,
             radius => (libm::asin(radius / self.distance) / PI) as f32,
-        }
+        };
+        own + (1.0 - own) * self.hearing.spread
     }
 
     /// The gain of the left (-1) or right (1) `side`. Moving towards one turns the other down.

@@ -22,8 +22,22 @@ impl Placement<'_> {
     /// The field is turned as the source and the listener are. If the source is placed in 3D, it
     /// also shrinks to a point as the listener leaves its radius.
     pub(in crate::render) fn field_transform(&self, order: usize) -> FieldTransform {
+        if !self.has_several_listeners() {
+            return self.field_heard_by(&self.context.head, order);
+        }
+        let mut rows = [[0.0; CHANNELS]; CHANNELS];
+        for (share, heard, head) in self.shares() {
+            let part = heard.field_heard_by(&head, order).rows;
+            for (sum, gain) in rows.as_flattened_mut().iter_mut().zip(part.as_flattened()) {
+                *sum += share as f32 * gain;
+            }
+        }
+        FieldTransform { rows, width: self.params.extras().super_stereo_width }
+    }
+
+    fn field_heard_by(&self, listener: &Head, order: usize) -> FieldTransform {
         let extras = self.params.extras();
-        let (own, listener) = (Head::facing(extras.forward, extras.up), &self.context.head);
+        let own = Head::facing(extras.forward, extras.up);
         let mut rows = rotation(order, |direction| {
             let turned = own.to_world(direction.into());
             if self.params.relative { turned } else { listener.sees(turned) }.into()
