@@ -125,8 +125,8 @@ impl Bus {
     }
 
     /// Holds all that is on the bus or below it, and all that is played there meanwhile: sources,
-    /// their fades, the wait for a [scheduled start](crate::Source::play_at), and the tails of
-    /// effects. Each source keeps its own [state](crate::Source::state).
+    /// fades and tweens, clocks, the wait for a [scheduled command](crate::Source::schedule), and
+    /// the tails of effects. Each source keeps its own [state](crate::Source::state).
     pub fn pause(&self) -> Result<()> {
         self.set(BusSetting::Paused(true))
     }

@@ -110,7 +110,7 @@ impl EffectSlot {
         self.read().gain
     }
 
-    /// Takes the gain to `gain`, as [`Listener::tween`](crate::Listener::tween) does.
+    /// Takes the gain to `gain`, as [`Bus::tween`] does: it waits while the slot's bus is paused.
     pub fn tween_gain(&self, gain: f32, tween: impl Into<Tween>) -> Result<()> {
         let Named { context, id, .. } = &*self.0;
         context.engine().tween_slot_gain(context.id(), (*id, gain), tween.into())

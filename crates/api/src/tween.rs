@@ -171,8 +171,8 @@ impl Listener {
 }
 
 impl Bus {
-    /// As [`Listener::tween`], also while the bus is paused. A low-pass filter that is off starts
-    /// from 20 kHz, and a high-pass one from 20 Hz.
+    /// As [`Listener::tween`], but it waits while the bus or one above it is paused. A low-pass
+    /// filter that is off starts from 20 kHz, and a high-pass one from 20 Hz.
     pub fn tween(
         &self,
         parameter: Parameter<Self, f32>,

@@ -211,3 +211,40 @@ fn a_piece_replays_from_its_start_or_from_its_middle() {
         assert_samples(&replayed[0], if from_start { whole.samples() } else { rest.samples() });
     }
 }
+
+#[test]
+fn a_paused_bus_puts_off_a_whole_schedule_and_holds_its_tweens() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("paused.aloud");
+    let run = |pause: usize| {
+        let (mut rig, _, source) = clocked();
+        let game = rig.device.master().child("game").unwrap();
+        let (music, at) = (game.child("music").unwrap(), |frame| {
+            Tween::from(time_of(900)).starting_at(time_of(frame))
+        });
+        let slot = rig.context.create_effect_slot(EaxReverb::HALL).unwrap();
+        source.set_bus(&music).and(slot.set_bus(&game)).unwrap();
+        for (cue, frame) in
+            [(Cue::Play, 1_000), (Cue::Pause, 2_000), (Cue::Resume, 3_000), (Cue::Stop, 6_000)]
+        {
+            source.schedule(cue, time_of(frame)).unwrap();
+        }
+        source.tween(Source::GAIN, 0.5, at(3_500)).unwrap();
+        music.tween(Bus::GAIN, 0.5, at(4_500)).unwrap();
+        game.tween(Bus::GAIN, 0.0, time_of(10_000))
+            .and(slot.tween_gain(0.0, time_of(1_000)))
+            .unwrap();
+        rig.render(500);
+        game.pause().unwrap();
+        rig.render(pause);
+        assert_eq!([game.current(Bus::GAIN), slot.current_gain()], [0.95, 0.5]);
+        game.resume().and(rig.device.record(&path)).unwrap();
+        let take = rig.render(7_000);
+        rig.device.stop_recording().unwrap();
+        assert_samples(&Replay::open(&path).unwrap().segments().unwrap()[0], take.samples());
+        take
+    };
+    let unpaused = run(0);
+    assert_eq!(unpaused.first_audible(), Some(500));
+    assert_samples(&run(20_001), unpaused.samples());
+}

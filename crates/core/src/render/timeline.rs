@@ -1,5 +1,7 @@
 //! What happens between blocks by the clock: cues come, tweens begin, and those of listeners,
 //! effect slots and buses take a step. A block ends wherever one of these is due.
+//!
+//! A paused bus holds the tweens of all that is on it, and postpones what waits for a time.
 
 use std::sync::Arc;
 
@@ -37,6 +39,11 @@ fn takes_step(timer: &Timer, format: Format) -> bool {
     timer.span(format).0 == 0 || frames_to_step(timer, format) == STEP
 }
 
+/// Whether a timer's start moves on as time passes. One that waits for a beat goes by its clock.
+fn is_postponed(timer: &Timer, is_held: bool) -> bool {
+    is_held && matches!(timer.awaited(), Some(Moment::Time(_)))
+}
+
 /// The value that the ramps of the present step lead to, in a shared envelope.
 pub(super) fn step_target(envelope: &Envelope, format: Format) -> PropertyValue {
     envelope.value(format, |done, length| (length - (length - done - 1) / STEP * STEP).max(STEP))
@@ -63,6 +70,48 @@ impl Scene {
         let timelines = self.contexts.iter().map(|context| context.timeline());
         std::iter::once(&self.buses.tweens)
             .chain(timelines.flat_map(|it| [&it.listener, &it.slots]))
+    }
+
+    /// Whether a paused bus holds an envelope of `context`, or of the tree of buses.
+    fn holds(&self, context: Option<&SceneContext>, envelope: &Envelope) -> bool {
+        let bus = match envelope.target {
+            Target::Bus(bus, _) => Some(bus),
+            Target::SlotGain(slot) | Target::Effect(slot, _) => context
+                .and_then(|it| it.snapshot.acoustics.slots.iter().find(|it| it.id == slot))
+                .map(|slot| slot.bus),
+            _ => None,
+        };
+        bus.is_some_and(|bus| self.buses.node(bus).is_held)
+    }
+
+    /// Each envelope of the shared tweens, and whether it is held.
+    fn shared_envelopes(&self) -> impl Iterator<Item = (&Envelope, bool)> {
+        let of_contexts = self.contexts.iter().flat_map(|context| {
+            let Timeline { listener, slots, .. } = context.timeline();
+            listener.envelopes().iter().chain(slots.envelopes()).map(|it| (it, Some(&**context)))
+        });
+        let all = self.buses.tweens.envelopes().iter().map(|it| (it, None)).chain(of_contexts);
+        all.map(|(envelope, context)| (envelope, self.holds(context, envelope)))
+    }
+
+    /// The timers of the shared tweens that are moving.
+    fn shared_running(&self) -> impl Iterator<Item = &Timer> {
+        self.shared_envelopes().filter(|(_, is_held)| !is_held).filter_map(|it| it.0.running())
+    }
+
+    /// The timers of the shared tweens that wait, and whether each is held.
+    fn shared_waiting(&self) -> impl Iterator<Item = (&Arc<Timer>, bool)> {
+        self.shared_envelopes().flat_map(|(it, is_held)| it.waiting().map(move |it| (it, is_held)))
+    }
+
+    /// The same for the tweens and cues of voices.
+    fn voices_waiting(&self) -> impl Iterator<Item = (&Arc<Timer>, bool)> {
+        let banks = self.banks.iter();
+        let voices = banks.flat_map(|it| set_bits(it.scheduled).filter_map(|at| it.voice(at)));
+        voices.flat_map(|voice| {
+            let (playback, is_held) = (&voice.playback, self.buses.node(voice.params.bus).is_held);
+            playback.tweens.waiting().chain(playback.cues.timers()).map(move |it| (it, is_held))
+        })
     }
 
     /// Every timer, in the order in which a checkpoint lists them.
@@ -113,8 +162,12 @@ impl Scene {
                 has_beat |= clock.beats_begun() != before;
             }
         }
-        for timer in self.shared_tweens().flat_map(|tweens| tweens.running()) {
-            timer.advance(frames as u64, self.setup.format);
+        let (frames, format) = (frames as u64, self.setup.format);
+        self.shared_running().for_each(|timer| timer.advance(frames, format));
+        for (timer, is_held) in self.shared_waiting().chain(self.voices_waiting()) {
+            if is_postponed(timer, is_held) {
+                timer.set_postponement(timer.postponement(format) + frames, format);
+            }
         }
         has_beat
     }
@@ -134,7 +187,10 @@ impl Mixer {
     /// The frames for which a timer has yet to wait, if its moment is coming.
     fn wait_of(&self, scene: &Scene, timer: &Timer) -> Option<i64> {
         match timer.awaited()? {
-            Moment::Time(time) => Some(self.frames_until(time)),
+            Moment::Time(time) => Some(
+                self.frames_until(time)
+                    .saturating_add_unsigned(timer.postponement(scene.setup.format)),
+            ),
             Moment::Beat(id, beat) => match scene.clocks().find(|clock| clock.id == id) {
                 Some(clock) => Some(clock.frames_until(beat, scene.beat_frames(clock)?)),
                 None => Some(0),
@@ -151,17 +207,14 @@ impl Mixer {
 
     /// The frames to the next thing that is due after those on this frame.
     pub(super) fn frames_to_next_due(&self, scene: &Scene) -> usize {
-        let running = scene.shared_tweens().flat_map(|tweens| tweens.running());
-        let steps = running.map(|timer| frames_to_step(timer, scene.setup.format) as i64);
+        let steps = scene.shared_running().map(|it| frames_to_step(it, scene.setup.format) as i64);
+        let wait = |(timer, is_held): (&Arc<Timer>, bool)| {
+            self.wait_of(scene, timer).filter(|&wait| wait <= 0 || !is_postponed(timer, is_held))
+        };
         // One that begins now brings steps, and may change a clock's speed. So the block is a
         // single frame, after which all that is known.
-        let shared = scene.shared_tweens().flat_map(|tweens| tweens.waiting());
-        let shared = shared.filter_map(|timer| Some(self.wait_of(scene, timer)?.max(1)));
-        let voices =
-            scene.banks.iter().flat_map(|it| set_bits(it.scheduled).filter_map(|at| it.voice(at)));
-        let own =
-            voices.flat_map(|it| it.playback.tweens.waiting().chain(it.playback.cues.timers()));
-        let own = own.filter_map(|timer| self.wait_of(scene, timer)).filter(|&wait| wait > 0);
+        let shared = scene.shared_waiting().filter_map(wait).map(|wait| wait.max(1));
+        let own = scene.voices_waiting().filter_map(wait).filter(|&wait| wait > 0);
         steps.chain(shared).chain(own).fold(i32::MAX.into(), i64::min) as usize
     }
 
@@ -190,17 +243,19 @@ impl Mixer {
     }
 
     /// Begins those of `tweens` that are due, and tells whether any begins or takes a step.
-    fn steps(&self, scene: &Scene, tweens: &Tweens) -> bool {
+    fn steps(&self, scene: &Scene, context: Option<&SceneContext>, tweens: &Tweens) -> bool {
+        let moving = tweens.envelopes().iter().filter(|it| !scene.holds(context, it));
         tweens.waiting().filter_map(|timer| self.begin(scene, timer)).count() > 0
-            || tweens.running().any(|timer| takes_step(timer, scene.setup.format))
+            || moving.filter_map(Envelope::running).any(|it| takes_step(it, scene.setup.format))
     }
 
     fn step_shared_tweens(&mut self, scene: &Scene) {
-        let buses = self.steps(scene, &scene.buses.tweens);
+        let buses = self.steps(scene, None, &scene.buses.tweens);
         let mut plan = buses;
         for context in &scene.contexts {
             let Timeline { listener, slots, .. } = context.timeline();
-            let [listener, slots] = [listener, slots].map(|tweens| self.steps(scene, tweens));
+            let [listener, slots] =
+                [listener, slots].map(|tweens| self.steps(scene, Some(context), tweens));
             if !(buses || listener || slots) {
                 continue;
             }

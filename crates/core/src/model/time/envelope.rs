@@ -120,8 +120,15 @@ impl Envelope {
     }
 
     /// The timer of the tween that is moving.
-    fn running(&self) -> Option<&Timer> {
+    pub(crate) fn running(&self) -> Option<&Timer> {
         Some(&*self.segments[self.latest_begun()?].timer).filter(|timer| !timer.is_over())
+    }
+
+    /// The timers of the tweens that wait for their moment, and that none has taken over from.
+    #[inline]
+    pub(crate) fn waiting(&self) -> impl Iterator<Item = &Arc<Timer>> {
+        let first = self.latest_begun().map_or(0, |latest| latest + 1);
+        self.segments[first..].iter().map(|it| &it.timer)
     }
 
     /// The value at which the first `count` tweens stand.
@@ -209,14 +216,10 @@ impl Tweens {
         self.envelopes().iter().filter_map(Envelope::running)
     }
 
-    /// The timers of the tweens that wait for their moment, and that none has taken over from.
+    /// The timers of those that wait.
     #[inline]
     pub(crate) fn waiting(&self) -> impl Iterator<Item = &Arc<Timer>> {
-        let first = |envelope: &Envelope| envelope.latest_begun().map_or(0, |latest| latest + 1);
-        self.envelopes()
-            .iter()
-            .flat_map(move |envelope| &envelope.segments[first(envelope)..])
-            .map(|it| &it.timer)
+        self.envelopes().iter().flat_map(Envelope::waiting)
     }
 
     pub(crate) fn spare_extras(&self) -> Option<&RenderCell<Option<Arc<Extras>>>> {

@@ -21,6 +21,8 @@ pub struct Timer {
     /// The frames that have passed, and the rate that they were counted at.
     frames: AtomicU64,
     rate: AtomicU32,
+    /// The same for the frames by which pauses of a bus have postponed its start.
+    postponed: (AtomicU64, AtomicU32),
 }
 
 /// How far a [`Timer`] has got.
@@ -28,14 +30,15 @@ pub struct Timer {
 #[derive(Clone, Copy, Default)]
 pub struct TimerProgress {
     pub has_begun: bool,
+    /// Those that have passed, or before it has begun those by which it is postponed.
     pub frames: u64,
 }
 
 impl Timer {
     pub fn new(id: u64, start: Option<Moment>, duration: Duration) -> Self {
-        let (has_begun, (frames, rate)) = (start.is_none(), Default::default());
+        let (has_begun, (frames, rate, postponed)) = (start.is_none(), Default::default());
         let is_over = (has_begun && duration.is_zero()).into();
-        Self { id, start, duration, has_begun: has_begun.into(), is_over, frames, rate }
+        Self { id, start, duration, has_begun: has_begun.into(), is_over, frames, rate, postponed }
     }
 
     #[inline]
@@ -65,10 +68,7 @@ impl Timer {
 
     /// The frames that have passed and the frames in all, at the rate of `format`.
     pub(crate) fn span(&self, format: Format) -> (u64, u64) {
-        let (counted_at, mut done) = (self.format(), self.frames.load(Relaxed));
-        if counted_at.rate != format.rate {
-            done = format.frames_in(counted_at.duration_of(done));
-        }
+        let done = frames_at(format, &self.frames, &self.rate);
         let length = format.frames_in(self.duration).clamp(1, 1 << 56);
         (if self.is_over() { length } else { done.min(length - 1) }, length)
     }
@@ -83,13 +83,35 @@ impl Timer {
         self.has_begun.store(true, Relaxed);
     }
 
+    /// The frames by which a start that goes by the device's clock is postponed.
+    pub(crate) fn postponement(&self, format: Format) -> u64 {
+        frames_at(format, &self.postponed.0, &self.postponed.1)
+    }
+
+    pub(crate) fn set_postponement(&self, frames: u64, format: Format) {
+        self.postponed.0.store(frames.min(1 << 56), Relaxed);
+        self.postponed.1.store(format.rate, Relaxed);
+    }
+
     pub(crate) fn progress(&self, format: Format) -> TimerProgress {
-        TimerProgress { has_begun: self.has_begun(), frames: self.span(format).0 }
+        let has_begun = self.has_begun();
+        let frames = if has_begun { self.span(format).0 } else { self.postponement(format) };
+        TimerProgress { has_begun, frames }
     }
 
     pub(crate) fn resume(&self, progress: TimerProgress, format: Format) {
         if progress.has_begun {
             self.advance(progress.frames.saturating_sub(self.span(format).0), format);
+        } else {
+            self.set_postponement(progress.frames, format);
         }
+    }
+}
+
+/// `frames` that were counted at `rate`, at the rate of `format`.
+fn frames_at(format: Format, frames: &AtomicU64, rate: &AtomicU32) -> u64 {
+    match (frames.load(Relaxed), rate.load(Relaxed)) {
+        (frames, rate) if frames == 0 || rate == format.rate => frames,
+        (frames, rate) => format.frames_in(Format::mono(rate).duration_of(frames)),
     }
 }
