@@ -18,6 +18,7 @@ mod environment;
 mod errors;
 mod events;
 mod fades;
+mod game_example;
 mod game_loop;
 mod handles;
 mod jitter_buffer;
