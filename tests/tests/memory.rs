@@ -174,6 +174,8 @@ fn render_through_every_change(prepare: impl FnOnce(&Device)) {
         clock.start().and(source.set_attenuation_table(Some(&table()))).unwrap();
         source.tween(Source::FILTER, Filter::NONE, soon()).unwrap();
         source.set_attenuation_table(None).unwrap();
+        source.set_send(0, &slot, Filter::NONE).unwrap();
+        source.tween(Source::send_filter(0), Filter::low_pass(0.5), soon()).unwrap();
         context.listener().tween(Listener::POSITION, [0.5; 3], soon()).unwrap();
         slot.set_effect(EaxReverb::HALL).and(slot.tween_effect(EaxReverb::CAVE, soon())).unwrap();
         master.tween(Bus::GAIN, 0.9, soon()).and(master.tween(Bus::HIGH_PASS, 40.0, soon())).unwrap();

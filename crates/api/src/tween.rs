@@ -4,7 +4,7 @@ use std::{fmt, marker::PhantomData};
 
 use aloud_core::{
     Cue, Filter, Moment, Result, Tween,
-    raw::internal::{BusProperty, ListenerProperty, Property, PropertyType, PropertyValue},
+    raw::internal::{BusProperty, ListenerProperty, Property, PropertyType, PropertyValue, Target},
 };
 
 use crate::{Bus, Listener, Source};
@@ -17,10 +17,11 @@ pub struct Parameter<Owner, T> {
     owner: PhantomData<fn(Owner)>,
 }
 
-/// Its variant is the one that is named after the parameter's owner.
+/// But for a send's, its variant is the one that is named after the parameter's owner.
 #[derive(Clone, Copy, Debug)]
 enum Key {
     Source(Property),
+    Send(usize),
     Listener(ListenerProperty),
     Bus(BusProperty),
 }
@@ -37,6 +38,15 @@ impl<Owner, T> Parameter<Owner, T> {
         // Only the pan can be absent, which is as good as the centre.
         let value = (self.from_value)(value).or_else(|| (self.from_value)(0f32.to_value()));
         value.expect("a parameter has its property's type")
+    }
+}
+
+impl<T> Parameter<Source, T> {
+    fn target(self) -> Target {
+        match self.key {
+            Key::Send(index) => Target::Send(index),
+            _ => Target::Source(self.property()),
+        }
     }
 }
 
@@ -119,6 +129,12 @@ parameters!(Bus, BusProperty {
 });
 
 impl Source {
+    /// The filter that [`set_send`](Self::set_send) gave the send at `index`, to
+    /// [`tween`](Self::tween). A send that is not connected has no tweens, and reads as silent.
+    pub const fn send_filter(index: usize) -> Parameter<Self, Filter> {
+        Parameter::new(Key::Send(index))
+    }
+
     /// Takes a parameter from where it is to `to`. Its getter shows `to` at once, and its setter
     /// ends its tweens. A tween that begins takes over from those that were made before it.
     ///
@@ -130,13 +146,14 @@ impl Source {
         to: T,
         tween: impl Into<Tween>,
     ) -> Result<()> {
-        let (context, end) = (self.context(), (parameter.property(), (parameter.to_value)(to)));
+        let (context, end) = (self.context(), (parameter.target(), (parameter.to_value)(to)));
         context.engine().tween_source(context.id(), self.id(), end, tween.into())
     }
 
     /// The value that a parameter has reached, for the frame that is rendered next.
     pub fn current<T>(&self, parameter: Parameter<Self, T>) -> T {
-        parameter.typed(self.read(|it| it.current(parameter.property())))
+        let value = self.read(|it| it.current(parameter.target()));
+        parameter.typed(value.unwrap_or(Filter::NONE.with_gain(0.0).to_value()))
     }
 
     /// Gives a command for the frame of `moment`, or for now if that is past. It replaces an

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use aloud_core::{
     BusId, ClockId, Easing, Moment, SlotId,
-    limits::MAX_CLOCKS,
+    limits::{MAX_CLOCKS, MAX_SENDS},
     raw::internal::{
         BusProperty, Clock, ClockSetting, Cues, Envelope, ListenerProperty, Property, PropertyType,
         PropertyValue, Segment, Target, Timeline, Timer, Tweens,
@@ -74,6 +74,7 @@ fn encode_envelope(envelope: &Envelope, blobs: &mut BlobWriter) -> schema::Envel
             blobs.require(Feature::Source(property));
             (0, 0, property as i32)
         }
+        Target::Send(index) => (5, index as u32, 0),
         Target::Listener(id, property) => (1, id.0, number(&LISTENER_PROPERTIES, property) as i32),
         Target::SlotGain(slot) => (2, slot.0, 0),
         Target::Effect(slot, parameter) => (3, slot.0, parameter),
@@ -94,7 +95,7 @@ fn encode_envelope(envelope: &Envelope, blobs: &mut BlobWriter) -> schema::Envel
 
 fn decode_envelope(stored: &schema::Envelope, old: &Tweens) -> Checked<Envelope> {
     let (id, slot) = (present(stored.from.as_ref(), "a tween's start")?.id, SlotId(stored.object));
-    let target = match choice(&[0, 1, 2, 3, 4], stored.owner, "owner of a tween")? {
+    let target = match choice(&[0, 1, 2, 3, 4, 5], stored.owner, "owner of a tween")? {
         0 => Target::Source(present(Property::with_tag(id), "a tween's property")?),
         1 => Target::Listener(
             ListenerId(stored.object),
@@ -102,6 +103,10 @@ fn decode_envelope(stored: &schema::Envelope, old: &Tweens) -> Checked<Envelope>
         ),
         2 => Target::SlotGain(slot),
         3 => Target::Effect(slot, id),
+        5 => {
+            require((stored.object as usize) < MAX_SENDS, "a tween's send is out of range")?;
+            Target::Send(stored.object as usize)
+        }
         _ => {
             Target::Bus(BusId(stored.object), choice(&BUS_PROPERTIES, id as u32, "bus's property")?)
         }
@@ -130,6 +135,7 @@ fn decode_value(stored: Option<&schema::Parameter>, target: Target) -> Checked<P
         Target::Source(property) => {
             Params::default().apply(present(property.setting(value), "an end of a tween")?)?;
         }
+        Target::Send(_) => _ = decode_value(Some(stored), Target::Source(Property::DirectFilter))?,
         Target::Listener(_, property) => property.set(&mut Listener::default(), value)?,
         Target::SlotGain(id) => Slot::new(id).apply(SlotSetting::Gain(float()?))?,
         Target::Bus(id, it) => BusSettings::new(id, None, "")?.apply(it.setting(float()?))?,

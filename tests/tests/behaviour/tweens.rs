@@ -204,12 +204,30 @@ fn a_slot_s_gain_and_effect_pass_through_the_values_between() {
 }
 
 #[test]
+fn a_send_fades_until_it_is_set_again() {
+    let mut rig = Rig::mono();
+    let slot = rig.context.create_effect_slot(Equalizer::default()).unwrap();
+    let (source, send) = (rig.drone(500.0), Source::send_filter(0));
+    assert_eq!(source.current(send).gain, 0.0);
+    send_only_to(&source, &slot);
+    let full = rig.gain();
+    source.tween(send, Filter::NONE.with_gain(0.0), time_of(48_000)).unwrap();
+    rig.render(24_000 - SETTLE - WINDOW / 2);
+    assert_near(rig.gain() / full, 0.5);
+    assert_near(source.current(send).gain, 0.45);
+    source.set_send(0, &slot, Filter::NONE).unwrap();
+    assert_eq!(source.current(send), Filter::NONE);
+    assert_near(rig.gain(), full);
+}
+
+#[test]
 fn a_refused_tween_changes_nothing() {
     let ((rig, source), time) = (level(), time_of(100));
     let slot = rig.context.create_effect_slot(Equalizer::default()).unwrap();
     let (listener, master) = (rig.context.listener(), rig.device.master());
     for (result, words) in [
         (source.tween(Source::GAIN, -1.0, time), "the gain"),
+        (source.tween(Source::send_filter(99), Filter::NONE, time), "connected"),
         (source.tween(Source::PAN, f32::NAN, time), "the pan"),
         (listener.tween(Listener::GAIN, -1.0, time), "the listener's gain"),
         (master.tween(Bus::GAIN, 11.0, time), "the bus's gain"),

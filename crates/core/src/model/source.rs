@@ -140,7 +140,7 @@ impl Source {
                 self.fade_out(duration, device);
                 Ok(())
             }
-            Action::Tween(property, to, call) => self.tween(property, to, *call),
+            Action::Tween(target, to, call) => self.tween(target, to, *call),
             Action::Schedule(cue, call) => self.schedule(cue, *call, progress, device),
             Action::Attach(buffer) => self.attach(buffer),
             Action::Queue(buffers) => self.enqueue(buffers),

@@ -37,10 +37,10 @@ impl VoiceView<'_> {
     /// frames, so it is that of their middle.
     fn tween_params(&self, params: &mut Params, ahead: u64) {
         for envelope in self.source.playback.tweens.unfinished() {
-            let Target::Source(property) = envelope.target else { continue };
-            let later = if property == Property::Pitch { ahead / 2 } else { ahead };
+            let is_pitch = envelope.target == Target::Source(Property::Pitch);
+            let later = if is_pitch { ahead / 2 } else { ahead };
             let value = envelope.value(self.scene.setup.format, |done, _| done + later);
-            let _ = property.setting(value).map(|setting| params.apply(setting));
+            let _ = params.setting_of(envelope.target, value).map(|setting| params.apply(setting));
         }
     }
 

@@ -241,7 +241,11 @@ impl Script {
                 source.tween(random.pick(&parameter), unit, tween)
             }
             7 => source.tween(Source::POSITION, random.point(), tween),
-            8 => source.tween(Source::FILTER, Filter::low_pass(unit), tween),
+            8 => {
+                let filter =
+                    random.pick(&[Source::FILTER, Source::send_filter(0), Source::send_filter(1)]);
+                source.tween(filter, Filter::low_pass(unit), tween)
+            }
             9 => context.listener().tween(Listener::POSITION, random.point(), tween),
             10 => slot.tween_gain(unit, tween),
             11 => slot.tween_effect(random.pick(&[EaxReverb::CAVE, EaxReverb::ROOM]), tween),

@@ -225,12 +225,12 @@ impl Engine {
         let mut calls = self.calls.lock();
         let params = calls.bank_of(context, id)?.take_update(id.index());
         let (deferral, device) = (calls.context(context)?.deferral, calls.device_state(context));
-        if let Action::Tween(property, to, _) = action
-            && let Some(setting) = property.setting(to)
-        {
+        if let Action::Tween(target, to, _) = action {
             // Getters show the value that a tween ends on, which the actor works out for itself.
             let bank = calls.bank_of(context, id)?;
-            bank.edit(id.index(), |params| params.apply(setting))?;
+            bank.edit(id.index(), |params| {
+                params.setting_of(target, to).map_or(Ok(()), |it| params.apply(it))
+            })?;
             bank.take_update(id.index());
         }
         drop(calls);

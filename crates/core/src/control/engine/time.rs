@@ -2,14 +2,15 @@
 
 use super::Engine;
 use crate::{
-    BusId, ContextId, Result, SlotId, SourceId,
+    BusId, ContextId, Error, Result, SlotId, SourceId,
     control::actor::{context::AnnounceBeats, mixer::TweenBus},
     model::{
         context::{ContextSetting, ListenerId, ListenerSetting, SlotSetting},
         effect::Effect,
-        source::{Action, Cue, Params, Property, PropertyValue},
+        source::{Action, Cue, Params, PropertyValue},
         time::{
-            BusProperty, Clock, ClockId, ListenerProperty, Moment, TimeSetting, Timeline, Tween,
+            BusProperty, Clock, ClockId, ListenerProperty, Moment, Target, TimeSetting, Timeline,
+            Tween,
         },
     },
 };
@@ -38,21 +39,25 @@ impl Engine {
         self.act(context, id, Action::Schedule(cue, Box::new(call))).map(drop)
     }
 
-    /// Takes a property of a source to a value, which must be of its type.
+    /// Takes a parameter of a source to a value, which must be of its type.
     pub fn tween_source(
         &self,
         context: ContextId,
         id: SourceId,
-        (property, to): (Property, PropertyValue),
+        (target, to): (Target, PropertyValue),
         tween: Tween,
     ) -> Result<()> {
-        let setting = property.setting(to).expect("the value has the property's type");
+        let setting = self.read_source(context, id, |it| it.params.setting_of(target, to))?;
+        let setting = setting.ok_or_else(|| {
+            let Target::Send(index) = target else { unreachable!("the value has the right type") };
+            Error::out_of_range("the send to tween", index as f64, "one that is connected")
+        })?;
         if tween.is_instant() {
             return self.set_source(context, id, setting);
         }
         Params::default().apply(setting)?;
         let call = Box::new((self.number_call(context, tween.start)?, tween));
-        self.act(context, id, Action::Tween(property, to, call)).map(drop)
+        self.act(context, id, Action::Tween(target, to, call)).map(drop)
     }
 
     /// Takes a property of a listener to a value.

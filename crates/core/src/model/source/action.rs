@@ -2,11 +2,11 @@
 
 use std::{sync::Arc, time::Duration};
 
-use super::{Cue, OnDrop, Property, PropertyValue, StreamLink, StreamedSound, Supply};
+use super::{Cue, OnDrop, PropertyValue, StreamLink, StreamedSound, Supply};
 use crate::{
     BufferId, Format,
     model::buffer::{BufferRef, Samples},
-    model::time::{Moment, Tween},
+    model::time::{Moment, Target, Tween},
 };
 
 /// A step in the state machine.
@@ -40,7 +40,7 @@ pub(crate) enum Action {
     Seek(Offset),
     FadeOut(Duration),
     /// This and the next come with the number of their call.
-    Tween(Property, PropertyValue, Box<(u64, Tween)>),
+    Tween(Target, PropertyValue, Box<(u64, Tween)>),
     Schedule(Cue, Box<(u64, Moment)>),
     Attach(Option<BufferRef>),
     Queue(Vec<BufferRef>),

@@ -34,7 +34,7 @@ macro_rules! structs {
             $(pub $field: $type,)*
             /// It refers to another object, so it is not a row of the table.
             pub bus: BusId,
-            /// A bit for each property that was set in this update, which ends its tweens.
+            /// A bit for each property and send that was set in this update, which ends its tweens.
             pub(crate) overridden: u64,
             pub(crate) extras: Option<Arc<Extras>>,
         }
@@ -166,6 +166,7 @@ macro_rules! settings {
                     SourceSetting::Send(index, send) => {
                         send.map(|send| send.filter.checked()).transpose()?;
                         self.extras_mut().sends[index] = send;
+                        self.overridden |= send_bit(index);
                     }
                     SourceSetting::Bus(bus) => self.bus = bus,
                 }
@@ -179,6 +180,11 @@ crate::source_properties!(structs);
 crate::source_properties!(settings);
 
 const _: () = assert!(size_of::<SourceSetting>() <= 32, "every setter copies the largest setting");
+
+/// A send's bit in `overridden`. They count down from the top, and the properties' tags up.
+pub(super) const fn send_bit(index: usize) -> u64 {
+    1 << (63 - index)
+}
 
 impl Params {
     /// The rarer properties.

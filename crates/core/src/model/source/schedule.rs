@@ -2,9 +2,12 @@
 
 use std::{sync::Arc, time::Duration};
 
-use super::{Command, DeviceState, Property, PropertyValue, Source, SourceState, SourceView};
+use super::{
+    AuxSend, Command, DeviceState, Params, PropertyType, PropertyValue, Source, SourceSetting,
+    SourceState, SourceView, params::send_bit,
+};
 use crate::{
-    Result,
+    Filter, Result,
     handoff::Progress,
     model::time::{Moment, Target, Timer, Tween, Tweens},
 };
@@ -98,34 +101,71 @@ impl PartialEq for Cues {
     }
 }
 
+impl Params {
+    /// What a parameter is set to, if the source has it.
+    pub(crate) fn value_of(&self, target: Target) -> Option<PropertyValue> {
+        match target {
+            Target::Source(property) => Some(property.get(self)),
+            Target::Send(index) => Some((*self.extras().sends.get(index)?)?.filter.to_value()),
+            _ => None,
+        }
+    }
+
+    /// What sets a parameter to `value`, if the source has it and the value is of its type.
+    pub(crate) fn setting_of(&self, target: Target, value: PropertyValue) -> Option<SourceSetting> {
+        match target {
+            Target::Source(property) => property.setting(value),
+            Target::Send(index) => {
+                let (send, filter) =
+                    ((*self.extras().sends.get(index)?)?, Filter::from_value(value)?);
+                Some(SourceSetting::Send(index, Some(AuxSend { filter, ..send })))
+            }
+            _ => None,
+        }
+    }
+}
+
+/// Whether `overridden` has the bit of a parameter.
+fn is_among(target: Target, overridden: u64) -> bool {
+    match target {
+        Target::Source(property) => property.is_among(overridden),
+        Target::Send(index) => overridden & send_bit(index) != 0,
+        _ => false,
+    }
+}
+
 impl SourceView<'_> {
-    /// The value that a property has reached, which is the one that is set unless it has a tween.
+    /// The value that a parameter has reached, which is the one that is set unless it has a tween.
     #[doc(hidden)]
-    pub fn current(&self, property: Property) -> PropertyValue {
+    pub fn current(&self, target: Target) -> Option<PropertyValue> {
+        let set = self.params.value_of(target)?;
         let has_ended = self.playback.is_active() && !self.is_active();
-        let stands = !has_ended && !property.is_among(self.params.overridden);
-        let tweened = self.playback.tweens.current(Target::Source(property));
-        tweened.filter(|_| stands).unwrap_or(property.get(self.params))
+        let stands = !has_ended && !is_among(target, self.params.overridden);
+        Some(self.playback.tweens.current(target).filter(|_| stands).unwrap_or(set))
     }
 }
 
 impl Source {
     pub(super) fn tween(
         &mut self,
-        property: Property,
+        target: Target,
         to: PropertyValue,
         call: (u64, Tween),
     ) -> Result<()> {
-        let ends = [property.get(&self.params), to];
-        property.setting(to).map(|setting| self.params.apply(setting)).transpose()?;
-        self.set_tweens(self.playback.tweens.with(Target::Source(property), ends, call));
-        self.revise();
+        // Another thread may have cleared a send since the call was checked.
+        if let Some((from, setting)) =
+            self.params.value_of(target).zip(self.params.setting_of(target, to))
+        {
+            self.params.apply(setting)?;
+            self.set_tweens(self.playback.tweens.with(target, [from, to], call));
+            self.revise();
+        }
         Ok(())
     }
 
-    /// Ends the tweens of the properties that have a bit in `overridden`.
+    /// Ends the tweens of the parameters that have a bit in `overridden`.
     pub(super) fn end_tweens(&mut self, overridden: u64) {
-        let ends = |target| matches!(target, Target::Source(it) if it.is_among(overridden));
+        let ends = |target| is_among(target, overridden);
         if let Some(rest) = self.playback.tweens.without(ends) {
             self.set_tweens(rest);
         }

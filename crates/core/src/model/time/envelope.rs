@@ -26,6 +26,8 @@ use crate::{
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Target {
     Source(Property),
+    /// The filter of a source's send, by its index.
+    Send(usize),
     Listener(ListenerId, ListenerProperty),
     SlotGain(SlotId),
     /// A parameter of a slot's effect, by its number in EFX.
@@ -175,8 +177,10 @@ struct Envelopes {
 
 impl Tweens {
     pub fn new(envelopes: Vec<Envelope>) -> Self {
-        let is_extra =
-            |envelope: &Envelope| matches!(envelope.target, Target::Source(it) if it.is_extra());
+        let is_extra = |envelope: &Envelope| match envelope.target {
+            Target::Source(property) => property.is_extra(),
+            other => matches!(other, Target::Send(_)),
+        };
         let extras =
             envelopes.iter().any(is_extra).then(|| Params::default().extras().clone().into());
         Self(
