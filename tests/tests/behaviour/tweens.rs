@@ -153,6 +153,28 @@ fn the_gains_of_a_listener_and_of_buses_are_lines_that_are_exact_to_the_frame() 
 }
 
 #[test]
+fn a_source_s_own_fade_multiplies_smoothly_with_a_shared_one() {
+    for (on_bus, fades_out) in [(true, true), (true, false), (false, true), (false, false)] {
+        let (mut rig, source) = level();
+        source.play().unwrap();
+        let tween = Tween::from(time_of(1_000)).starting_at(time_of(777));
+        match on_bus {
+            true => rig.device.master().tween(Bus::GAIN, 0.25, tween).unwrap(),
+            false => rig.context.listener().tween(Listener::GAIN, 0.25, tween).unwrap(),
+        }
+        rig.render(100);
+        match fades_out {
+            true => source.fade_out(time_of(10_000)).unwrap(),
+            false => source.fade_gain(0.0, time_of(10_000)).unwrap(),
+        }
+        // The product of the lines is a parabola, of which each ramp is a chord.
+        assert_follows(&rig.render(3_000), 2e-4, |frame| {
+            (1.0 - frame / 10_000.0) * (1.0 - 0.75 * (frame - 677.0) / 1_000.0).clamp(0.25, 1.0)
+        });
+    }
+}
+
+#[test]
 fn setting_a_listener_or_a_bus_ends_its_tween() {
     let (mut rig, source) = level();
     let (listener, master) = (rig.context.listener(), rig.device.master());

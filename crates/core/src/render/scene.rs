@@ -59,6 +59,9 @@ impl Scene {
 pub struct SceneContext {
     pub snapshot: ContextSnapshot,
     pub head: Head,
+    /// Set in the copy for a voice that steps by its own fade or tween: the frames from the start
+    /// of the block at which it takes the values of shared tweens. Others take those of their steps.
+    pub(crate) lookahead: Option<u64>,
 }
 
 pub struct SceneBank {

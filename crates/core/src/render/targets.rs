@@ -54,7 +54,8 @@ impl Levels {
     #[inline(always)]
     fn of(view: &VoiceView, placement: &Placement, (gain, fade): (f32, f32)) -> Self {
         let Self { mut sends, mut send_forms, .. } = Self::SILENT;
-        let (scene, bus) = (view.scene, view.scene.bus_now(view.source.params.bus));
+        let (scene, lookahead) = (view.scene, view.context.lookahead);
+        let bus = scene.bus_after(view.source.params.bus, lookahead);
         let direct = placement.direct(gain, fade * bus.inner_gain);
         let mut heard = direct.gain * bus.outer_gain;
         if let Some(extras) = &view.source.params.extras {
@@ -62,8 +63,8 @@ impl Levels {
                 if let Some(send) = send
                     && let Some(slot) = view.send_bus(index).and_then(|bus| bus.slot())
                 {
-                    let fade = fade * scene.send_gain(view.source.params.bus, slot.bus);
-                    let slot = &*view.context.slot_now(slot, scene.setup.format);
+                    let fade = fade * scene.send_gain(view.source.params.bus, slot.bus, lookahead);
+                    let slot = &*scene.slot_now(view.context, slot);
                     *level = placement.send(gain, fade, slot, send.filter);
                     heard = heard.max(level.gain * scene.bus_now(slot.bus).total_gain);
                     send_forms[index] = match &slot.effect {
@@ -94,10 +95,22 @@ impl Voice {
         dsp: Option<&mut VoiceDsp>,
         isa: Isa,
     ) {
+        self.update_targets_at(view, dsp, 0, isa);
+    }
+
+    /// The same, `at` frames into a block.
+    #[inline]
+    pub(super) fn update_targets_at(
+        &mut self,
+        view: &VoiceView,
+        dsp: Option<&mut VoiceDsp>,
+        at: usize,
+        isa: Isa,
+    ) {
         let fades = dsp.as_ref().filter(|_| view.source.fades.is_some());
         let fade_left = fades.and_then(|dsp| dsp.tweens.frames_left());
-        match view.is_tweened() {
-            true => self.update_tweened_targets(view, dsp, fade_left, isa),
+        match view.is_tweened() || (fade_left.is_some() && view.scene.has_moving_tween()) {
+            true => self.update_tweened_targets(view, dsp, fade_left, at as u64, isa),
             false => self.set_targets(view, dsp, next_step(fade_left), isa),
         }
     }

@@ -44,9 +44,16 @@ fn is_postponed(timer: &Timer, is_held: bool) -> bool {
     is_held && matches!(timer.awaited(), Some(Moment::Time(_)))
 }
 
-/// The value that the ramps of the present step lead to, in a shared envelope.
-pub(super) fn step_target(envelope: &Envelope, format: Format) -> PropertyValue {
-    envelope.value(format, |done, length| (length - (length - done - 1) / STEP * STEP).max(STEP))
+/// The value of a shared envelope after the `lookahead`, or else at the end of its present step.
+pub(super) fn shared_value(
+    envelope: &Envelope,
+    format: Format,
+    lookahead: Option<u64>,
+) -> PropertyValue {
+    envelope.value(format, |done, length| match lookahead {
+        Some(frames) => done + frames,
+        None => (length - (length - done - 1) / STEP * STEP).max(STEP),
+    })
 }
 
 impl Playback {
@@ -73,7 +80,7 @@ impl Scene {
     }
 
     /// Whether a paused bus holds an envelope of `context`, or of the tree of buses.
-    fn holds(&self, context: Option<&SceneContext>, envelope: &Envelope) -> bool {
+    pub(super) fn holds(&self, context: Option<&SceneContext>, envelope: &Envelope) -> bool {
         let bus = match envelope.target {
             Target::Bus(bus, _) => Some(bus),
             Target::SlotGain(slot) | Target::Effect(slot, _) => context
@@ -97,6 +104,11 @@ impl Scene {
     /// The timers of the shared tweens that are moving.
     fn shared_running(&self) -> impl Iterator<Item = &Timer> {
         self.shared_envelopes().filter(|(_, is_held)| !is_held).filter_map(|it| it.0.running())
+    }
+
+    /// Whether a shared tween is moving.
+    pub(super) fn has_moving_tween(&self) -> bool {
+        self.is_timed && self.shared_running().next().is_some()
     }
 
     /// The timers of the shared tweens that wait, and whether each is held.
@@ -269,10 +281,9 @@ impl Mixer {
             for bank in scene.banks.iter().filter(|it| it.snapshot.context == context.snapshot.id) {
                 let Some(mut voices) = bank.voices.borrow() else { continue };
                 for index in set_bits(voices.running) {
-                    // A fade's own updates, which are never far off, pick up the change.
                     if let Some(view) = VoiceView::of(scene, context, bank, index)
-                        && voices.states[index].fade_step.is_none()
                         && is_affected(&view)
+                        && (voices.states[index].fade_step.is_none() || !view.is_about_to_settle())
                     {
                         self.refresh(&mut voices.states[index], &view);
                     }

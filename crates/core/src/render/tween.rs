@@ -8,7 +8,7 @@ use crate::{
 };
 
 /// A fading voice gets new gains and a new pitch about this often, in frames.
-const STEP: u64 = 64;
+pub(super) const STEP: u64 = 64;
 
 /// The frames to a voice's next update, if something that moves ends in `soonest`. Updates fall on
 /// the very frame of that end, and are never so close that a gain change between them would click.

@@ -7,29 +7,17 @@ use super::{
         Scene, SceneContext,
         plan::{Bus, BusKey},
     },
-    timeline::step_target,
+    timeline::shared_value,
 };
 use crate::{
-    BusId, Format,
+    BusId,
     model::{
         bus::{BusNode, BusSettings},
         context::Slot,
-        source::PropertyType,
-        time::{BusProperty, Target},
+        source::{PropertyType, PropertyValue},
+        time::{BusProperty, Envelope, Target},
     },
 };
-
-impl SceneContext {
-    #[inline]
-    pub(super) fn slot_now<'a>(&self, slot: &'a Slot, format: Format) -> Cow<'a, Slot> {
-        match self.timeline().moves_slot(slot.id) {
-            true => Cow::Owned(
-                self.timeline().slot_with(slot, |envelope| step_target(envelope, format)),
-            ),
-            false => Cow::Borrowed(slot),
-        }
-    }
-}
 
 impl Scene {
     #[inline]
@@ -37,44 +25,82 @@ impl Scene {
         self.buses.tweens.unfinished().next().is_some()
     }
 
-    /// The value that stands in for a parameter of a bus, while it has a tween.
-    pub(super) fn tweened(&self, id: BusId, property: BusProperty) -> Option<f32> {
-        let envelope =
-            self.buses.tweens.unfinished().find(|it| it.target == Target::Bus(id, property));
-        f32::from_value(step_target(envelope?, self.setup.format))
+    /// The value of an envelope of `context`, or of the tree of buses.
+    fn value_of(
+        &self,
+        context: Option<&SceneContext>,
+        envelope: &Envelope,
+        lookahead: Option<u64>,
+    ) -> PropertyValue {
+        let lookahead = lookahead.filter(|_| !self.holds(context, envelope));
+        shared_value(envelope, self.setup.format, lookahead)
     }
 
-    fn own_gain(&self, bus: &BusSettings) -> f32 {
-        self.tweened(bus.id, BusProperty::Gain).unwrap_or(bus.gain)
+    #[inline]
+    pub(super) fn slot_now<'a>(&self, context: &SceneContext, slot: &'a Slot) -> Cow<'a, Slot> {
+        let value = |envelope: &_| self.value_of(Some(context), envelope, context.lookahead);
+        match context.timeline().moves_slot(slot.id) {
+            true => Cow::Owned(context.timeline().slot_with(slot, value)),
+            false => Cow::Borrowed(slot),
+        }
+    }
+
+    /// The value that stands in for a parameter of a bus, while it has a tween.
+    pub(super) fn tweened(&self, id: BusId, property: BusProperty) -> Option<f32> {
+        self.tweened_after(id, property, None)
+    }
+
+    fn tweened_after(
+        &self,
+        id: BusId,
+        property: BusProperty,
+        lookahead: Option<u64>,
+    ) -> Option<f32> {
+        let envelope =
+            self.buses.tweens.unfinished().find(|it| it.target == Target::Bus(id, property));
+        f32::from_value(self.value_of(None, envelope?, lookahead))
+    }
+
+    fn own_gain(&self, bus: &BusSettings, lookahead: Option<u64>) -> f32 {
+        self.tweened_after(bus.id, BusProperty::Gain, lookahead).unwrap_or(bus.gain)
     }
 
     /// A bus with the gains and the pitch that it inherits.
     #[inline(always)]
     pub(super) fn bus_now(&self, id: BusId) -> Cow<'_, BusNode> {
+        self.bus_after(id, None)
+    }
+
+    /// The same with the gains after a `lookahead`. The pitch keeps to its steps, as clocks do.
+    #[inline(always)]
+    pub(super) fn bus_after(&self, id: BusId, lookahead: Option<u64>) -> Cow<'_, BusNode> {
         match self.tweens_a_bus() {
-            true => Cow::Owned(self.tweened_bus(id)),
+            true => Cow::Owned(self.tweened_bus(id, lookahead)),
             false => Cow::Borrowed(self.buses.node(id)),
         }
     }
 
     #[inline(never)]
-    fn tweened_bus(&self, id: BusId) -> BusNode {
+    fn tweened_bus(&self, id: BusId, lookahead: Option<u64>) -> BusNode {
         let settings = self.buses.node(id).settings.clone();
-        let parent = settings.parent.map(|parent| self.tweened_bus(parent));
+        let parent = settings.parent.map(|parent| self.tweened_bus(parent, lookahead));
         let pitch = self.tweened(settings.id, BusProperty::Pitch).unwrap_or(settings.pitch);
-        let own = (self.own_gain(&settings), pitch);
+        let own = (self.own_gain(&settings, lookahead), pitch);
         BusNode::with_levels(settings, own, parent.as_ref())
     }
 
     /// The gain of a send from something on one bus to a slot on another.
-    pub(super) fn send_gain(&self, from: BusId, to: BusId) -> f32 {
-        self.buses.send_path(from, to).map(|node| self.own_gain(&node.settings)).product()
+    pub(super) fn send_gain(&self, from: BusId, to: BusId, lookahead: Option<u64>) -> f32 {
+        self.buses
+            .send_path(from, to)
+            .map(|node| self.own_gain(&node.settings, lookahead))
+            .product()
     }
 
     /// The effect slot that a bus of the plan stands for.
     pub(super) fn slot_of<'a>(&self, bus: &'a Bus) -> Option<Cow<'a, Slot>> {
         let BusKey::Slot(context, _) = bus.id else { return None };
-        Some(self.context(context)?.slot_now(bus.slot()?, self.setup.format))
+        Some(self.slot_now(self.context(context)?, bus.slot()?))
     }
 
     /// The gain with which a bus of the plan goes to its target. `slot` is the one it stands for.
@@ -86,10 +112,12 @@ impl Scene {
             (BusKey::Slot(context, _), Some(slot), _) => {
                 let acoustics = &self.context(context)?.snapshot.acoustics;
                 let next = slot.target.and_then(|target| acoustics.slot(target).ok());
-                slot.gain * next.map_or(inherited(slot.bus), |it| self.send_gain(slot.bus, it.bus))
+                slot.gain
+                    * next.map_or(inherited(slot.bus), |it| self.send_gain(slot.bus, it.bus, None))
             }
             (.., Some(submix)) => {
-                self.own_gain(&submix.settings) * submix.settings.parent.map_or(1.0, inherited)
+                self.own_gain(&submix.settings, None)
+                    * submix.settings.parent.map_or(1.0, inherited)
             }
             _ => 1.0,
         };

@@ -1,4 +1,5 @@
-//! A voice's targets while its own properties or its listener's are tweened.
+//! A voice's targets while its own properties or its listener's are tweened, or while it fades
+//! beside a shared tween.
 //!
 //! The usual code works them out, from copies of the snapshots that hold the tweens' values.
 
@@ -9,14 +10,14 @@ use aloud_dsp::Isa;
 use super::{
     VoiceDsp,
     scene::SceneContext,
-    timeline::step_target,
-    tween::next_step,
+    timeline::shared_value,
+    tween::{STEP, next_step},
     voice::{Onset, Voice, VoiceView},
 };
 use crate::model::{
     context::{Head, ListenerId},
-    source::{Params, Property, PropertyValue},
-    time::{Envelope, Target},
+    source::{Params, Property},
+    time::Target,
 };
 
 impl VoiceView<'_> {
@@ -44,13 +45,30 @@ impl VoiceView<'_> {
         }
     }
 
-    /// The context with the `value` of each of its first listener's envelopes, if it has tweens.
-    fn tweened_context(&self, value: impl Fn(&Envelope) -> PropertyValue) -> Option<SceneContext> {
-        let timeline = self.context.timeline();
-        timeline.listener.unfinished().next()?;
+    /// The frames to the end of the source's tween that ends first.
+    fn tween_frames_left(&self) -> Option<u64> {
+        let spans =
+            self.source.playback.tweens.running().map(|it| it.span(self.scene.setup.format));
+        spans.map(|(done, length)| length - done).min()
+    }
+
+    /// Whether a fade or tween ends so soon that a change which ramps until then could click.
+    pub fn is_about_to_settle(&self) -> bool {
+        let fade_left = self.dsp.and_then(|dsp| dsp.borrow()?.tweens.frames_left());
+        self.tween_frames_left().into_iter().chain(fade_left).any(|left| left < STEP)
+    }
+
+    /// The context as it is after the `lookahead`, if that differs.
+    fn tweened_context(&self, lookahead: Option<u64>) -> Option<SceneContext> {
+        let (timeline, format) = (self.context.timeline(), self.scene.setup.format);
+        let looks_ahead = lookahead.is_some() && self.scene.has_moving_tween();
+        if !looks_ahead && timeline.listener.unfinished().next().is_none() {
+            return None;
+        }
         let mut snapshot = self.context.snapshot.clone();
+        let value = |envelope: &_| shared_value(envelope, format, lookahead);
         snapshot.listener = timeline.listener_with(ListenerId::FIRST, snapshot.listener, value);
-        Some(SceneContext { head: Head::of(&snapshot.listener), snapshot })
+        Some(SceneContext { head: Head::of(&snapshot.listener), snapshot, lookahead })
     }
 }
 
@@ -61,11 +79,11 @@ impl Voice {
         view: &VoiceView,
         mut dsp: Option<&mut VoiceDsp>,
         fade_left: Option<u64>,
+        at: u64,
         isa: Isa,
     ) {
-        let (tweens, format) = (&view.source.playback.tweens, view.scene.setup.format);
-        let left = tweens.running().map(|it| it.span(format)).map(|(done, length)| length - done);
-        let step = next_step(left.chain(fade_left).min());
+        let tweens = &view.source.playback.tweens;
+        let step = next_step(view.tween_frames_left().into_iter().chain(fade_left).min());
 
         // The scene holds all that these copies share, so dropping them frees nothing.
         let mut source = view.source.clone();
@@ -78,14 +96,14 @@ impl Voice {
         let onset = self.onset;
         if onset == Onset::Attack {
             view.tween_params(&mut source.params, 0);
-            let now = view.tweened_context(|envelope| envelope.value(format, |done, _| done));
+            let now = view.tweened_context(Some(at));
             let context = now.as_ref().unwrap_or(view.context);
             let view = VoiceView { source: &source, context, ..*view };
             self.set_targets(&view, dsp.as_deref_mut(), None, isa);
             self.onset = Onset::Running;
         }
         view.tween_params(&mut source.params, step.map_or(0, NonZeroU32::get).into());
-        let ahead = view.tweened_context(|envelope| step_target(envelope, format));
+        let ahead = view.tweened_context(step.map(|step| at + u64::from(step.get())));
         let context = ahead.as_ref().unwrap_or(view.context);
         self.set_targets(&VoiceView { source: &source, context, ..*view }, dsp, step, isa);
         self.onset = onset;

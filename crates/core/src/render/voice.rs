@@ -273,7 +273,7 @@ impl Voice {
                 view.advance_tweens(count);
                 self.fade_step = NonZeroU32::new(step.get() - count as u32);
                 if self.fade_step.is_none() {
-                    self.update_targets(view, dsp.as_deref_mut(), scratch.isa);
+                    self.update_targets_at(view, dsp.as_deref_mut(), at, scratch.isa);
                 }
             }
             if end.is_some_and(|end| self.cursor.frame >= end) && self.starved >= tail && !waits {

@@ -150,9 +150,7 @@ fn the_scenes_of_a_history_know_how_far_tweens_and_clocks_had_got() {
     let clock = rig.context.create_clock(960.0, 4).unwrap();
     let [fading, late] = [(); 2].map(|()| rig.context.source().buffer(&level).build().unwrap());
     fading.tween(Source::GAIN, 0.0, time_of(20_000)).and(fading.play()).unwrap();
-    let bus = rig.device.master().child("bus").unwrap();
-    rig.context.source().buffer(&level).bus(&bus).play().unwrap();
-    bus.tween(Bus::GAIN, 0.5, time_of(15_000)).unwrap();
+    rig.device.master().tween(Bus::GAIN, 0.5, time_of(15_000)).unwrap();
     late.schedule(Cue::Play, clock.bar(1)).and(clock.start()).unwrap();
     let played = [rig.render(14_000)];
 

@@ -15,7 +15,7 @@ use crate::{
         effect::Effect,
         vector::Vector,
     },
-    render::{panning::AHEAD, timeline::step_target},
+    render::{panning::AHEAD, timeline::shared_value},
 };
 
 /// What a placement takes from the listener, or from the blend of several.
@@ -65,7 +65,9 @@ impl Placement<'_> {
         let (mut listeners, added) =
             ([snapshot.listener; MAX_LISTENERS], snapshot.added_listeners.all());
         for (now, &(id, listener)) in listeners[1..].iter_mut().zip(added) {
-            *now = timeline.listener_with(id, listener, |it| step_target(it, self.setup.format));
+            *now = timeline.listener_with(id, listener, |it| {
+                shared_value(it, self.setup.format, self.context.lookahead)
+            });
         }
         let mut distances = [f64::INFINITY; MAX_LISTENERS];
         for (distance, listener) in distances.iter_mut().zip(&listeners[..=added.len()]) {

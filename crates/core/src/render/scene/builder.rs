@@ -81,7 +81,8 @@ impl SceneBuilder {
             self.planner.invalidate();
         }
         let head = Head::of(&snapshot.listener);
-        self.contexts.insert(snapshot.id, Arc::new(SceneContext { snapshot, head }));
+        self.contexts
+            .insert(snapshot.id, Arc::new(SceneContext { snapshot, head, lookahead: None }));
     }
 
     /// Gives a slot the processor that its `generation` starts with, made from that generation's
