@@ -131,6 +131,9 @@ impl Mixer {
         voice.is_postponed = saved.postponed;
         if saved.heard {
             voice.onset = Onset::FadeIn;
+        } else if saved.postponed {
+            // By the clock its start may be long past.
+            voice.onset = Onset::Attack;
         }
         if let Some(dsp) = &mut dsp {
             dsp.tweens.resume(saved.fades);

@@ -143,14 +143,17 @@ impl Submix {
         Some(())
     }
 
-    fn duck(&self, plan: &MixPlan) -> Option<()> {
+    fn duck(&self, plan: &MixPlan, is_held: bool) -> Option<()> {
         let (strip, mut gain) = (&mut *self.strip.borrow()?, 1.0);
         if let Some((key, ducking)) = self.settings.ducking {
             let key = plan.find(BusKey::Submix(key)).and_then(|index| plan.bus(index).submix());
             let sounds = key.is_some_and(|key| key.settings.meter.peak() > ducking.threshold);
             let share = |time| INTERVAL as f32 / strip.format.frames_in(time).max(1) as f32;
             let step = if sounds { share(ducking.attack) } else { -share(ducking.release) };
-            strip.depth = (strip.depth + step).clamp(0.0, 1.0);
+            // A key that is paused too falls silent, and will sound again with this bus.
+            if !is_held {
+                strip.depth = (strip.depth + step).clamp(0.0, 1.0);
+            }
             gain += strip.depth * (ducking.gain - 1.0);
         } else {
             strip.depth = 0.0;
@@ -165,5 +168,8 @@ impl Submix {
 pub(super) fn end_interval(plan: &MixPlan) {
     let submixes = || plan.buses().filter_map(|(_, bus)| bus.submix());
     submixes().for_each(|submix| _ = submix.report_level());
-    submixes().for_each(|submix| _ = submix.duck(plan));
+    for (_, bus) in plan.buses() {
+        let is_held = bus.output.as_ref().is_some_and(|output| output.is_held);
+        bus.submix().and_then(|submix| submix.duck(plan, is_held));
+    }
 }
