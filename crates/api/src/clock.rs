@@ -15,7 +15,8 @@ use crate::{Bus, Context};
 /// Its beats and bars count from 0. They are [`Moment`]s for the sources, listener and effect slots
 /// of its context and for any bus. Each whole beat is an [`Event::Beat`](crate::Event::Beat).
 ///
-/// Clones are the same clock. When the last is dropped, whatever waits for it happens at once.
+/// Clones are the same clock. When the last is dropped, sources that wait for it to start them
+/// stop unheard, and all else that waits for it happens at once.
 #[derive(Clone)]
 pub struct Clock(Arc<Named>);
 
@@ -27,8 +28,7 @@ struct Named {
 
 impl Drop for Named {
     fn drop(&mut self) {
-        let _ =
-            self.context.engine().set_time(self.context.id(), TimeSetting::RemoveClock(self.id));
+        let _ = self.context.engine().remove_clock(self.context.id(), self.id);
     }
 }
 

@@ -117,7 +117,7 @@ fn each_beat_is_an_event_once() {
 }
 
 #[test]
-fn a_dropped_loop_plays_to_its_stop_and_a_dropped_clock_keeps_nothing_waiting() {
+fn a_dropped_loop_plays_to_its_stop_and_a_dropped_clock_starts_nothing() {
     let (mut rig, clock, source) = clocked();
     let drone = rig.drone(500.0);
     drone.schedule(Cue::Stop, clock.beat(1.0)).unwrap();
@@ -125,8 +125,26 @@ fn a_dropped_loop_plays_to_its_stop_and_a_dropped_clock_keeps_nothing_waiting() 
     drop(drone);
     assert!(!rig.render(BEAT).slice(BEAT - 100..).is_silent());
     assert!(rig.listen().is_silent());
+    let endless = rig.drone(500.0);
+    endless.schedule(Cue::Stop, clock.bar(100)).unwrap();
     drop(clock);
-    assert_eq!(rig.render(10).first_audible(), Some(0));
+    assert!(rig.render(1_000).is_silent());
+    assert_eq!([source.state(), endless.state()], [SourceState::Stopped; 2]);
+}
+
+#[test]
+fn a_bus_waits_for_a_clock_that_was_made_in_a_batch() {
+    let (mut rig, _, source) = clocked();
+    source.play().unwrap();
+    let batch = rig.context.begin_batch();
+    let clock = rig.context.create_clock(960.0, 4).unwrap();
+    let silence = Tween::default().starting_at(clock.beat(1.0));
+    rig.context.listener().set_gain(0.5).and(clock.start()).unwrap();
+    rig.device.master().tween(Bus::GAIN, 0.0, silence).unwrap();
+    assert_samples(&rig.render(2 * BEAT), &[0.5; 2 * BEAT]);
+    drop(batch);
+    assert_samples(&rig.render(BEAT).slice(500..), &[0.25; BEAT - 500]);
+    assert!(rig.listen().is_silent());
 }
 
 #[test]

@@ -20,7 +20,7 @@ impl Source {
     }
 
     /// Sends the sound through `filter` to `slot`, as well as along the direct path. A source has
-    /// sends 0 and 1, and [up to four](crate::Device::set_max_sends).
+    /// sends 0 and 1, and [up to six](crate::Device::set_max_sends).
     pub fn set_send(&self, index: usize, slot: &EffectSlot, filter: Filter) -> Result<()> {
         self.set(SourceSetting::Send(
             index,

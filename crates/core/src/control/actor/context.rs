@@ -16,6 +16,7 @@ use crate::{
         buffer::Lease as BufferLease,
         context::{Acoustics, AddedListeners, ContextSetting, Listener, SlotSetting},
         event::EventBus,
+        time::TimeSetting,
     },
     snapshot::ContextSnapshot,
 };
@@ -55,6 +56,8 @@ pub(crate) struct ContextActor {
     responses: FxHashMap<SlotId, BufferLease>,
     defers_properties: bool,
     batches: usize,
+    /// What the mixer actor has, while changes are held back.
+    published: Option<ContextSnapshot>,
     /// The beats of each clock that have been announced.
     beats: FxHashMap<ClockId, u64>,
 }
@@ -72,6 +75,7 @@ impl ContextActor {
             mixer,
             state,
             changed: true,
+            published: None,
             leases,
             responses,
             defers_properties,
@@ -116,6 +120,8 @@ impl ContextActor {
             ContextSetting::Slot(slot, SlotSetting::Response(_)) => Some(slot),
             _ => None,
         };
+        let new_clock = matches!(setting, ContextSetting::Time(TimeSetting::AddClock(_)))
+            .then(|| setting.clone());
         let (removes, acoustics) = (
             matches!(setting, ContextSetting::RemoveSlots(_)),
             Arc::make_mut(&mut self.state.acoustics),
@@ -125,6 +131,12 @@ impl ContextActor {
         if removes {
             self.responses.retain(|&slot, _| acoustics.slot(slot).is_ok());
             self.leases.retain(|resource, _| check_exists(acoustics, *resource).is_ok());
+        }
+        // A bus's tween is not held back, and would take a clock that its scene lacks for gone.
+        if let Some((setting, published)) = new_clock.zip(self.published.as_mut())
+            && Arc::make_mut(&mut published.acoustics).apply(setting).is_ok()
+        {
+            tell(&self.mixer, PutContext { snapshot: published.clone() });
         }
         self.changed = true;
         Ok(self.state.acoustics.clone())
@@ -159,6 +171,8 @@ impl ContextActor {
             Deferral::Off if self.batches > 0 => self.batches -= 1,
             Deferral::Off => self.defers_properties = false,
         }
+        let before = self.published.take().unwrap_or_else(|| self.state.clone());
+        self.published = Some(before).filter(|_| self.deferral() != Deferral::Off);
         Ok(self.deferral())
     }
 

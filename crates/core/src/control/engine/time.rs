@@ -7,7 +7,7 @@ use crate::{
     model::{
         context::{ContextSetting, ListenerId, ListenerSetting, SlotSetting},
         effect::Effect,
-        source::{Action, Cue, Params, PropertyValue},
+        source::{Action, Command, Cue, Params, PropertyValue},
         time::{
             BusProperty, Clock, ClockId, ListenerProperty, Moment, Target, TimeSetting, Timeline,
             Tween,
@@ -31,6 +31,24 @@ impl Engine {
     pub fn create_clock(&self, context: ContextId, tempo: f64, bar: u32) -> Result<ClockId> {
         let id = ClockId(self.next_serial());
         self.set_time(context, TimeSetting::AddClock(Clock::new(id, tempo, bar)?)).map(|()| id)
+    }
+
+    /// Removes a clock. The sources that it has yet to start stop first, or all would start at once.
+    pub fn remove_clock(&self, context: ContextId, clock: ClockId) -> Result<()> {
+        let reached =
+            self.read_context(context, |it| it.acoustics.timeline.clock(clock).map(Clock::beats))?;
+        let is_to_come = |moment| matches!(moment, Moment::Beat(id, beat) if id == clock && Some(beat) > reached);
+        self.for_sources(
+            |bank| if bank.context == context { u64::MAX } else { 0 },
+            |context, id| {
+                let start = self.read_source(context, id, |it| it.playback.cues.awaited_start());
+                if start.ok().flatten().is_some_and(is_to_come) {
+                    // It fails only for a source that another thread has deleted meanwhile.
+                    let _ = self.command(context, &[id], Command::Stop);
+                }
+            },
+        );
+        self.set_time(context, TimeSetting::RemoveClock(clock))
     }
 
     /// Gives a source a command for a moment.

@@ -82,6 +82,11 @@ impl Cues {
         self.get(Cue::Play).is_some_and(|timer| !timer.has_begun())
     }
 
+    /// The moment at which the source is to start, until that has come.
+    pub(crate) fn awaited_start(&self) -> Option<Moment> {
+        self.get(Cue::Play)?.awaited()
+    }
+
     fn set(&mut self, cue: Cue, timer: Option<Timer>) {
         self.set_timer(cue as usize, timer);
     }
