@@ -6,7 +6,7 @@ use std::{
 };
 
 use aloud::{
-    Context, ErrorKind, Event, Format, Sound, Source,
+    Context, Cue, ErrorKind, Event, Format, Sound, Source,
     SourceState::*,
     backend::{CaptureBackend, Recovery, Renderer},
     rodio::{self, Source as _, buffer::SamplesBuffer},
@@ -100,6 +100,50 @@ fn a_stream_that_joins_late_is_in_step_at_any_block_size() {
         });
         assert_samples(&takes[0], takes[1].samples());
     }
+}
+
+#[test]
+fn a_stream_keeps_to_its_beat_as_a_buffer_does_however_late_it_is_scheduled() {
+    for (before, looping) in [(0, false), (4_000, false), (96_000, false), (96_000, true)] {
+        let frames = if looping { 7_001 } else { 200_000 };
+        let hear = |is_streamed: bool, block: usize| {
+            let mut rig = Rig::mono();
+            let clock = rig.context.create_clock(960.0, 4).unwrap();
+            let source = match is_streamed {
+                true => stream(&rig.context, samples(RATE, frames)),
+                false => {
+                    rig.context.source().buffer(&rig.buffer(&staircase(frames))).build().unwrap()
+                }
+            };
+            clock.start().and(source.set_looping(looping)).unwrap();
+            rig.render(before);
+            source.schedule(Cue::Play, clock.beat(1.0)).unwrap();
+            let mut take = rig.render(0);
+            (0..16_000 / block).for_each(|_| take.append(&rig.render(block)));
+            take
+        };
+        let want = hear(false, 4_000);
+        for block in [128, 4_000] {
+            assert_samples(&hear(true, block), want.samples());
+        }
+    }
+}
+
+#[test]
+fn in_real_time_beats_are_events_and_a_slow_decoder_joins_its_clock_in_step() {
+    without_hanging(|| {
+        let (device, _socket, mut renderer) = Card::device(MONO, Recovery::Reopen);
+        let (context, (slow, gate)) = (device.create_context().unwrap(), gated(10_000_000));
+        let (source, events) = (stream(&context, slow), device.events());
+        let clock = context.create_clock(960.0, 4).unwrap();
+        source.schedule(Cue::Play, clock.beat(0.0)).and(clock.start()).unwrap();
+        assert!(pull(&device, &mut renderer, 3_001).is_silent());
+        await_event(&events, |it| matches!(it, Event::Beat { beat: 1, .. }).then_some(()));
+        drop(gate);
+        first_sound(&device, &mut renderer);
+        let last = *pull(&device, &mut renderer, 300).samples().last().unwrap();
+        assert_eq!(last * (1 << 20) as f32, (clock.beats() * 3_000.0).round() as f32);
+    });
 }
 
 #[test]

@@ -53,7 +53,13 @@ impl Engine {
 
     /// Gives a source a command for a moment.
     pub fn schedule(&self, context: ContextId, id: SourceId, cue: Cue, at: Moment) -> Result<()> {
-        let call = (self.number_call(context, Some(at))?, at);
+        let clock = match at {
+            Moment::Beat(id, _) => {
+                self.read_context(context, |it| it.acoustics.timeline.clock(id).cloned())?
+            }
+            Moment::Time(_) => None,
+        };
+        let call = (self.number_call(context, Some(at))?, at, clock);
         self.act(context, id, Action::Schedule(cue, Box::new(call))).map(drop)
     }
 

@@ -6,7 +6,7 @@ use super::{Cue, OnDrop, PropertyValue, StreamLink, StreamedSound, Supply};
 use crate::{
     BufferId, Format,
     model::buffer::{BufferRef, Samples},
-    model::time::{Moment, Target, Tween},
+    model::time::{Clock, Moment, Target, Tween},
 };
 
 /// A step in the state machine.
@@ -41,7 +41,7 @@ pub(crate) enum Action {
     FadeOut(Duration),
     /// This and the next come with the number of their call.
     Tween(Target, PropertyValue, Box<(u64, Tween)>),
-    Schedule(Cue, Box<(u64, Moment)>),
+    Schedule(Cue, Box<(u64, Moment, Option<Clock>)>),
     Attach(Option<BufferRef>),
     Queue(Vec<BufferRef>),
     Unqueue(usize),

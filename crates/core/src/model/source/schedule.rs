@@ -9,7 +9,7 @@ use super::{
 use crate::{
     Filter, Result,
     handoff::Progress,
-    model::time::{Moment, Target, Timer, Tween, Tweens},
+    model::time::{Clock, Moment, Target, Timer, Tween, Tweens},
 };
 
 /// A command that a source can be given for a moment.
@@ -187,11 +187,11 @@ impl Source {
     pub(super) fn schedule(
         &mut self,
         cue: Cue,
-        (id, moment): (u64, Moment),
+        (id, moment, clock): (u64, Moment, Option<Clock>),
         progress: &Progress,
         device: &DeviceState,
     ) -> Result<()> {
-        let timer = Some(Timer::new(id, Some(moment), Duration::ZERO));
+        let timer = Some(Timer::new(id, Some(moment), Duration::ZERO).with_clock(clock));
         match (cue, self.playback.state, moment) {
             (Cue::Play | Cue::Resume, SourceState::Paused, _) => {
                 self.switch_state(SourceState::Paused, SourceState::Playing);

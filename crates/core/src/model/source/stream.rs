@@ -20,7 +20,7 @@ use playlist::Playlist;
 pub(crate) use playlist::{Place, StreamedSound};
 
 use super::{
-    DeviceState, Fade, Faded, Offset, Params, Playback, Position, Queue, Source, SourceState,
+    Cue, DeviceState, Fade, Faded, Offset, Params, Playback, Position, Queue, Source, SourceState,
     SourceType, SourceView, Underrun,
 };
 use crate::{
@@ -138,8 +138,15 @@ fn missed(
     queue: &Queue,
     device: &DeviceState,
 ) -> u128 {
-    let (Some(time), Some(spec), output) = (start_at, queue.spec, device.format) else { return 0 };
-    let frames = output.frames_in(device.clock).saturating_sub(output.frames_in(time));
+    let Some(time) = start_at else { return 0 };
+    let frames =
+        device.format.frames_in(device.clock).saturating_sub(device.format.frames_in(time));
+    played_in(frames, params, queue, device)
+}
+
+/// The same for so many `frames` of the output.
+fn played_in(frames: u64, params: &Params, queue: &Queue, device: &DeviceState) -> u128 {
+    let (Some(spec), output) = (queue.spec, device.format) else { return 0 };
     let speed = f64::from(params.pitch) * f64::from(spec.format.rate) / f64::from(output.rate);
     u128::from(frames) * u128::from(Position::step(speed).min(MAX_STEP))
 }
@@ -162,7 +169,11 @@ impl SourceView<'_> {
 
     /// The frame of the queue that the renderer will read next.
     fn frame_needed(&self, device: &DeviceState) -> i64 {
-        let Playback { start, start_at, queue, .. } = self.playback;
+        let Playback { start, start_at, queue, cues, .. } = self.playback;
+        // The renderer will skip what a start on a beat that is past has missed.
+        if let Some(late) = cues.get(Cue::Play).and_then(|it| it.frames_late(device.format)) {
+            return start.frame + (played_in(late, self.params, queue, device) >> FRAC_BITS) as i64;
+        }
         match self.playback.awaits_stream() {
             true => {
                 start.frame + (missed(*start_at, self.params, queue, device) >> FRAC_BITS) as i64

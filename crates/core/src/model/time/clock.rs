@@ -124,6 +124,13 @@ impl Clock {
         ((beat - origin) * beat_frames).round().clamp(-1e18, 1e18) as i64 - frames as i64
     }
 
+    /// The frames since `beat` at its present speed, or at its own tempo if that is slower. A sound
+    /// at pitch 1 has moved on by no more, whether or not it shares the clock's bus.
+    pub(crate) fn most_frames_since(&self, beat: f64, rate: u32) -> u64 {
+        let present = f64::from_bits(self.progress.beat_frames.load(Relaxed));
+        ((self.beats() - beat.max(0.0)) * present.max(60.0 * f64::from(rate) / self.tempo)) as u64
+    }
+
     pub(crate) fn advance(&self, frames: usize, beat_frames: f64) {
         let (origin, before) = self.course(beat_frames);
         let (frames, progress) = (before + frames as u64, &self.progress);

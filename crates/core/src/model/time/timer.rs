@@ -5,7 +5,7 @@ use std::{
     time::Duration,
 };
 
-use super::Moment;
+use super::{Clock, Moment};
 use crate::Format;
 
 /// The time of one tween or cue. Only the renderer moves it.
@@ -16,6 +16,8 @@ pub struct Timer {
     pub id: u64,
     pub start: Option<Moment>,
     pub duration: Duration,
+    /// For a source's start on a beat: its clock as it was then, for the source's actor to read.
+    pub(crate) clock: Option<Clock>,
     has_begun: AtomicBool,
     is_over: AtomicBool,
     /// The frames that have passed, and the rate that they were counted at.
@@ -38,7 +40,17 @@ impl Timer {
     pub fn new(id: u64, start: Option<Moment>, duration: Duration) -> Self {
         let (has_begun, (frames, rate, postponed)) = (start.is_none(), Default::default());
         let is_over = (has_begun && duration.is_zero()).into();
-        Self { id, start, duration, has_begun: has_begun.into(), is_over, frames, rate, postponed }
+        Self {
+            id,
+            start,
+            duration,
+            clock: None,
+            has_begun: has_begun.into(),
+            is_over,
+            frames,
+            rate,
+            postponed,
+        }
     }
 
     #[inline]
@@ -59,6 +71,16 @@ impl Timer {
     /// The moment that it still waits for.
     pub(crate) fn awaited(&self) -> Option<Moment> {
         self.start.filter(|_| !self.has_begun())
+    }
+
+    pub(crate) fn with_clock(self, clock: Option<Clock>) -> Self {
+        Self { clock, ..self }
+    }
+
+    /// The frames of `format` since the beat that it still waits for, or a few more.
+    pub(crate) fn frames_late(&self, format: Format) -> Option<u64> {
+        let Moment::Beat(_, beat) = self.awaited()? else { return None };
+        Some(self.clock.as_ref()?.most_frames_since(beat, format.rate))
     }
 
     /// The output as it was when the timer last moved.
