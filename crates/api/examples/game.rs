@@ -32,7 +32,7 @@ impl Audio {
         let radio = dialogue.child("radio")?;
         let (eq_center, eq_bandwidth) = (1_200.0, 1_800.0);
         let speaker =
-            Distortion { edge: 0.6, gain: 0.4, eq_center, eq_bandwidth, ..<_>::default() };
+            Distortion { edge: 0.6, gain: 0.1, eq_center, eq_bandwidth, ..<_>::default() };
         radio.set_effects(&[Insert::new(speaker)])?;
         radio.set_high_pass(Some(400.0))?;
 
