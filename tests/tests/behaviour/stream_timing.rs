@@ -108,6 +108,7 @@ fn a_stream_keeps_to_its_beat_as_a_buffer_does_however_late_it_is_scheduled() {
         let frames = if looping { 7_001 } else { 200_000 };
         let hear = |is_streamed: bool, block: usize| {
             let mut rig = Rig::mono();
+            rig.device.master().set_pitch(if looping { 0.5 } else { 1.0 }).unwrap();
             let clock = rig.context.create_clock(960.0, 4).unwrap();
             let source = match is_streamed {
                 true => stream(&rig.context, samples(RATE, frames)),

@@ -25,6 +25,7 @@ pub use playback::Playback;
 pub use playback::{SourceState, SourceType};
 pub use queue::Queue;
 pub use release::OnDrop;
+pub(crate) use schedule::Scheduled;
 pub use schedule::{Cue, Cues};
 pub(crate) use stream::{Chunk, Demand, Place, StreamLink, StreamedSound, Supply};
 pub use view::SourceView;
@@ -141,7 +142,7 @@ impl Source {
                 Ok(())
             }
             Action::Tween(target, to, call) => self.tween(target, to, *call),
-            Action::Schedule(cue, call) => self.schedule(cue, *call, progress, device),
+            Action::Schedule(scheduled) => self.schedule(*scheduled, progress, device),
             Action::Attach(buffer) => self.attach(buffer),
             Action::Queue(buffers) => self.enqueue(buffers),
             Action::Unqueue(count) => return self.unqueue(count, progress),

@@ -7,7 +7,7 @@ use crate::{
     model::{
         context::{ContextSetting, ListenerId, ListenerSetting, SlotSetting},
         effect::Effect,
-        source::{Action, Command, Cue, Params, PropertyValue},
+        source::{Action, Command, Cue, Params, PropertyValue, Scheduled},
         time::{
             BusProperty, Clock, ClockId, ListenerProperty, Moment, Target, TimeSetting, Timeline,
             Tween,
@@ -59,8 +59,11 @@ impl Engine {
             }
             Moment::Time(_) => None,
         };
-        let call = (self.number_call(context, Some(at))?, at, clock);
-        self.act(context, id, Action::Schedule(cue, Box::new(call))).map(drop)
+        let bus = self.read_source(context, id, |it| it.params.bus)?;
+        let (bus_pitch, call) =
+            (self.buses().node(bus).total_pitch, self.number_call(context, Some(at))?);
+        let scheduled = Scheduled { cue, id: call, moment: at, clock, bus_pitch };
+        self.act(context, id, Action::Schedule(Box::new(scheduled))).map(drop)
     }
 
     /// Takes a parameter of a source to a value, which must be of its type.

@@ -2,11 +2,11 @@
 
 use std::{sync::Arc, time::Duration};
 
-use super::{Cue, OnDrop, PropertyValue, StreamLink, StreamedSound, Supply};
+use super::{OnDrop, PropertyValue, Scheduled, StreamLink, StreamedSound, Supply};
 use crate::{
     BufferId, Format,
     model::buffer::{BufferRef, Samples},
-    model::time::{Clock, Moment, Target, Tween},
+    model::time::{Target, Tween},
 };
 
 /// A step in the state machine.
@@ -39,9 +39,9 @@ pub(crate) enum Action {
     Command(Command),
     Seek(Offset),
     FadeOut(Duration),
-    /// This and the next come with the number of their call.
+    /// It comes with the number of its call.
     Tween(Target, PropertyValue, Box<(u64, Tween)>),
-    Schedule(Cue, Box<(u64, Moment, Option<Clock>)>),
+    Schedule(Box<Scheduled>),
     Attach(Option<BufferRef>),
     Queue(Vec<BufferRef>),
     Unqueue(usize),

@@ -28,6 +28,21 @@ pub enum Cue {
     Stop,
 }
 
+/// A cue as it is given to a source.
+pub(crate) struct Scheduled {
+    pub cue: Cue,
+    /// The number of the call.
+    pub id: u64,
+    pub moment: Moment,
+    /// The clock of a moment that is a beat.
+    pub clock: Option<Clock>,
+    /// The pitch that the source has from its buses.
+    pub bus_pitch: f32,
+}
+
+/// A stream seeks for a start that is past by this many frames, and decodes its way through fewer.
+const LONG_PAST: u64 = 4_096;
+
 /// Where the end of a pause that has begun already is kept. That leaves `Pause` and `Resume` free
 /// for the next one.
 const RETURN: usize = 4;
@@ -186,12 +201,13 @@ impl Source {
 
     pub(super) fn schedule(
         &mut self,
-        cue: Cue,
-        (id, moment, clock): (u64, Moment, Option<Clock>),
+        Scheduled { cue, id, mut moment, clock, bus_pitch }: Scheduled,
         progress: &Progress,
         device: &DeviceState,
     ) -> Result<()> {
-        let timer = Some(Timer::new(id, Some(moment), Duration::ZERO).with_clock(clock));
+        let timer_at =
+            |moment| Some(Timer::new(id, Some(moment), Duration::ZERO).with_clock(clock.clone()));
+        let timer = timer_at(moment);
         match (cue, self.playback.state, moment) {
             (Cue::Play | Cue::Resume, SourceState::Paused, _) => {
                 self.switch_state(SourceState::Paused, SourceState::Playing);
@@ -208,8 +224,16 @@ impl Source {
             }
             (Cue::Play, ..) => {
                 self.start(None, device)?;
+                if let (Moment::Beat(_, beat), Some(clock)) = (moment, &clock)
+                    && self.playback.stream.is_some()
+                    && let (now, late @ LONG_PAST..) = clock.lateness(beat, device.format.rate)
+                {
+                    let offset = self.view(progress).offset();
+                    self.join_late(offset, (late as f64 * f64::from(bus_pitch)) as u64, device);
+                    moment = Moment::Beat(clock.id, now);
+                }
                 if self.playback.is_active() {
-                    self.edit().cues.set(cue, timer);
+                    self.edit().cues.set(cue, timer_at(moment));
                 }
             }
             _ => {

@@ -269,6 +269,22 @@ impl Source {
         device: &DeviceState,
     ) {
         let missed = missed(start_at, &self.params, &self.playback.queue, device);
+        self.jump_past(offset, missed, start_at, device);
+    }
+
+    /// The same for a start that is past by `frames` of the output.
+    pub(super) fn join_late(&mut self, offset: Position, frames: u64, device: &DeviceState) {
+        let missed = played_in(frames, &self.params, &self.playback.queue, device);
+        self.jump_past(offset, missed, None, device);
+    }
+
+    fn jump_past(
+        &mut self,
+        offset: Position,
+        missed: u128,
+        start_at: Option<Duration>,
+        device: &DeviceState,
+    ) {
         let from = offset.frame.max(0) as u64;
         let onward = u128::from(offset.fraction) + missed;
         let (looping, serial) = (self.params.looping, self.next_epoch());

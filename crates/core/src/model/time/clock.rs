@@ -124,11 +124,14 @@ impl Clock {
         ((beat - origin) * beat_frames).round().clamp(-1e18, 1e18) as i64 - frames as i64
     }
 
-    /// The frames since `beat` at its present speed, or at its own tempo if that is slower. A sound
-    /// at pitch 1 has moved on by no more, whether or not it shares the clock's bus.
-    pub(crate) fn most_frames_since(&self, beat: f64, rate: u32) -> u64 {
-        let present = f64::from_bits(self.progress.beat_frames.load(Relaxed));
-        ((self.beats() - beat.max(0.0)) * present.max(60.0 * f64::from(rate) / self.tempo)) as u64
+    /// The beats that have been rendered, and the frames from `beat` to there at its latest speed.
+    pub(crate) fn lateness(&self, beat: f64, rate: u32) -> (f64, u64) {
+        let beat_frames = match f64::from_bits(self.progress.beat_frames.load(Relaxed)) {
+            0.0 => 60.0 * f64::from(rate) / self.tempo,
+            latest => latest,
+        };
+        let beats = self.beats();
+        (beats, (((beats - beat) * beat_frames).round() as u64).min(1 << 37))
     }
 
     pub(crate) fn advance(&self, frames: usize, beat_frames: f64) {

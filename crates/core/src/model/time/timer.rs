@@ -77,10 +77,10 @@ impl Timer {
         Self { clock, ..self }
     }
 
-    /// The frames of `format` since the beat that it still waits for, or a few more.
+    /// The frames of `format` since the beat that it still waits for.
     pub(crate) fn frames_late(&self, format: Format) -> Option<u64> {
         let Moment::Beat(_, beat) = self.awaited()? else { return None };
-        Some(self.clock.as_ref()?.most_frames_since(beat, format.rate))
+        Some(self.clock.as_ref()?.lateness(beat, format.rate).1)
     }
 
     /// The output as it was when the timer last moved.
