@@ -1,12 +1,14 @@
 //! What the behaviour tests share: an offline rig, test signals and comparisons.
 
 mod card;
+mod effects;
 mod space;
 
 use std::{f64::consts::TAU, fmt::Debug, sync::mpsc, time::Duration};
 
 use aloud::{Buffer, Capture, Context, Device, ErrorKind, Event, Events, Format, Source, Take};
 pub use card::{Card, Failure, Socket, Step, pull};
+pub use effects::{EachSample, crackle, each_sample};
 pub use space::{direction, energy_vector, send_only_to, speakers_heard};
 
 /// The rate of the rig and of its buffers.

@@ -160,6 +160,11 @@ fn render_through_every_change(prepare: impl FnOnce(&Device)) {
         bus.set_effects(&[Insert::new(Equalizer::default())]).unwrap();
         device.master().set_ducking(&bus, Ducking::to(0.5)).unwrap();
         bus.tap().unwrap();
+        drop((device.meter(), device.tap()));
+        bus.set_effects(&[crackle(), note(mono).convolution(Default::default()).unwrap()]).unwrap();
+        source.set_effects(&[crackle().with_dry(1.0)]).and(source.tap()).unwrap();
+        source.set_effects(&[each_sample(time_of(9), |_, _| f32::NAN), crackle()]).unwrap();
+        context.source().buffer(&note(mono)).effects(&[crackle()]).play().unwrap();
         bus.pause().unwrap();
         bus.resume().unwrap();
         bus.stop_all(time_of(300)).unwrap();

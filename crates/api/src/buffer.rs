@@ -3,8 +3,9 @@
 use std::{fmt, ops::Range, sync::Arc};
 
 use aloud_core::{
-    BufferId, BufferInfo, BufferState, Encoding, Error, Format, Result,
-    raw::{BufferSetting, Content, RenderCell, Spec, contain, drop_later},
+    BufferId, BufferInfo, BufferState, Encoding, Error, Format, Insert, Result,
+    effect::Convolution,
+    raw::{BufferSetting, Content, DropLater, InsertKind, RenderCell, Spec, contain},
 };
 
 use crate::Device;
@@ -51,18 +52,6 @@ struct Named {
 impl Drop for Named {
     fn drop(&mut self) {
         self.device.engine().release_buffer(self.id);
-    }
-}
-
-/// An application's closure. The actors let go of it under their lock, which a handle in it would
-/// wait for, so it is dropped later.
-struct Supply<F: Send + 'static>(Option<F>);
-
-impl<F: Send + 'static> Drop for Supply<F> {
-    fn drop(&mut self) {
-        if let Some(closure) = self.0.take().filter(|_| std::mem::needs_drop::<F>()) {
-            drop_later(closure);
-        }
     }
 }
 
@@ -123,10 +112,11 @@ impl Buffer {
         supply: impl FnMut(&mut [f32]) -> usize + Send + 'static,
     ) -> Result<()> {
         let engine = Arc::downgrade(self.0.device.engine());
-        let state = RenderCell::new((Supply(Some(supply)), vec![0.0f32; 256 * format.channels()]));
+        let state =
+            RenderCell::new((DropLater::new(supply), vec![0.0f32; 256 * format.channels()]));
         let callback = move |bytes: &mut [u8]| {
             let Some(mut state) = state.borrow() else { return 0 };
-            let (Supply(Some(supply)), samples) = &mut *state else { return 0 };
+            let (supply, samples) = &mut *state;
             let mut written = 0;
             for chunk in bytes.chunks_mut(size_of_val(&samples[..])) {
                 let samples = &mut samples[..chunk.len() / size_of::<f32>()];
@@ -155,6 +145,21 @@ impl Buffer {
     /// the buffer. A fill resets this to the whole sound, and queues ignore it.
     pub fn set_loop_points(&self, frames: Range<u32>) -> Result<()> {
         self.0.device.engine().set_buffer(self.id(), BufferSetting::LoopPoints(frames))
+    }
+
+    /// An insert that plays the sound of a [bus](crate::Bus::set_effects) or a
+    /// [source](crate::Source::set_effects) through this impulse response, of up to
+    /// [`MAX_RESPONSE_SECONDS`](crate::limits::MAX_RESPONSE_SECONDS). It keeps the samples as they
+    /// are now, and leaves the buffer free.
+    ///
+    /// Each channel passes through a mono response alone, so sounds keep their direction. A
+    /// response of more channels places the sound by itself, as in an effect slot.
+    pub fn convolution(&self, settings: Convolution) -> Result<Insert> {
+        let response = self.0.device.engine().response_of(self.id())?;
+        if response.samples().is_none() {
+            return Err(Error::out_of_range("the length of an impulse response", 0, "1 or more"));
+        }
+        Ok(Insert::of(InsertKind::BuiltIn(settings.into(), Some(response))))
     }
 
     /// Its format and length. This fails only after [`delete`](Self::delete).

@@ -48,7 +48,7 @@ struct Named {
 
 impl Drop for Named {
     fn drop(&mut self) {
-        if self.parent.is_some() {
+        if self.id != BusId::MASTER {
             let _ = self.device.engine().release_bus(self.id);
         }
     }
@@ -72,7 +72,14 @@ impl Bus {
         &self.0.device
     }
 
-    fn set(&self, setting: BusSetting) -> Result<()> {
+    /// Makes a bus below this one, for one source to have to itself.
+    pub(crate) fn child_for_source(&self) -> Result<Bus> {
+        let device = self.0.device.clone();
+        let id = device.engine().create_source_bus(self.0.id)?;
+        Ok(Self(Arc::new(Named { device, id, parent: None })))
+    }
+
+    pub(crate) fn set(&self, setting: BusSetting) -> Result<()> {
         self.0.device.engine().set_bus(self.0.id, setting)
     }
 

@@ -6,6 +6,7 @@ mod effects;
 mod field;
 mod options;
 mod placement;
+mod processing;
 mod properties;
 mod voice;
 
@@ -19,7 +20,7 @@ pub use builder::SourceBuilder;
 use options::Options;
 use parking_lot::Mutex;
 
-use crate::{Buffer, Bus, Context};
+use crate::{Buffer, Context};
 
 /// Something in a context that makes sound. [`Context::source`] makes one.
 ///
@@ -33,7 +34,7 @@ pub struct Source {
     id: SourceId,
     buffers: Mutex<BufferHandles>,
     options: Mutex<Option<Box<Options>>>,
-    bus: Mutex<Option<Bus>>,
+    buses: Mutex<bus::Buses>,
 }
 
 /// The handles of the buffers that a source has.
@@ -59,7 +60,7 @@ impl Source {
             id,
             buffers: Mutex::default(),
             options: Mutex::default(),
-            bus: Mutex::default(),
+            buses: Mutex::default(),
         })
     }
 

@@ -17,7 +17,8 @@ pub struct Parameter<Owner, T> {
     owner: PhantomData<fn(Owner)>,
 }
 
-/// But for a send's, its variant is the one that is named after the parameter's owner.
+/// Its variant is named after the parameter's owner, but for a send's filter, and for the cutoffs of
+/// a source, which belong to its own bus.
 #[derive(Clone, Copy, Debug)]
 enum Key {
     Source(Property),
@@ -129,6 +130,12 @@ parameters!(Bus, BusProperty {
 });
 
 impl Source {
+    /// What [`set_low_pass`](Self::set_low_pass) sets. It is tweened as [a bus's](Bus::tween) is,
+    /// whether or not the source plays.
+    pub const LOW_PASS: Parameter<Self, f32> = Parameter::new(Key::Bus(BusProperty::LowPass));
+    /// The same for [`set_high_pass`](Self::set_high_pass).
+    pub const HIGH_PASS: Parameter<Self, f32> = Parameter::new(Key::Bus(BusProperty::HighPass));
+
     /// The filter that [`set_send`](Self::set_send) gave the send at `index`, to
     /// [`tween`](Self::tween). A send that is not connected has no tweens, and reads as silent.
     pub const fn send_filter(index: usize) -> Parameter<Self, Filter> {
@@ -146,12 +153,20 @@ impl Source {
         to: T,
         tween: impl Into<Tween>,
     ) -> Result<()> {
+        if let Key::Bus(_) = parameter.key {
+            let to = f32::from_value((parameter.to_value)(to)).expect("a cutoff is a float");
+            return self.with_own_bus(|bus| bus.tween(Parameter::new(parameter.key), to, tween));
+        }
         let (context, end) = (self.context(), (parameter.target(), (parameter.to_value)(to)));
         context.engine().tween_source(context.id(), self.id(), end, tween.into())
     }
 
     /// The value that a parameter has reached, for the frame that is rendered next.
     pub fn current<T>(&self, parameter: Parameter<Self, T>) -> T {
+        if let Key::Bus(property) = parameter.key {
+            let now = self.own_bus().map(|bus| bus.current(Parameter::new(parameter.key)));
+            return parameter.typed(now.unwrap_or(property.unset()).to_value());
+        }
         let value = self.read(|it| it.current(parameter.target()));
         parameter.typed(value.unwrap_or(Filter::NONE.with_gain(0.0).to_value()))
     }

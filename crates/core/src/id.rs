@@ -31,6 +31,14 @@ pub struct BusId(#[doc(hidden)] pub u32);
 impl BusId {
     #[doc(hidden)]
     pub const MASTER: Self = Self(0);
+    /// Set in the id of a bus that one source has to itself. So it sorts after any possible parent.
+    pub(crate) const OF_SOURCE: u32 = 1 << 31;
+
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn is_of_source(self) -> bool {
+        self.0 & Self::OF_SOURCE != 0
+    }
 }
 
 /// A source's name is its address plus one, under a count of how often that address was reused.

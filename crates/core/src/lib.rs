@@ -60,7 +60,7 @@ pub mod raw {
         model::buffer::{
             Access, BufferSetting, Callback, Content, MapAction, Samples, SharedMemory, Spec,
         },
-        model::bus::{BusNode, BusSetting, BusSettings, BusTree, MeterCell, TapRing},
+        model::bus::{BusNode, BusSetting, BusSettings, BusTree, InsertKind, MeterCell, TapRing},
         model::context::{Acoustics, ContextSetting, Listener, ListenerSetting, Slot, SlotSetting},
         model::context::{AddedListeners, ListenerId},
         model::event::EventBus,
@@ -68,7 +68,7 @@ pub mod raw {
             AuxSend, Command, Extras, Offset, Params, Position, SourceSetting, SourceView,
         },
         platform::{HAS_THREADS, IS_WEB, Stopwatch},
-        worker::{Process, Worker, drop_later, join, spawn},
+        worker::{DropLater, Process, Worker, join, spawn},
     };
 
     /// What `aloud-record` needs to watch a device's renderer, and to drive one of its own.

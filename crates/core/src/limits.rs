@@ -28,11 +28,12 @@ pub const MAX_CLOCKS: usize = 64;
 pub const MAX_SLOTS: usize = 64;
 /// Seconds in the impulse response of a convolution.
 pub const MAX_RESPONSE_SECONDS: u32 = 60;
-/// Buses on one device, with the master.
+/// Buses on one device, with the master and one for each source that has processing of its own.
 pub const MAX_BUSES: usize = 1_024;
 /// Levels of buses below the master.
 pub const MAX_BUS_DEPTH: usize = 16;
-/// Effects on all the buses of a device.
+/// Effects on all the buses and sources of a device. Each four seconds of each channel of an
+/// impulse response count as one more.
 pub const MAX_BUS_EFFECTS: usize = 256;
 /// Frames that one read of a tap gives.
 pub const MAX_TAP_FRAMES: usize = 16_384;

@@ -2,13 +2,14 @@
 
 use std::{
     cell::RefCell,
+    ops::{Deref, DerefMut},
     thread::{self, JoinHandle, Thread},
 };
 
 use crate::{Error, Result, platform::HAS_THREADS};
 
 thread_local! {
-    /// What [`drop_later`] keeps where there are no threads.
+    /// What [`DropLater`] keeps where there are no threads.
     static UNDROPPED: RefCell<Vec<Box<dyn Send>>> = const { RefCell::new(Vec::new()) };
 }
 
@@ -66,16 +67,42 @@ pub fn join(worker: Option<Worker>) {
     }
 }
 
-/// Drops `value` where no lock of the caller's is held: on a thread of its own, or else after the
-/// next block.
-pub fn drop_later(value: impl Send + 'static) {
-    match HAS_THREADS {
-        true => drop(spawn("aloud-drop", move || drop(value))),
-        false => UNDROPPED.with_borrow_mut(|values| values.push(Box::new(value))),
+/// An application's closure or effect. The actors let go of it under their lock, which a handle in
+/// it would wait for. So it is dropped on a thread of its own, or else after the next block.
+pub struct DropLater<T: Send + 'static>(Option<T>);
+
+impl<T: Send + 'static> DropLater<T> {
+    /// Takes `value`.
+    pub fn new(value: T) -> Self {
+        Self(Some(value))
     }
 }
 
-/// The step that drops what [`drop_later`] has kept.
+impl<T: Send + 'static> Deref for DropLater<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        self.0.as_ref().expect("the value is here until the drop")
+    }
+}
+
+impl<T: Send + 'static> DerefMut for DropLater<T> {
+    fn deref_mut(&mut self) -> &mut T {
+        self.0.as_mut().expect("the value is here until the drop")
+    }
+}
+
+impl<T: Send + 'static> Drop for DropLater<T> {
+    fn drop(&mut self) {
+        let Some(value) = self.0.take().filter(|_| std::mem::needs_drop::<T>()) else { return };
+        match HAS_THREADS {
+            true => drop(spawn("aloud-drop", move || drop(value))),
+            false => UNDROPPED.with_borrow_mut(|values| values.push(Box::new(value))),
+        }
+    }
+}
+
+/// The step that drops what [`DropLater`] has kept.
 pub(crate) fn drop_kept() {
     if !HAS_THREADS {
         drop(UNDROPPED.take());

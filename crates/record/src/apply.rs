@@ -19,8 +19,9 @@ use aloud_core::{
 use super::{
     Checked,
     blob_reader::BlobReader,
-    buses,
+    buses::{self, InsertSources},
     callback_replay::CallbackReplay,
+    custom_effects::EffectOutputs,
     decode::{self, choice, frame},
     encode::KINDS,
     listeners, present, printable, require, schema, time,
@@ -35,6 +36,7 @@ const MOST_BANKS: u64 = (MAX_SOURCES / BANK_SIZE + 2 * MAX_CONTEXTS) as u64;
 pub(crate) struct ReplayState {
     pub blobs: BlobReader,
     pub writables: ReplayWritables,
+    pub effect_outputs: EffectOutputs,
     /// Stands in for the recorded output's speakers.
     pub headphones: Option<Hrtf>,
     builder: SceneBuilder,
@@ -65,14 +67,9 @@ struct ReplayVoice {
     callback: Option<Arc<CallbackReplay>>,
 }
 
-/// How many effects a slot counts as: one, and another for each four seconds of each channel of its
-/// response.
+/// How many effects a slot counts as.
 fn memory_cost(slot: &Slot) -> u64 {
-    let samples = slot.response.as_ref().and_then(|response| response.samples());
-    1 + samples.map_or(0, |samples| {
-        let format = samples.spec().format;
-        u64::from(samples.frames() / format.rate) * format.channels() as u64 / 4
-    })
+    1 + slot.response.as_ref().map_or(0, |response| response.memory_cost())
 }
 
 impl ReplayState {
@@ -82,6 +79,7 @@ impl ReplayState {
         Self {
             blobs,
             writables: ReplayWritables::default(),
+            effect_outputs: EffectOutputs::default(),
             headphones,
             builder,
             setup,
@@ -182,7 +180,9 @@ impl ReplayState {
     }
 
     pub fn bus(&mut self, new: &schema::Bus) -> Checked {
-        buses::apply(new, self.builder.edit_buses())
+        let outputs = self.headphones.is_none().then_some(&self.effect_outputs);
+        let sources = InsertSources { blobs: &mut self.blobs, outputs };
+        buses::apply(new, self.builder.edit_buses(), sources)
     }
 
     pub fn remove_bus(&mut self, id: u32) -> Checked {

@@ -136,11 +136,7 @@ pub(crate) fn acoustics(from: &schema::Acoustics, blobs: &mut BlobReader) -> Che
     require(from.slots.is_sorted_by(|a, b| a.id < b.id), "effect slots are out of order")?;
     for from in &from.slots {
         let mut slot = Slot::new(SlotId(from.id));
-        if let Some(response) = &from.response {
-            let spec = spec(present(response.format, "a response's format")?)?.decoded();
-            let sound = Content::Samples(blobs.sound(response.sound, spec)?);
-            slot.response = Some(Response::new(BufferId(response.buffer), sound)?);
-        }
+        slot.response = from.response.as_ref().map(|it| response(it, blobs)).transpose()?;
         slot.apply(SlotSetting::Effect(effect(from.effect_type, &from.first_parameters)?))?;
         slot.apply(SlotSetting::Effect(effect(from.effect_type, &from.parameters)?))?;
         slot.apply(SlotSetting::Gain(from.gain))?;
@@ -218,4 +214,9 @@ pub(crate) fn fades(from: &[schema::Fade]) -> Checked<Option<Arc<Fades>>> {
         fades[choice(&[0, 1, 2], faded, "fade")?] = Some(Fade { id, run, from, to, duration });
     }
     Ok((!from.is_empty()).then(|| Arc::new(fades)))
+}
+
+pub(crate) fn response(from: &schema::Response, blobs: &mut BlobReader) -> Checked<Response> {
+    let spec = spec(present(from.format, "a response's format")?)?.decoded();
+    Ok(Response::new(BufferId(from.buffer), Content::Samples(blobs.sound(from.sound, spec)?))?)
 }

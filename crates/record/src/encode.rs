@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use aloud_core::{
     DistanceModel, Encoding, Filter, Format, Layout, SourceType,
-    effect::{Effect, Value},
+    effect::{Effect, Response, Value},
     raw::internal::{
         Checkpoint, ContextSnapshot, Fade, Fades, Playback, Property, PropertyType, Setup,
         TimerProgress, VoiceCheckpoint,
@@ -209,16 +209,15 @@ fn slot(slot: &Slot, blobs: &mut BlobWriter) -> schema::Slot {
         first_parameters: parameters(first_effect),
         target: target.map_or(0, |target| target.0),
         bus: bus.0,
-        response: heard.and_then(|response| {
-            let samples = response.samples()?;
-            let format = Some(spec(samples.spec().decoded(), blobs));
-            Some(schema::Response {
-                buffer: response.buffer().0,
-                sound: blobs.sound(samples),
-                format,
-            })
-        }),
+        response: heard.and_then(|it| self::response(it, blobs)),
     }
+}
+
+/// An empty response has no record.
+pub(crate) fn response(response: &Response, blobs: &mut BlobWriter) -> Option<schema::Response> {
+    let samples = response.samples()?;
+    let format = Some(spec(samples.spec().decoded(), blobs));
+    Some(schema::Response { buffer: response.buffer().0, sound: blobs.sound(samples), format })
 }
 
 pub(crate) fn parameters(effect: Option<Effect>) -> Vec<schema::Parameter> {

@@ -47,6 +47,8 @@ features! {
     WritableSounds = "writable_sounds",
     Buses = "buses",
     Submixes = "submixes",
+    SourceBuses = "source_buses",
+    CustomEffects = "custom_effects",
 }
 
 /// Whether this release has the feature of that name.

@@ -2,7 +2,7 @@
 //! again. Applications depend on `aloud`, which re-exports these types.
 //!
 //! The output follows from the scenes that the renderer adopted, the frames at which it did, and
-//! the bytes that callbacks gave.
+//! what callbacks and custom effects gave.
 //!
 //! To record, `observer` passes those out of the audio thread, `diff` and `encode` turn them into
 //! records, and `recorder` writes them. To replay, `player` reads the records, and `decode` and
@@ -14,6 +14,7 @@ mod blob_reader;
 mod blob_writer;
 mod buses;
 mod callback_replay;
+mod custom_effects;
 mod decode;
 mod diff;
 mod encode;

@@ -6,7 +6,7 @@ use std::{
 };
 
 use aloud_core::{
-    Format,
+    BusId, Format,
     raw::internal::{
         CallbackStream, Checkpoint, CheckpointRoom, Mixer, Recording, RenderObserver, Scene,
         Writable,
@@ -37,6 +37,12 @@ pub(crate) enum Event {
     SoundChanged {
         sound: usize,
         frame: usize,
+        bytes: usize,
+    },
+    /// So are these, one channel after another. An effect is known by its bus and its index.
+    EffectOutput {
+        place: (u32, u32),
+        channels: usize,
         bytes: usize,
     },
     Silence(u64, Format),
@@ -133,6 +139,15 @@ impl RenderObserver for Observer {
         self.push_with_bytes(Event::SoundChanged { sound, frame, bytes: bytes.len() }, bytes);
     }
 
+    /// A history has no need of it, as that keeps the samples that were played.
+    fn effect_output(&mut self, bus: BusId, index: usize, planes: &[&mut [f32]]) {
+        let (channels, bytes) = (planes.len(), planes.len() * size_of_val(planes[0]));
+        if self.rooms.is_none() && self.has_room(bytes) {
+            planes.iter().for_each(|plane| self.push_bytes(bytemuck::cast_slice(plane)));
+            self.push(Event::EffectOutput { place: (bus.0, index as u32), channels, bytes });
+        }
+    }
+
     fn before_block(&mut self, mixer: &Mixer) -> bool {
         while let Some(scene) = mixer.shared_scene()
             && self.rooms.as_ref().is_some_and(|rooms| !rooms.is_empty())
@@ -213,12 +228,16 @@ impl Observer {
     }
 
     fn push_with_bytes(&mut self, event: Event, bytes: &[u8]) {
-        if self.has_begun
-            && self.has_room(bytes.len())
-            && let Ok(chunk) = self.bytes.write_chunk_uninit(bytes.len())
-        {
-            chunk.fill_from_iter(bytes.iter().copied());
+        if self.has_begun && self.has_room(bytes.len()) {
+            self.push_bytes(bytes);
             self.push(event);
+        }
+    }
+
+    /// There must be room.
+    fn push_bytes(&mut self, bytes: &[u8]) {
+        if let Ok(chunk) = self.bytes.write_chunk_uninit(bytes.len()) {
+            chunk.fill_from_iter(bytes.iter().copied());
         }
     }
 

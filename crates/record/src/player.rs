@@ -165,7 +165,8 @@ impl Player {
             Item::Feature(_) => {}
             Item::Blob(part) => state.blobs.note(self.reader.at, &part),
             Item::BlobNumber(number) => state.blobs.skip_to(number)?,
-            Item::Played(_) if state.headphones.is_some() => {}
+            Item::Played(_) | Item::EffectOutput(_) if state.headphones.is_some() => {}
+            Item::EffectOutput(output) => state.effect_outputs.add(output)?,
             Item::Played(samples) => {
                 self.played.extend(samples.values);
                 require(self.played.len() <= MOST_PLAYED, "stored samples have no frames")?;

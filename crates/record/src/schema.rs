@@ -17,7 +17,7 @@ use super::version_1::Version1Properties;
 pub struct Record {
     #[prost(
         oneof = "Item",
-        tags = "1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 20, 21, 22, 23, 30, 40, 41, 42, 43"
+        tags = "1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 20, 21, 22, 23, 24, 30, 40, 41, 42, 43"
     )]
     pub item: Option<Item>,
 }
@@ -64,6 +64,8 @@ pub enum Item {
     Bus(Bus),
     #[prost(uint32, tag = 23)]
     BusGone(u32),
+    #[prost(message, tag = 24)]
+    EffectOutput(EffectOutput),
     #[prost(message, tag = 30)]
     BusTweens(Tweens),
     #[prost(message, tag = 40)]
@@ -278,6 +280,20 @@ pub struct Insert {
     pub dry: f32,
     #[prost(float, required, tag = 5)]
     pub wet: f32,
+    #[prost(message, tag = 6)]
+    pub response: Option<Response>,
+    #[prost(bool, tag = 7)]
+    pub custom: bool,
+}
+
+#[derive(Clone, PartialEq, Message)]
+pub struct EffectOutput {
+    #[prost(uint32, tag = 1)]
+    pub bus: u32,
+    #[prost(uint32, tag = 2)]
+    pub index: u32,
+    #[prost(float, repeated, tag = 3)]
+    pub samples: Vec<f32>,
 }
 
 #[derive(Clone, Copy, PartialEq, Message)]

@@ -4,14 +4,14 @@ use std::f32::consts::FRAC_1_SQRT_2;
 
 use aloud::{
     Ducking, ErrorKind, Filter, Format, Hrtf, Insert, Layout,
-    effect::{Convolution, Distortion, EaxReverb, Echo, Equalizer},
+    effect::{Convolution, Dialogue, Distortion, EaxReverb, Echo, Equalizer},
 };
 use aloud_tests::*;
 
 use crate::buses::{drone_on, only_wet, tree};
 
 /// A rig for each way to the output: speakers, headphones, ambisonics and UHJ.
-fn every_output() -> [Rig; 5] {
+pub fn every_output() -> [Rig; 5] {
     use Layout::*;
     let rigs = [Stereo, Stereo, Stereo, Surround51, Ambisonic2];
     let rigs = rigs.map(|layout| Rig::with_format(Format::new(layout, RATE)));
@@ -154,6 +154,63 @@ fn the_masters_tap_is_the_mean_of_what_the_headphones_play() {
 }
 
 #[test]
+fn the_outputs_meter_and_tap_come_after_the_limiter_and_change_no_bit() {
+    for (mut rig, mut unmeasured) in every_output().into_iter().zip(every_output()) {
+        let (meter, tap, mut out) = (rig.device.meter(), rig.device.tap(), [0.0; 700]);
+        let [take, plain] = [&mut rig, &mut unmeasured].map(|rig| {
+            rig.device.set_limiter(true);
+            rig.context.listener().set_gain(40.0).unwrap();
+            let _source = rig.drone(500.0);
+            rig.render(333);
+            rig.listen().slice(WINDOW - 1_920..)
+        });
+        assert_eq!(take.samples(), plain.samples());
+        let channels = take.format().channels();
+        let measured = if channels == 9 { 1 } else { channels };
+        let frames = take.samples().chunks(channels).map(|frame| &frame[..measured]);
+        let peak = frames.clone().flatten().fold(0.0, |peak, it| it.abs().max(peak));
+        assert!((0.5..=1.0).contains(&peak));
+        assert_near(meter.peak(), peak);
+        let means: Vec<_> = frames.map(|it| it.iter().sum::<f32>() / measured as f32).collect();
+        assert_eq!(tap.latest(&mut out).unwrap() as usize, 333 + SETTLE + WINDOW);
+        assert_eq!(out, means[1_920 - 700..]);
+        rig.device.pause();
+        rig.render(WINDOW);
+        assert_eq!((meter.peak(), meter.rms()), (0.0, 0.0));
+    }
+}
+
+#[test]
+fn a_mono_response_convolves_each_channel_and_outlives_its_buffer() {
+    for (mut rig, mut plain) in every_output().into_iter().zip(every_output()) {
+        let mut taps = vec![0.0; 601];
+        taps[600] = 0.5;
+        let delay = rig.buffer(&taps).convolution(Convolution::default()).unwrap();
+        rig.device.master().set_effects(&[delay]).unwrap();
+        let [late, early] = [&mut rig, &mut plain].map(|rig| {
+            let source = rig.context.source().buffer(&rig.note(700.0));
+            source.position([1.0, 0.3, -0.5]).play().unwrap();
+            rig.render(2_000)
+        });
+        let pairs = late.slice(600..).samples().to_vec().into_iter().zip(early.samples());
+        assert!(late.slice(..600).is_silent() && !early.is_silent());
+        assert!(pairs.map(|(late, early)| (late - 0.5 * early).abs()).all(|error| error < 1e-5));
+    }
+}
+
+#[test]
+fn a_stereo_response_places_the_sound_and_another_response_replaces_it() {
+    let mut rig = Rig::default();
+    let _source = rig.drone(500.0);
+    for (taps, side) in [([1.0f32, 0.0], -1.0), ([0.0, 1.0], 1.0)] {
+        let response = rig.device.buffer(Format::stereo(RATE), &taps).unwrap();
+        let room = response.convolution(Convolution::default()).unwrap();
+        rig.device.master().set_effects(&[room]).unwrap();
+        assert!(side * rig.listen().balance() > 0.3);
+    }
+}
+
+#[test]
 fn music_ducks_while_dialogue_is_above_the_threshold() {
     let (mut rig, pitches) = (Rig::mono(), [500.0, 900.0]);
     let [_, music, dialogue] = tree(&rig);
@@ -194,7 +251,15 @@ fn wrong_settings_are_refused_and_change_nothing() {
     for (refused, words) in [
         (game.set_low_pass(Some(0.0)), "cutoff"),
         (game.set_high_pass(Some(f32::NAN)), "cutoff"),
-        (game.set_effects(&[echo.clone(), Insert::new(Convolution::default())]), "need a slot"),
+        (
+            game.set_effects(&[echo.clone(), Insert::new(Convolution::default())]),
+            "Buffer::convolution",
+        ),
+        (game.set_effects(&[Insert::new(Dialogue::default())]), "need a slot"),
+        (
+            rig.device.create_buffer().unwrap().convolution(Convolution::default()).map(drop),
+            "length",
+        ),
         (game.set_effects(&[echo.clone().with_dry(2.0)]), "dry"),
         (game.set_ducking(&menu, Ducking::to(-1.0)), "ducked gain"),
         (shots.set_ducking(&game, Ducking::to(0.5)), "nor above"),

@@ -34,7 +34,7 @@ fn changes(wildness: u32) -> impl Strategy<Value = Vec<Change>> {
         wildness => prop::num::f32::NORMAL | prop::num::f32::POSITIVE | prop::num::f32::NEGATIVE,
     ];
     let frames = prop_oneof![Just(0), 0..70usize, 0..700usize];
-    let parts = (0..74u8, 0..5usize, 0..5_040usize, prop::array::uniform3(value), frames);
+    let parts = (0..79u8, 0..5usize, 0..5_040usize, prop::array::uniform3(value), frames);
     let change =
         |(call, source, choice, values, frames)| Change { call, source, choice, values, frames };
     prop::collection::vec(parts.prop_map(change), 0..80)
@@ -255,6 +255,11 @@ impl Scene {
                 let ducking = Ducking::to(0.3).with_attack(time).with_release(time / 2);
                 bus.set_ducking(&self.buses[change.source % 3], ducking)
             }
+            74 => bus.set_effects(&[crackle().with_dry(0.5)]),
+            75 => it.set_effects(&[crackle(), Insert::new(Echo::default()).with_dry(1.0)]),
+            76 => it.set_effects(&[self.buffers[0].convolution(Default::default())?]),
+            77 => it.set_high_pass(flag.then_some(2_000.0 * a.abs())),
+            78 => it.meter().and(it.tween(Source::POSITION, all, time)),
             call => {
                 match call {
                     49 => device.set_hrtf((choice % 3 > 0).then(Hrtf::built_in)),

@@ -1,5 +1,6 @@
 //! A recording replays to exactly the samples that were played.
 
+mod custom_effects;
 mod damage;
 mod fields;
 mod from_environment;

@@ -8,12 +8,12 @@ use aloud_core::{
 };
 
 use super::Bus;
+use crate::Device;
 
 impl Bus {
     /// Passes the bus's sound through these effects in turn, before its filter and gain. If their
     /// types are as they were, they move to the new settings and keep their tails. Otherwise the old
-    /// chain fades out. A convolution and the dedicated effects need an
-    /// [`EffectSlot`](crate::EffectSlot).
+    /// chain fades out. The dedicated effects need an [`EffectSlot`](crate::EffectSlot).
     pub fn set_effects(&self, chain: &[Insert]) -> Result<()> {
         self.set(BusSetting::Inserts(chain.to_vec()))
     }
@@ -59,7 +59,7 @@ impl Bus {
         self.read().ducking
     }
 
-    /// Measures the bus from now on. The master's meter shows the output, before the limiter.
+    /// Measures the bus from now on.
     pub fn meter(&self) -> Result<Meter> {
         if !self.read().is_submix {
             self.set(BusSetting::Submix)?;
@@ -77,8 +77,22 @@ impl Bus {
     }
 }
 
-/// The level of a [`Bus`] over about the last 40 ms, where 1 is full scale. It is taken after the
-/// bus's own effects, filter, ducking and gain, and before those of the buses above.
+impl Device {
+    /// Measures the output from now on: what the backend is given, after the limiter.
+    pub fn meter(&self) -> Meter {
+        Meter { cell: self.engine().output_meter().cell.clone(), _bus: self.master() }
+    }
+
+    /// Keeps the output's latest samples from now on, taken where its [`meter`](Self::meter) is.
+    pub fn tap(&self) -> Tap {
+        let ring = self.engine().output_meter().tap.get_or_init(Arc::default).clone();
+        Tap { ring, _bus: self.master() }
+    }
+}
+
+/// The level of a [bus](Bus::meter), a [source](crate::Source::meter) or the
+/// [output](Device::meter) over about the last 40 ms, where 1 is full scale. That of a bus is taken
+/// after its own effects, filter, ducking and gain, and before those of the buses above.
 ///
 /// Reading it takes no lock. It is renewed every 512 frames.
 #[derive(Clone, Debug)]
@@ -99,8 +113,8 @@ impl Meter {
     }
 }
 
-/// The latest samples of a [`Bus`], taken where its [`Meter`] is. They are the mean of its
-/// channels, at the output's rate.
+/// The latest samples of a bus, a source or the output, taken where its [`Meter`] is. They are the
+/// mean of its channels, at the output's rate.
 #[derive(Clone, Debug)]
 pub struct Tap {
     ring: Arc<TapRing>,
@@ -109,10 +123,10 @@ pub struct Tap {
 
 impl Tap {
     /// Fills `out` with the latest samples, the newest last, and with silence for the time before
-    /// the bus was tapped. It takes no lock, and gives up to
+    /// it was tapped. It takes no lock, and gives up to
     /// [`MAX_TAP_FRAMES`](crate::limits::MAX_TAP_FRAMES).
     ///
-    /// Returns the frames since the bus was first tapped, so the difference between two calls tells
+    /// Returns the frames since it was first tapped, so the difference between two calls tells
     /// how many are new.
     pub fn latest(&self, out: &mut [f32]) -> Result<u64> {
         self.ring.read(out)

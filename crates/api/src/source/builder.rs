@@ -5,7 +5,7 @@ mod variation;
 use std::{fmt, time::Duration};
 
 use aloud_core::{
-    AttenuationTable, Filter, OnDrop, Resampler, Result, Routing, Spatialize, Underrun,
+    AttenuationTable, Filter, Insert, OnDrop, Resampler, Result, Routing, Spatialize, Underrun,
     raw::SourceSetting,
 };
 
@@ -26,6 +26,14 @@ pub struct SourceBuilder {
     start: Option<Duration>,
     fade_in: Option<Duration>,
     options: Options,
+    processing: Processing,
+}
+
+#[derive(Default)]
+struct Processing {
+    effects: Vec<Insert>,
+    low_pass: Option<f32>,
+    high_pass: Option<f32>,
 }
 
 #[derive(Default)]
@@ -40,8 +48,20 @@ enum Content {
 impl SourceBuilder {
     pub(crate) fn new(context: &Context) -> Self {
         let (content, settings, table, sends, bus, looping, start, fade_in) = Default::default();
-        let (context, options) = (context.clone(), Options::default());
-        Self { context, content, settings, table, sends, bus, looping, start, fade_in, options }
+        let (context, (options, processing)) = (context.clone(), Default::default());
+        Self {
+            context,
+            content,
+            settings,
+            table,
+            sends,
+            bus,
+            looping,
+            start,
+            fade_in,
+            options,
+            processing,
+        }
     }
 
     fn with(mut self, setting: SourceSetting) -> Self {
@@ -63,6 +83,9 @@ impl SourceBuilder {
         if let Some(bus) = &self.bus {
             source.set_bus(bus)?;
         }
+        source.set_effects(&self.processing.effects)?;
+        source.set_low_pass(self.processing.low_pass)?;
+        source.set_high_pass(self.processing.high_pass)?;
         if let Some(table) = &self.table {
             source.set_attenuation_table(Some(table))?;
         }
@@ -111,6 +134,24 @@ impl SourceBuilder {
     /// See [`Source::set_bus`].
     pub fn bus(self, bus: &Bus) -> Self {
         Self { bus: Some(bus.clone()), ..self }
+    }
+
+    /// See [`Source::set_effects`].
+    pub fn effects(mut self, chain: &[Insert]) -> Self {
+        self.processing.effects = chain.to_vec();
+        self
+    }
+
+    /// See [`Source::set_low_pass`].
+    pub fn low_pass(mut self, cutoff_hz: f32) -> Self {
+        self.processing.low_pass = Some(cutoff_hz);
+        self
+    }
+
+    /// See [`Source::set_high_pass`].
+    pub fn high_pass(mut self, cutoff_hz: f32) -> Self {
+        self.processing.high_pass = Some(cutoff_hz);
+        self
     }
 
     /// See [`Source::set_looping`].

@@ -80,6 +80,9 @@ impl Renderer {
         if done < whole {
             shared.note_silence(session, (whole - done) / session.format.channels());
         }
+        if let Some(meter) = shared.output_meter.get().filter(|_| self.monitor.is_current()) {
+            meter.measure(&out[..whole], session.format);
+        }
         if let Some(control) = controls.filter(|_| done == 0 && !HAS_THREADS) {
             control.before_block();
             control.after_block();

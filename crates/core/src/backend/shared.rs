@@ -18,7 +18,7 @@ use crate::{
     handoff::{BlockFence, Latest, NotificationFlag, RenderCell},
     model::event::EventBus,
     platform::HAS_THREADS,
-    render::{Mixer, ObserverStart, scene::Scene},
+    render::{Mixer, ObserverStart, OutputMeter, scene::Scene},
 };
 
 /// All that the audio thread and the control side of one device share.
@@ -34,6 +34,9 @@ pub(crate) struct RenderShared {
     pub output: AtomicU64,
     pub paused: AtomicBool,
     pub notifications: NotificationFlag,
+    pub bus_upkeep: NotificationFlag,
+    /// There once the program has asked for it.
+    pub output_meter: OnceLock<OutputMeter>,
     pub control_thread: OnceLock<Thread>,
     pub clock_nanos: AtomicU64,
     pub playing: AtomicU32,
@@ -55,6 +58,8 @@ impl RenderShared {
             output: 0.into(),
             paused: false.into(),
             notifications: NotificationFlag::default(),
+            bus_upkeep: NotificationFlag::default(),
+            output_meter: OnceLock::new(),
             control_thread: OnceLock::new(),
             clock_nanos: 0.into(),
             playing: 0.into(),
@@ -109,7 +114,10 @@ impl RenderShared {
         self.clock_nanos.store(mixer.clock().as_nanos() as u64, Relaxed);
         self.playing.store(report.playing, Relaxed);
         self.mixed.store(report.mixed, Relaxed);
-        if report.notify {
+        if report.buses_need_upkeep {
+            self.bus_upkeep.raise();
+        }
+        if report.notify || report.buses_need_upkeep {
             self.notifications.raise();
             if session.pacing == Pacing::RealTime {
                 self.wake_control();

@@ -1,11 +1,15 @@
 //! A device's tree of buses, and what each bus inherits from those above it.
 
+mod insert;
 mod processing;
+mod status;
 mod tap;
 
 use std::sync::Arc;
 
-pub use processing::{Ducking, Insert, MeterCell};
+pub use insert::{Insert, InsertKind};
+pub use processing::{Ducking, MeterCell};
+pub(crate) use status::BusStatus;
 pub use tap::TapRing;
 
 use crate::{
@@ -13,7 +17,6 @@ use crate::{
     error::within_limit,
     limits::{MAX_BUS_DEPTH, MAX_BUS_EFFECTS, MAX_BUS_NAME, MAX_BUSES},
     model::{
-        effect::Effect,
         range::Range,
         time::{BusProperty, Tweens},
     },
@@ -24,7 +27,7 @@ use crate::{
 #[derive(Clone, Debug)]
 pub struct BusSettings {
     pub id: BusId,
-    /// Less than `id`. The master has none.
+    /// Less than `id`. The master has none. Only that of a source's own bus changes.
     pub parent: Option<BusId>,
     pub name: Arc<str>,
     pub gain: f32,
@@ -35,14 +38,15 @@ pub struct BusSettings {
     pub inserts: Vec<Insert>,
     /// Counts the changes of the inserts' types, each of which starts from silence.
     pub generation: u32,
-    /// The effects that this generation began with, as for a slot.
-    pub first_effects: Vec<Effect>,
+    /// The inserts that this generation began with, as for a slot.
+    pub first_inserts: Vec<Insert>,
     pub low_pass: Option<f32>,
     pub high_pass: Option<f32>,
     /// The bus whose level turns this one down, and how.
     pub ducking: Option<(BusId, Ducking)>,
     pub meter: Arc<MeterCell>,
     pub tap: Option<Arc<TapRing>>,
+    pub(crate) status: Arc<BusStatus>,
 }
 
 /// A change to [`BusSettings`].
@@ -52,6 +56,8 @@ pub enum BusSetting {
     Gain(f32),
     Pitch(f32),
     Paused(bool),
+    /// Moves a source's own bus.
+    Parent(BusId),
     Submix,
     /// Gives it this ring, unless it has one.
     Tap(Arc<TapRing>),
@@ -71,15 +77,16 @@ impl BusSettings {
             gain: 1.0,
             pitch: 1.0,
             is_paused: false,
-            is_submix: false,
+            is_submix: id.is_of_source(),
             inserts: Vec::new(),
             generation: 0,
-            first_effects: Vec::new(),
+            first_inserts: Vec::new(),
             low_pass: None,
             high_pass: None,
             ducking: None,
             meter: Arc::default(),
             tap: None,
+            status: Arc::default(),
         })
     }
 
@@ -92,15 +99,18 @@ impl BusSettings {
                 self.pitch = Range::UP_TO_TEN.check("the bus's pitch", pitch)?;
             }
             BusSetting::Paused(is_paused) => self.is_paused = is_paused,
+            BusSetting::Parent(parent) => self.parent = Some(parent),
             BusSetting::Submix => self.is_submix = true,
             BusSetting::Tap(ring) => _ = self.tap.get_or_insert(ring),
             BusSetting::Inserts(inserts) => {
-                check_effect_count(inserts.len())?;
+                check_effect_count(inserts.iter(), 1)?;
                 inserts.iter().try_for_each(Insert::check)?;
-                let effects = inserts.iter().map(|insert| insert.effect);
-                if !effects.clone().map(|effect| effect.al_type()).eq(self.effect_types()) {
+                let continues = |(old, new)| Insert::continues_as(old, new);
+                if self.inserts.len() != inserts.len()
+                    || !self.inserts.iter().zip(&inserts).all(continues)
+                {
                     self.generation = self.generation.wrapping_add(1);
-                    self.first_effects = effects.collect();
+                    self.first_inserts = inserts.clone();
                 }
                 self.inserts = inserts;
             }
@@ -118,13 +128,14 @@ impl BusSettings {
         Ok(())
     }
 
-    pub(crate) fn effect_types(&self) -> impl Iterator<Item = i32> {
-        self.first_effects.iter().map(Effect::al_type)
+    pub(crate) fn effect_types(&self) -> impl Iterator<Item = Option<i32>> {
+        self.inserts.iter().map(Insert::al_type)
     }
 }
 
-fn check_effect_count(count: usize) -> Result<()> {
-    within_limit("effects on buses", count as u64, MAX_BUS_EFFECTS as u64)
+fn check_effect_count<'a>(inserts: impl Iterator<Item = &'a Insert>, slack: u64) -> Result<()> {
+    let count = inserts.map(Insert::memory_cost).sum();
+    within_limit("effects on buses and sources", count, slack * MAX_BUS_EFFECTS as u64)
 }
 
 /// A bus in its tree.
@@ -211,6 +222,11 @@ impl BusTree {
         &self.nodes[if id == BusId::MASTER { 0 } else { self.index(id).unwrap_or(0) }]
     }
 
+    /// The bus that the program has put something on: for a source's own bus, the one above.
+    pub fn shared(&self, id: BusId) -> BusId {
+        self.node(id).settings.parent.filter(|_| id.is_of_source()).unwrap_or(id)
+    }
+
     /// A bus, and then its ancestors.
     fn path(&self, id: BusId) -> impl Iterator<Item = &BusNode> {
         std::iter::successors(Some(self.node(id)), |it| Some(self.node(it.settings.parent?)))
@@ -245,21 +261,34 @@ impl BusTree {
     }
 
     /// Adds a bus, or replaces the settings of one.
-    pub fn put(&mut self, settings: BusSettings) -> Result<()> {
+    pub(crate) fn put(&mut self, settings: BusSettings) -> Result<()> {
+        self.put_within(settings, 1)
+    }
+
+    /// The same in a replay. That changes one bus after another, so on its way from one tree to the
+    /// next it may hold as much as both.
+    pub fn put_replayed(&mut self, settings: BusSettings) -> Result<()> {
+        self.put_within(settings, 2)
+    }
+
+    fn put_within(&mut self, settings: BusSettings, slack: u64) -> Result<()> {
         let (id, parent) = (settings.id, settings.parent);
-        if parent.map_or(id != BusId::MASTER, |parent| parent >= id) {
+        if parent.map_or(id != BusId::MASTER, |parent| parent >= id || parent.is_of_source()) {
             return Err(Error::NoSuchBus { bus: parent.unwrap_or(id) });
         }
         let others = self.nodes.iter().map(|node| &*node.settings).filter(|it| it.id != id);
-        check_effect_count(others.chain([&settings]).map(|it| it.inserts.len()).sum())?;
+        check_effect_count(others.chain([&settings]).flat_map(|it| &it.inserts), slack)?;
         let above = parent.map(|parent| self.get(parent)).transpose()?;
         let node = BusNode::new(Arc::new(settings), above);
-        within_limit("levels of buses", node.depth as u64, MAX_BUS_DEPTH as u64)?;
+        let depth = node.depth - usize::from(id.is_of_source());
+        within_limit("levels of buses", depth as u64, MAX_BUS_DEPTH as u64)?;
         match self.index(id) {
-            Ok(index) if self.nodes[index].settings.parent == parent => self.nodes[index] = node,
+            Ok(index) if id.is_of_source() || self.nodes[index].settings.parent == parent => {
+                self.nodes[index] = node;
+            }
             Ok(_) => return Err(Error::NoSuchBus { bus: id }),
             Err(index) => {
-                within_limit("buses", self.nodes.len() as u64 + 1, MAX_BUSES as u64)?;
+                within_limit("buses", self.nodes.len() as u64 + 1, slack * MAX_BUSES as u64)?;
                 self.nodes.insert(index, node);
             }
         }

@@ -10,6 +10,7 @@
 //! assert!(crypt.check().is_ok());
 //! ```
 
+mod custom;
 mod parameter;
 mod response;
 mod runner;
@@ -22,6 +23,9 @@ pub use aloud_dsp::effect::{
 };
 #[doc(hidden)]
 pub use aloud_dsp::effect::{ImpulseResponse, Signal, Speakers};
+pub use custom::CustomEffect;
+#[doc(hidden)]
+pub use custom::EffectFactory;
 pub use parameter::EffectError;
 #[doc(hidden)]
 pub use parameter::{Kind, Parameter, Value};

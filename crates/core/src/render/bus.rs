@@ -10,6 +10,7 @@ use aloud_dsp::{Isa, Ramp};
 use super::{
     MAX_CHANNELS, RAMP,
     mix_buffer::{MixBuffer, Span},
+    observer::ObserverSlot,
     scene::Scene,
     scene::plan::{Bus, BusIndex, MixPlan, Processor},
     submix,
@@ -80,11 +81,10 @@ impl Buses {
 
     /// Brings each bus in line with its settings in `scene`, whose plan is the one playing.
     pub fn follow(&mut self, scene: &Scene) {
-        for ((_, bus), state) in scene.plan.buses().zip(&mut self.states) {
+        for (index, bus) in scene.plan.buses() {
             let slot = scene.slot_of(bus);
-            let gain = scene.output_gain(bus, slot.as_deref());
-            if let Some(gain) = gain.filter(|&gain| gain != state.gain.target) {
-                state.ramp_to(gain, if state.has_run { RAMP as u32 } else { 0 });
+            if let Some(gain) = scene.output_gain(bus, slot.as_deref()) {
+                self.ramp_to(index, gain, RAMP as u32);
             }
             if let (Some(slot), [Processor::Effect(_, processor)]) = (&slot, &bus.chain[..])
                 && let Some(mut processor) = processor.borrow()
@@ -94,6 +94,14 @@ impl Buses {
             if let Some(submix) = bus.submix() {
                 submix.follow(scene);
             }
+        }
+    }
+
+    /// Takes a bus's gain to `gain` in `frames`, unless it is heading there.
+    pub fn ramp_to(&mut self, bus: BusIndex, gain: f32, frames: u32) {
+        let state = &mut self.states[bus.get()];
+        if gain != state.gain.target {
+            state.ramp_to(gain, if state.has_run { frames } else { 0 });
         }
     }
 
@@ -114,13 +122,19 @@ impl Buses {
         }
     }
 
-    /// Runs every bus of `plan`, which is the one playing, and fills `out` with interleaved frames.
-    pub fn render(&mut self, plan: &MixPlan, block: Block, out: &mut [f32]) {
-        let Block { isa, frames, .. } = block;
+    /// Runs every bus of `scene`, which is the one playing, and fills `out` with interleaved frames.
+    pub fn render(
+        &mut self,
+        scene: &Scene,
+        block: Block,
+        out: &mut [f32],
+        observer: &mut ObserverSlot,
+    ) {
+        let (plan, Block { isa, frames, .. }) = (&*scene.plan, block);
         for (index, bus) in plan.buses() {
             let is_held = bus.output.as_ref().is_some_and(|output| output.is_held);
             let left = if is_held { self.states[index.get()].remaining as usize } else { frames };
-            self.process(plan, index, Block { frames: frames.min(left), ..block });
+            self.process(plan, index, Block { frames: frames.min(left), ..block }, observer);
             if let Some(submix) = bus.submix() {
                 submix.feed_tap(&self[index].front(frames.min(left)), frames);
             }
@@ -132,28 +146,41 @@ impl Buses {
         }
         if plan.has_submixes && (block.clock + frames as u64).is_multiple_of(submix::INTERVAL) {
             submix::end_interval(plan);
+            self.follow_sources(scene);
         }
     }
 
     /// Renders the last of each bus of `plan` that does not continue in `next`, fading, ahead onto
     /// its target.
-    pub fn fade_out_what_ends(&mut self, plan: &MixPlan, next: &MixPlan, isa: Isa, clock: u64) {
+    pub fn fade_out_what_ends(
+        &mut self,
+        plan: &MixPlan,
+        next: &MixPlan,
+        (isa, clock): (Isa, u64),
+        observer: &mut ObserverSlot,
+    ) {
         for (index, bus) in plan.buses() {
             if bus.output.is_some() && !plan.continues(bus.id, next) {
                 self.states[index.get()].ramp_to(0.0, RAMP as u32);
-                self.process(plan, index, Block { isa, clock, frames: RAMP });
+                self.process(plan, index, Block { isa, clock, frames: RAMP }, observer);
                 self[index].clear();
             }
         }
     }
 
     /// Passes a bus's first `frames` through its chain, and adds them to its target.
-    fn process(&mut self, plan: &MixPlan, index: BusIndex, block: Block) {
+    fn process(
+        &mut self,
+        plan: &MixPlan,
+        index: BusIndex,
+        block: Block,
+        observer: &mut ObserverSlot,
+    ) {
         let Block { isa, frames, .. } = block;
         let (bus, (earlier, later)) = (plan.bus(index), self.states.split_at_mut(index.get() + 1));
         let state = &mut *earlier[index.get()];
         if frames > 0
-            && run_chain(bus, &mut state.buffer, block)
+            && run_chain(bus, &mut state.buffer, block, observer)
             && let Some(output) = &bus.output
             && let Some(target) = plan.find(output.target)
         {
@@ -173,7 +200,8 @@ impl Buses {
 }
 
 /// Tells whether the result holds any sound.
-fn run_chain(bus: &Bus, buffer: &mut MixBuffer, Block { isa, clock, frames }: Block) -> bool {
+fn run_chain(bus: &Bus, buffer: &mut MixBuffer, block: Block, observer: &mut ObserverSlot) -> bool {
+    let Block { isa, clock, frames } = block;
     let mut has_sound = !buffer.is_silent();
     for processor in &bus.chain {
         match processor {
@@ -184,7 +212,7 @@ fn run_chain(bus: &Bus, buffer: &mut MixBuffer, Block { isa, clock, frames }: Bl
             }
             Processor::Submix(submix) => {
                 let planes = &mut buffer.front_mut(frames)[..bus.format.count()];
-                has_sound = submix.process(isa, planes, clock).is_some();
+                has_sound = submix.process(isa, planes, clock, observer).is_some();
             }
             Processor::Binaural(decoder) => {
                 let planes = &mut buffer.front_mut(frames)[..bus.format.count()];

@@ -10,6 +10,7 @@ use super::{
     bus::Block,
     channel_strip::MixScratch,
     sample_reader::SeamBuffer,
+    submix::UPKEEP_INTERVAL,
 };
 use crate::{Format, render::scene::Scene};
 
@@ -33,6 +34,7 @@ pub struct Report {
     pub mixed: u32,
     /// Whether a source's actor should look at its progress.
     pub notify: bool,
+    pub buses_need_upkeep: bool,
 }
 
 impl Mixer {
@@ -122,8 +124,10 @@ impl Mixer {
             self.render_bank(&scene, bank, frames, watch_queues, &mut report);
         }
         let block = Block { isa: self.scratch.isa, clock: self.frames, frames };
-        self.scratch.buses.render(&scene.plan, block, out);
+        self.scratch.buses.render(&scene, block, out, &mut self.scratch.observer);
         self.frames += frames as u64;
+        report.buses_need_upkeep =
+            scene.plan.needs_upkeep && self.frames.is_multiple_of(UPKEEP_INTERVAL);
         if scene.is_timed {
             report.notify |= scene.advance_time(frames);
         }

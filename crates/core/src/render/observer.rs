@@ -4,7 +4,7 @@ use std::{ops::ControlFlow, sync::Arc};
 
 use super::{Checkpoint, Mixer, scene::Scene};
 use crate::{
-    Format,
+    BusId, Format,
     atomic::AtomicCell,
     handoff::RenderCell,
     model::buffer::{CallbackRing, CallbackStream, Writable},
@@ -32,6 +32,10 @@ pub trait RenderObserver: Send {
 
     /// From `frame` on, `sound` is now heard as these decoded `bytes`.
     fn sound_changed(&mut self, sound: &Writable, frame: usize, bytes: &[u8]);
+
+    /// The custom effect at `index` in the chain of `bus` gave this result, its dry sound included.
+    /// Any frames that this is not told of were silent.
+    fn effect_output(&mut self, bus: BusId, index: usize, planes: &[&mut [f32]]);
 
     /// Gives a history the chance to [take a checkpoint](Mixer::note_progress), and tells whether
     /// it did.
@@ -78,6 +82,10 @@ impl RenderObserver for ObserverSlot {
 
     fn sound_changed(&mut self, sound: &Writable, frame: usize, bytes: &[u8]) {
         self.each().for_each(|it| it.sound_changed(sound, frame, bytes));
+    }
+
+    fn effect_output(&mut self, bus: BusId, index: usize, planes: &[&mut [f32]]) {
+        self.each().for_each(|it| it.effect_output(bus, index, planes));
     }
 
     fn rendered(&mut self, samples: &[f32], format: Format) -> ControlFlow<()> {

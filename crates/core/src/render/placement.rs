@@ -140,6 +140,17 @@ impl<'a> Placement<'a> {
         self.limit(extras.direct_filter, gain, gain_hf, fade)
     }
 
+    /// The factor of that path's gain that is due to distance and cone. It is never 0.
+    pub fn direct_attenuation(&self, gain: f32) -> f32 {
+        let (gain, factor) =
+            (f64::from(gain), self.attenuation(self.params.rolloff_factor) * self.cone());
+        let limited =
+            |gain: f64| gain.max(self.params.min_gain.into()).min(self.params.max_gain.into());
+        let factor =
+            if limited(gain) > 0.0 { limited(gain * factor) / limited(gain) } else { factor };
+        factor.clamp(INAUDIBLE, MAX_GAIN.into()) as f32
+    }
+
     /// The path to `slot`, likewise.
     pub fn send(&self, gain: f32, fade: f32, slot: &Slot, filter: Filter) -> Filter {
         let extras = self.params.extras();

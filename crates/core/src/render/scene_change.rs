@@ -123,8 +123,8 @@ impl Mixer {
             self.scratch.buses.fade_out_what_ends(
                 &old.plan,
                 &new.plan,
-                self.scratch.isa,
-                self.frames,
+                (self.scratch.isa, self.frames),
+                &mut self.scratch.observer,
             );
         }
     }
@@ -208,6 +208,9 @@ impl Mixer {
                 let rank = (voice.loudness, voice.priority);
                 voice.update_targets(&view, dsp.as_deref_mut(), isa);
                 ranks_changed |= !continues || rank != (voice.loudness, voice.priority);
+            }
+            if !continues && source.params.bus.is_of_source() {
+                self.scratch.buses.start_source(now.scene, source.params.bus);
             }
             // The start goes by the clock, also after a pause of the source or at another rate.
             if let Some(time) = start_at {

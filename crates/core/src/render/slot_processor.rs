@@ -9,7 +9,7 @@ use super::{
 use crate::{
     Format, Layout, Result,
     model::context::Slot,
-    model::effect::{EffectRunner, ImpulseResponse, Response, Signal},
+    model::effect::{Effect, EffectRunner, ImpulseResponse, Response, Signal},
     snapshot::Setup,
 };
 
@@ -24,19 +24,7 @@ impl SlotProcessor {
     pub fn new(slot: &Slot, setup: &Setup) -> Result<Option<Self>> {
         let (Some(effect), format) = (&slot.first_effect, setup.format) else { return Ok(None) };
         let signal = if setup.version_1 { Signal::Version1 } else { effect.slot_signal() };
-        let mut channels = Vec::new();
-        let response = slot.response.as_ref().and_then(Response::samples).map(|samples| {
-            let (given, frames) = (samples.spec().format, samples.frames() as usize);
-            channels.extend((0..given.channels()).filter_map(|index| {
-                Some((
-                    samples.channel(index, 0..frames),
-                    response_gains(given, index, format.layout)?,
-                ))
-            }));
-            let is_field = given.layout.ambisonic_order().is_some();
-            ImpulseResponse { channels: &channels, rate: given.rate, is_field }
-        });
-        let runner = EffectRunner::with_response(effect, format.rate, signal, response.as_ref())?;
+        let runner = runner_with_response(effect, slot.response.as_ref(), format, signal)?;
         Ok(Some(Self { runner, format }))
     }
 
@@ -62,6 +50,25 @@ impl SlotProcessor {
         let [a, b, c, d, ..] = buffer.front_mut(frames);
         self.runner.process(isa, &mut [a, b, c, d], has_input)
     }
+}
+
+/// A runner for output in `format`, which places each channel of a response where its speaker is.
+pub(super) fn runner_with_response(
+    effect: &Effect,
+    response: Option<&Response>,
+    format: Format,
+    signal: Signal,
+) -> Result<EffectRunner> {
+    let mut channels = Vec::new();
+    let response = response.and_then(Response::samples).map(|samples| {
+        let (given, frames) = (samples.spec().format, samples.frames() as usize);
+        channels.extend((0..given.channels()).filter_map(|index| {
+            Some((samples.channel(index, 0..frames), response_gains(given, index, format.layout)?))
+        }));
+        let is_field = given.layout.ambisonic_order().is_some();
+        ImpulseResponse { channels: &channels, rate: given.rate, is_field }
+    });
+    EffectRunner::with_response(effect, format.rate, signal, response.as_ref())
 }
 
 /// Where in the field a channel of a response is heard, unless a first-order field has no place

@@ -1,21 +1,25 @@
 //! What a bus does to the sum of its sounds: effects, filter, ducking and meter, in that order.
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 use aloud_dsp::{self as dsp, CutoffFilter, Isa, Ramp};
 
 use super::{
     InsertChain,
     budget::RANKING_INTERVAL,
+    meter::LevelMeter,
+    observer::ObserverSlot,
     scene::{Scene, Shared, plan::BusKey, plan::MixPlan},
+    source_bus::Attenuation,
 };
 use crate::{Format, model::bus::BusSettings, model::time::BusProperty};
 
 /// Levels are taken, and ducking is decided, after each run of this many frames. No block reaches
 /// across the end of one.
 pub(super) const INTERVAL: u64 = RANKING_INTERVAL;
-/// A level covers at least this long: a whole cycle of the lowest bass, and a frame of a game.
-const WINDOW: Duration = Duration::from_millis(40);
+/// The control side looks for faults, and for sources' buses that have rung out, after each run of
+/// this many. As those frames are fixed, what it does then has the same effect at any block size.
+pub(super) const UPKEEP_INTERVAL: u64 = 16 * INTERVAL;
 
 /// A submix's settings in one plan, and its memory.
 #[derive(Clone)]
@@ -36,35 +40,12 @@ pub(super) struct SubmixStrip {
     /// How far it is ducked, from 0 to 1, and the ramp of its gain through this interval.
     depth: f32,
     ducked_gain: Ramp,
-    /// The level of this interval so far, and those of the window, the latest first.
-    level: Level,
-    window: Vec<Level>,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Level {
-    peak: f32,
-    /// Its rounding depends on the size of blocks, so the sound must not depend on it.
-    sum_of_squares: f32,
-}
-
-impl Level {
-    fn add(&mut self, samples: &[f32]) {
-        // Sizes sort as their bits do. That, and the lanes, let the compiler use vectors.
-        let peak = samples.iter().fold(0, |peak, sample| sample.abs().to_bits().max(peak));
-        let ((chunks, rest), mut lanes) = (samples.as_chunks::<16>(), [0.0; 16]);
-        let mut add =
-            |chunk: &[f32]| lanes.iter_mut().zip(chunk).for_each(|(sum, it)| *sum += it * it);
-        chunks.iter().for_each(|chunk| add(chunk));
-        add(rest);
-        self.peak = self.peak.max(f32::from_bits(peak));
-        self.sum_of_squares += lanes.iter().sum::<f32>();
-    }
+    pub meter: LevelMeter,
+    pub attenuation: Attenuation,
 }
 
 impl SubmixStrip {
     pub fn new(format: Format) -> Self {
-        let intervals = format.frames_in(WINDOW).div_ceil(INTERVAL).max(1);
         Self {
             format,
             filters: vec![CutoffFilter::default(); format.channels()],
@@ -72,14 +53,9 @@ impl SubmixStrip {
             gain: 1.0,
             depth: 0.0,
             ducked_gain: Ramp { target: 1.0, slope: 0.0 },
-            level: Level::default(),
-            window: vec![Level::default(); intervals as usize],
+            meter: LevelMeter::default(),
+            attenuation: Attenuation::default(),
         }
-    }
-
-    /// Of a field, W alone tells how loud it is.
-    fn measured_channels(&self) -> usize {
-        self.format.layout.ambisonic_order().map_or(self.format.channels(), |_| 1)
     }
 }
 
@@ -103,17 +79,24 @@ impl Submix {
     }
 
     /// `clock` is the number of frames before these.
-    pub fn process(&self, isa: Isa, planes: &mut [&mut [f32]], clock: u64) -> Option<()> {
-        self.inserts.borrow()?.process(isa, planes);
+    pub fn process(
+        &self,
+        isa: Isa,
+        planes: &mut [&mut [f32]],
+        clock: u64,
+        observer: &mut ObserverSlot,
+    ) -> Option<()> {
+        self.inserts.borrow()?.process(isa, planes, &self.settings, observer);
         let strip = &mut *self.strip.borrow()?;
-        let (measured, remaining) = (strip.measured_channels(), INTERVAL - clock % INTERVAL);
+        let measured = LevelMeter::measured_channels(strip.format);
+        let remaining = INTERVAL - clock % INTERVAL;
         for (index, (plane, filter)) in planes.iter_mut().zip(&mut strip.filters).enumerate() {
             filter.process(isa, plane);
             if (strip.ducked_gain.target, strip.ducked_gain.slope) != (1.0, 0.0) {
                 dsp::scale(isa, plane, strip.ducked_gain, remaining as u32);
             }
             if index < measured {
-                strip.level.add(plane);
+                strip.meter.add(plane);
             }
         }
         Some(())
@@ -122,24 +105,26 @@ impl Submix {
     /// Gives the tap a block of `frames`: the result in `planes`, and silence where a pause has
     /// cut those short.
     pub fn feed_tap(&self, planes: &[&[f32]], frames: usize) -> Option<()> {
-        let tap = self.settings.tap.as_ref()?;
-        let planes = &planes[..self.strip.borrow()?.measured_channels()];
-        let gain = self.settings.gain / planes.len() as f32;
+        let (tap, strip) = (self.settings.tap.as_ref()?, self.strip.borrow()?);
+        let planes = &planes[..LevelMeter::measured_channels(strip.format)];
+        let gain = strip.gain / planes.len() as f32;
         let sum = |frame| planes.iter().filter_map(|plane| plane.get(frame)).sum::<f32>();
         tap.write((0..frames).map(|frame: usize| gain * sum(frame)));
         Some(())
     }
 
-    fn report_level(&self) -> Option<()> {
-        let strip = &mut *self.strip.borrow()?;
-        let gain = strip.gain;
-        let Level { peak, sum_of_squares } = std::mem::take(&mut strip.level);
-        strip.window.rotate_right(1);
-        strip.window[0] = Level { peak: peak * gain, sum_of_squares: sum_of_squares * gain * gain };
-        let peak = strip.window.iter().map(|level| level.peak).fold(0.0, f32::max);
-        let sum: f32 = strip.window.iter().map(|level| level.sum_of_squares).sum();
-        let samples = strip.window.len() * INTERVAL as usize * strip.measured_channels();
-        self.settings.meter.report(peak, (sum / samples as f32).sqrt());
+    /// Whether the control side must look at it from time to time.
+    pub fn needs_upkeep(&self) -> bool {
+        self.settings.id.is_of_source() || self.settings.effect_types().any(|it| it.is_none())
+    }
+
+    fn report_level(&self, is_held: bool) -> Option<()> {
+        let (strip, bus) = (&mut *self.strip.borrow()?, &self.settings);
+        strip.meter.end_interval(strip.format, strip.gain, &bus.meter);
+        if bus.id.is_of_source() && !is_held {
+            let is_ringing = !strip.meter.is_silent() || self.inserts.borrow()?.is_running();
+            bus.status.report_progress(INTERVAL, is_ringing);
+        }
         Some(())
     }
 
@@ -166,10 +151,7 @@ impl Submix {
 /// Reports every level, and then decides the next interval's ducking. As that goes by the interval
 /// before, the order of the buses does not matter, and two may duck each other.
 pub(super) fn end_interval(plan: &MixPlan) {
-    let submixes = || plan.buses().filter_map(|(_, bus)| bus.submix());
-    submixes().for_each(|submix| _ = submix.report_level());
-    for (_, bus) in plan.buses() {
-        let is_held = bus.output.as_ref().is_some_and(|output| output.is_held);
-        bus.submix().and_then(|submix| submix.duck(plan, is_held));
-    }
+    let submixes = || plan.buses().filter_map(|(_, bus)| bus.submix().zip(bus.output.as_ref()));
+    submixes().for_each(|(submix, output)| _ = submix.report_level(output.is_held));
+    submixes().for_each(|(submix, output)| _ = submix.duck(plan, output.is_held));
 }

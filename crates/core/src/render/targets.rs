@@ -56,8 +56,11 @@ impl Levels {
         let Self { mut sends, mut send_forms, .. } = Self::SILENT;
         let (scene, lookahead) = (view.scene, view.context.lookahead);
         let bus = scene.bus_after(view.source.params.bus, lookahead);
-        let direct = placement.direct(gain, fade * bus.inner_gain);
+        let mut direct = placement.direct(gain, fade * bus.inner_gain);
         let mut heard = direct.gain * bus.outer_gain;
+        if view.source.params.bus.is_of_source() {
+            direct.gain /= view.attenuate_on_bus(placement, gain);
+        }
         if let Some(extras) = &view.source.params.extras {
             for (index, (level, send)) in sends.iter_mut().zip(&extras.sends).enumerate() {
                 if let Some(send) = send

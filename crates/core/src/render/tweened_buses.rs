@@ -116,8 +116,9 @@ impl Scene {
                     * next.map_or(inherited(slot.bus), |it| self.send_gain(slot.bus, it.bus, None))
             }
             (.., Some(submix)) => {
-                self.own_gain(&submix.settings, None)
-                    * submix.settings.parent.map_or(1.0, inherited)
+                let own = self.own_gain(&submix.settings, None)
+                    * submix.strip.borrow()?.attenuation.applied;
+                own * submix.settings.parent.map_or(1.0, inherited)
             }
             _ => 1.0,
         };

@@ -27,7 +27,7 @@ const HISTORY: usize = 2 * SIZES[2];
 
 /// Plays the sound through an impulse response, such as a recording of a room or a loudspeaker.
 ///
-/// The response belongs to the effect slot. Without one the effect is silent.
+/// The response belongs to the effect slot or the insert. Without one the effect is silent.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Convolution {
     /// Where the front of an ambisonic response faces, relative to the listener: +x is right, +y up

@@ -32,6 +32,11 @@ impl IdleBypass {
         Self { inputs, running: false, elapsed: 0, heard: false, quiet: 0 }
     }
 
+    /// Whether there has been input whose tail may not be over.
+    pub fn is_running(&self) -> bool {
+        self.running
+    }
+
     /// Replaces the input in `planes` with the output. Without `has_input` the input is silence,
     /// whatever the planes hold, and so is the output if this returns false.
     pub fn process(

@@ -3,6 +3,8 @@
 //! The head is taken to be symmetric. Each channel then needs one filter, whose output the right
 //! ear hears as the left does, or inverted.
 
+use std::sync::Arc;
+
 use fearless_simd::dispatch;
 
 use super::delay_line::DelayLine;
@@ -14,16 +16,19 @@ use crate::{BLOCK, Isa};
 
 /// Turns a field of one order into left and right. Only [`BinauralDecoder::new`] allocates.
 pub struct BinauralDecoder {
-    channels: Box<[(Filter, DelayLine)]>,
+    /// One of each for each channel.
+    filters: Arc<[Filter]>,
+    lines: Box<[DelayLine]>,
     /// Frames until the lines hold only silence.
     tail: usize,
 }
 
 impl BinauralDecoder {
-    /// Designs the filters, which takes milliseconds.
+    /// The first of an order for a table designs the filters, which takes milliseconds.
     pub fn new(table: &HrtfTable, order: usize) -> Self {
-        let filters = design(table, order).into_iter();
-        Self { channels: filters.map(|it| (it, DelayLine::new(table.taps()))).collect(), tail: 0 }
+        let filters = table.field_filters[order - 1].get_or_init(|| design(table, order).into());
+        let lines = filters.iter().map(|_| DelayLine::new(table.taps())).collect();
+        Self { filters: filters.clone(), lines, tail: 0 }
     }
 
     /// Replaces up to [`BLOCK`] frames of the field's first two `planes` by left and right. Without
@@ -40,7 +45,7 @@ impl BinauralDecoder {
         if !has_input && self.tail == 0 {
             return false;
         }
-        let history = self.channels[0].1.history();
+        let history = self.lines[0].history();
         self.tail = if has_input { history } else { self.tail.saturating_sub(planes[0].len()) };
         let phase = (clock % PERIOD as u64) as usize;
         match isa.level() {
@@ -54,7 +59,9 @@ impl BinauralDecoder {
     fn play<C: Convolver>(&mut self, kernel: C, planes: &mut [&mut [f32]], phase: usize) {
         let frames = planes[0].len();
         let (mut mid, mut side, mut tile) = ([0.0; BLOCK], [0.0; BLOCK], Tile([0.0; _]));
-        for (acn, ((filter, line), plane)) in self.channels.iter_mut().zip(&*planes).enumerate() {
+        for (acn, ((filter, line), plane)) in
+            self.filters.iter().zip(&mut self.lines).zip(&*planes).enumerate()
+        {
             let is_odd = acn < degree(acn) * (degree(acn) + 1);
             let sum = if is_odd { &mut side } else { &mut mid };
             line.write::<C>(plane);

@@ -3,6 +3,7 @@
 use std::f32::consts::{FRAC_1_SQRT_2, TAU};
 use std::f64::consts::PI;
 use std::fmt;
+use std::sync::{Arc, OnceLock};
 
 use fearless_simd::dispatch;
 
@@ -12,6 +13,7 @@ use super::fir::{Filter, SECTION};
 use super::grid;
 use super::set::{HrtfSet, RATE, TAPS};
 use crate::Isa;
+use crate::ambisonics::MAX_ORDER;
 
 /// The most that [`HrtfTable::tail`] can be.
 pub const MAX_TAIL: usize = 768;
@@ -75,6 +77,8 @@ pub struct HrtfTable {
     fade: usize,
     rate: u32,
     inside_gain: f32,
+    /// For each order, the filters that all decoders of a field share, once one has been made.
+    pub(super) field_filters: [OnceLock<Arc<[Filter]>>; MAX_ORDER],
 }
 
 impl HrtfTable {
@@ -107,7 +111,16 @@ impl HrtfTable {
             }
         }
         let fade = ((FADE * rate as f32).round() as usize).max(1);
-        Self { taps, filters, leads: leads.into(), max_lead, fade, rate, inside_gain: level.inside }
+        Self {
+            taps,
+            filters,
+            leads: leads.into(),
+            max_lead,
+            fade,
+            rate,
+            inside_gain: level.inside,
+            field_filters: Default::default(),
+        }
     }
 
     /// The frames for which the output goes on after the input ends; at most [`MAX_TAIL`].

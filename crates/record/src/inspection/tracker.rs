@@ -179,7 +179,7 @@ impl Tracker {
         play.buffer = play.buffer.or(playback.queue.get(0).map(|entry| entry.buffer));
         play.format = given.map(|spec| (spec.format, spec.encoding));
         play.streamed = playback.kind != SourceType::Static;
-        if std::mem::replace(&mut open.bus, voice.params.bus) != open.bus {
+        if std::mem::replace(&mut open.bus, scene.buses.shared(voice.params.bus)) != open.bus {
             play.bus = bus_path(scene, open.bus);
         }
         play.looped |= voice.params.looping;

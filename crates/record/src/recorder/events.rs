@@ -4,6 +4,7 @@ use std::sync::atomic::Ordering::*;
 
 use super::{BACKLOG, Recorder, WriterState};
 use crate::{
+    custom_effects::EffectOutputs,
     observer::Event,
     schema::{End, Floats, Item},
 };
@@ -44,6 +45,11 @@ impl Recorder {
                 }
                 Event::SoundChanged { sound, frame, bytes } => {
                     differ.sound_changed(sound, frame, receiver.take_bytes(bytes));
+                }
+                Event::EffectOutput { place, channels, bytes } => {
+                    let record =
+                        EffectOutputs::record(place, channels, &receiver.take_bytes(bytes));
+                    differ.out().put(&Item::EffectOutput(record));
                 }
                 Event::Silence(frames, format) => {
                     differ.silence(frames, format);

@@ -11,7 +11,7 @@ use aloud::{
         FrequencyShifter, PitchShifter, VocalMorpher,
     },
 };
-use aloud_tests::tone;
+use aloud_tests::{crackle, tone};
 
 pub struct Random(pub u64);
 
@@ -261,9 +261,10 @@ impl Script {
     fn change_a_bus(&mut self) -> Result<()> {
         let random = &mut self.random;
         let (bus, unit) = (random.pick(&self.buses), random.unit());
-        match random.below(20) {
+        let source = &self.sources[random.below(self.sources.len())].1;
+        match random.below(26) {
             0 | 1 => bus.child("child").map(|child| self.buses.push(child)),
-            2..5 => self.sources[random.below(self.sources.len())].1.set_bus(&bus),
+            2..5 => source.set_bus(&bus),
             5 => self.contexts[random.below(2)].1.set_bus(&bus),
             6 => bus.set_gain(2.0 * unit),
             // The master may carry sources that are not the script's.
@@ -285,6 +286,14 @@ impl Script {
             15 => bus.set_ducking(&random.pick(&self.buses), Ducking::to(unit)),
             16 if unit < 0.5 => bus.meter().map(drop),
             16 => bus.tap().map(drop),
+            17..21 => {
+                let response = random.pick(&self.buffers).convolution(Convolution::default())?;
+                let chain = [crackle().with_dry(unit), response.with_wet(0.01).with_dry(1.0)];
+                let chain = &chain[..1 + random.below(2)];
+                if unit < 0.3 { bus.set_effects(chain) } else { source.set_effects(chain) }
+            }
+            21 => source.set_low_pass(Some(5_000.0 * unit)),
+            22 => source.meter().map(drop),
             _ => self.buses.iter().try_for_each(Bus::resume),
         }
     }

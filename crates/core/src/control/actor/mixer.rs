@@ -8,7 +8,9 @@ use std::{
     time::Duration,
 };
 
-pub(crate) use self::buses::{AddBus, ChangeBus, RemoveUnusedBuses, TweenBus};
+pub(crate) use self::buses::{
+    AddBus, AddSourceBus, ChangeBus, HasReleasedSourceBus, RemoveUnusedBuses, TweenBus,
+};
 pub(crate) use self::output::{BackendTask, Loss, OutputState, Started};
 use self::{buses::BusNames, output::BackendControl};
 use super::resilient_actor;

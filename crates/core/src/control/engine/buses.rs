@@ -8,13 +8,16 @@ use std::{
 
 use super::{Engine, sources::Aftermath};
 use crate::{
-    BusId, ContextId, Result,
-    control::actor::mixer::{AddBus, ChangeBus, GetSetup, RemoveUnusedBuses},
+    BufferId, BusId, ContextId, Result,
+    control::actor::mixer::{
+        AddBus, AddSourceBus, ChangeBus, GetSetup, HasReleasedSourceBus, RemoveUnusedBuses,
+    },
     model::{
         bus::{BusSetting, BusSettings, BusTree},
+        effect::Response,
         source::Action,
     },
-    render::InsertChain,
+    render::{InsertChain, OutputMeter},
 };
 
 impl Engine {
@@ -30,6 +33,26 @@ impl Engine {
         let (id, buses) = mixer.ask(AddBus { parent, name: name.to_owned() })?;
         self.store_buses(buses);
         Ok(id)
+    }
+
+    /// Makes a bus below `parent` for one source to have to itself.
+    pub fn create_source_bus(&self, parent: BusId) -> Result<BusId> {
+        self.remove_unused_buses(None)?;
+        let mut mixer = self.mixer.lock();
+        let (id, buses) = mixer.ask(AddSourceBus { parent })?;
+        self.store_buses(buses);
+        Ok(id)
+    }
+
+    /// A buffer's sound as it is now, for a convolution in a chain.
+    pub fn response_of(&self, buffer: BufferId) -> Result<Response> {
+        let lent = self.buffers.lock().borrow(&[buffer])?.remove(0);
+        Response::new(buffer, lent.content)
+    }
+
+    /// Measures the output from now on.
+    pub fn output_meter(&self) -> &OutputMeter {
+        self.shared.output_meter.get_or_init(OutputMeter::default)
     }
 
     /// Changes a bus.
@@ -50,7 +73,8 @@ impl Engine {
             return Ok(None);
         }
         let setup = self.mixer.lock().ask(GetSetup)?;
-        InsertChain::new(&bus.first_effects, setup.submix_format()).map(Some)
+        let mut chain = InsertChain::new(&bus.first_inserts, setup.submix_format())?;
+        chain.panic.take().map_or(Ok(Some(chain)), Err)
     }
 
     /// Removes a bus, but not before all that is on it has gone.
@@ -83,8 +107,25 @@ impl Engine {
         aftermaths.into_iter().try_for_each(|(context, it)| self.finish(context, it))
     }
 
-    /// Only calls do this, and never the end of a sound, so it does not depend on the size of blocks.
+    /// Reports the faults of custom effects, and removes the buses of sources that have rung out.
+    pub(super) fn tend_buses(&self) {
+        let has_released = self.mixer.lock().ask(HasReleasedSourceBus);
+        match has_released {
+            Ok(true) => _ = self.or_fault(self.remove_unused_buses(None)),
+            _ => self.report_effect_faults(),
+        }
+    }
+
+    fn report_effect_faults(&self) {
+        for node in self.buses().nodes() {
+            node.settings.status.take_faults().for_each(|fault| self.report_fault(fault));
+        }
+    }
+
+    /// This happens in calls and on fixed frames, and never at the end of a sound, so it does not
+    /// depend on the size of blocks.
     fn remove_unused_buses(&self, released: Option<BusId>) -> Result<()> {
+        self.report_effect_faults();
         let mut mixer = self.mixer.lock();
         let garbage = self.flush_with(&mut mixer);
         let mut in_use = BTreeSet::new();

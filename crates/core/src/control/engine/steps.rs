@@ -77,6 +77,9 @@ impl Engine {
                 |context, id| drop(self.act(context, id, Action::CatchUp)),
             );
             self.announce_beats();
+            if self.shared.bus_upkeep.take() {
+                self.tend_buses();
+            }
         }
     }
 }

@@ -1,61 +1,11 @@
-//! What a bus can do to the sum of its sounds: effects, ducking and metering.
+//! What a bus can do to the sum of its sounds: ducking and metering.
 
 use std::{
     sync::atomic::{AtomicU32, Ordering::Relaxed},
     time::Duration,
 };
 
-use crate::{
-    Error, Result,
-    model::{effect::Effect, range::Range},
-};
-
-/// One effect in a bus's chain. Its result is the effect's output at the wet gain, plus the
-/// effect's input at the dry gain.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Insert {
-    #[doc(hidden)]
-    pub effect: Effect,
-    #[doc(hidden)]
-    pub dry: f32,
-    #[doc(hidden)]
-    pub wet: f32,
-}
-
-impl Insert {
-    /// The effect's output alone, as suits an equalizer or a distortion. A reverb, echo or chorus
-    /// gives none of its input back, and so wants [`with_dry`](Self::with_dry).
-    pub fn new(effect: impl Into<Effect>) -> Self {
-        Self { effect: effect.into(), dry: 0.0, wet: 1.0 }
-    }
-
-    /// Lets the input pass beside the effect, at a gain from 0 to 1.
-    #[must_use]
-    pub fn with_dry(self, gain: f32) -> Self {
-        Self { dry: gain, ..self }
-    }
-
-    /// Scales the effect's output, from 0 to 1.
-    #[must_use]
-    pub fn with_wet(self, gain: f32) -> Self {
-        Self { wet: gain, ..self }
-    }
-
-    pub(super) fn check(&self) -> Result<()> {
-        let effect = &self.effect;
-        if matches!(effect, Effect::Convolution(_)) || effect.dedicated_channel().is_some() {
-            let expected = "neither a convolution nor a dedicated effect, which need a slot";
-            return Err(Error::out_of_range(
-                "the type of a bus's effect",
-                effect.al_type(),
-                expected,
-            ));
-        }
-        effect.check()?;
-        Range::UNIT.check_all("an effect's dry or wet gain", [self.dry, self.wet]).map(drop)
-    }
-}
+use crate::{Result, model::range::Range};
 
 /// How a bus is turned down while another sounds.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -103,7 +53,7 @@ impl Ducking {
     }
 }
 
-/// A bus's level, as the renderer last reported it.
+/// The level of a bus or of the output, as the renderer last reported it.
 #[doc(hidden)]
 #[derive(Debug, Default)]
 pub struct MeterCell {

@@ -1,4 +1,4 @@
-//! The impulse response that a slot holds for a convolution.
+//! The impulse response that a slot or an insert holds for a convolution.
 
 use std::{fmt, sync::Arc};
 
@@ -9,7 +9,7 @@ use crate::{
     model::buffer::{Content, Samples},
 };
 
-/// A buffer's sound as it was when the slot took it.
+/// A buffer's sound as it was when it was taken.
 #[derive(Clone)]
 pub struct Response {
     buffer: BufferId,
@@ -47,6 +47,14 @@ impl Response {
     /// `None` for an empty buffer.
     pub fn samples(&self) -> Option<&Arc<Samples>> {
         self.samples.as_ref()
+    }
+
+    /// How many more effects its memory counts as: one for each four seconds of each channel.
+    pub fn memory_cost(&self) -> u64 {
+        self.samples().map_or(0, |samples| {
+            let format = samples.spec().format;
+            u64::from(samples.frames() / format.rate) * format.channels() as u64 / 4
+        })
     }
 }
 

@@ -120,6 +120,11 @@ impl EffectRunner {
         }
     }
 
+    /// Whether it has had input whose tail may not be over.
+    pub fn is_running(&self) -> bool {
+        self.bypass.is_running()
+    }
+
     /// Replaces up to [`BLOCK`](aloud_dsp::BLOCK) frames of input, in the
     /// [planes of its signal](Signal::planes), with the output. Without `has_input` the input is
     /// silence, whatever the planes hold, and so is the output if this returns false.

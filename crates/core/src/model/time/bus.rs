@@ -20,13 +20,21 @@ pub enum BusProperty {
 }
 
 impl BusProperty {
-    /// A filter that is off counts as one at the end of hearing.
+    /// Its value on a new bus. A filter that is off counts as one at the end of hearing.
+    pub fn unset(self) -> f32 {
+        match self {
+            Self::Gain | Self::Pitch => 1.0,
+            Self::LowPass => 20_000.0,
+            Self::HighPass => 20.0,
+        }
+    }
+
     fn get(self, bus: &BusSettings) -> f32 {
         match self {
             Self::Gain => bus.gain,
             Self::Pitch => bus.pitch,
-            Self::LowPass => bus.low_pass.unwrap_or(20_000.0),
-            Self::HighPass => bus.high_pass.unwrap_or(20.0),
+            Self::LowPass => bus.low_pass.unwrap_or(self.unset()),
+            Self::HighPass => bus.high_pass.unwrap_or(self.unset()),
         }
     }
 

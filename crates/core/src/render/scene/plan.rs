@@ -118,6 +118,7 @@ pub(crate) struct MixPlan {
     /// In the order of the ids.
     indices: Vec<(BusKey, BusIndex)>,
     pub(in crate::render) has_submixes: bool,
+    pub(in crate::render) needs_upkeep: bool,
     /// Plays fields on the master's speakers.
     pub(in crate::render) decoder: Arc<SpeakerDecoder>,
     /// Empty, with the capacity for the renderer to gather every bus's state in.
@@ -131,8 +132,9 @@ impl MixPlan {
             buses.iter().zip(0..).map(|(it, n)| (it.id, BusIndex(n))).collect();
         indices.sort_unstable_by_key(|&(id, _)| id);
         let has_submixes = buses.iter().any(|bus| bus.submix().is_some());
+        let needs_upkeep = buses.iter().filter_map(Bus::submix).any(Submix::needs_upkeep);
         let states = RenderCell::new(Vec::with_capacity(buses.len()));
-        Self { buses, indices, has_submixes, decoder, states }
+        Self { buses, indices, has_submixes, needs_upkeep, decoder, states }
     }
 
     pub(in crate::render) fn buses(&self) -> impl Iterator<Item = (BusIndex, &Bus)> {

@@ -90,12 +90,15 @@ impl SubmixPlanner {
                 let fits = |(generation, chain): &(u32, InsertChain)| {
                     (*generation, chain.format) == (settings.generation, format)
                 };
-                let chain = match self.supplied.remove(&settings.id).filter(fits) {
+                let mut chain = match self.supplied.remove(&settings.id).filter(fits) {
                     Some((_, chain)) => chain,
-                    None => InsertChain::new(&settings.first_effects, format)
+                    None => InsertChain::new(&settings.first_inserts, format)
                         .or_else(|_no_memory| InsertChain::new(&[], format))
                         .expect("a chain with no effects cannot fail"),
                 };
+                if let Some(panic) = chain.panic.take() {
+                    settings.status.report_panic(panic);
+                }
                 (shared(chain), new_state(format.layout))
             }
         };
