@@ -30,10 +30,11 @@ fn one_insert_runs_on_a_bus_and_on_a_source_among_ours_on_every_output() {
         let ([game, shots, _], half) = (tree(&rig), scale(0.5));
         let source = drone_on(&rig, &shots, 1_000.0);
         let full = rig.gain();
-        game.set_effects(&[Insert::new(Equalizer::default()), half.clone()]).unwrap();
+        let ours = Insert::new(Equalizer::default()).with_wet(0.0).with_dry(0.8);
+        game.set_effects(&[ours, half.clone()]).unwrap();
         source.set_effects(&[half.with_wet(0.5).with_dry(0.1)]).unwrap();
         rig.render(WINDOW);
-        assert_near(rig.gain(), 0.5 * 0.35 * full);
+        assert_near(rig.gain(), 0.8 * 0.5 * 0.35 * full);
     }
 }
 

@@ -60,8 +60,12 @@ fn on_every_output_a_source_with_effects_is_heard_where_one_without_is() {
         for position in [[4.0, 0.0, -3.0], [-1.0, 1.0, 1.0]] {
             sources.iter().for_each(|source| source.set_position(position).unwrap());
             let [with, without] = [&mut rig, &mut plain].map(Rig::listen);
-            let pairs = with.samples().iter().zip(without.samples());
-            assert!(!with.is_silent() && pairs.map(|(a, b)| (a - b).abs()).all(|it| it < 1e-4));
+            // Of a field, an effect of ours gives the first order.
+            let channels = with.format().channels();
+            let is_given = |at: &usize| channels != 9 || at % channels < 4;
+            let error = |at: usize| (with.samples()[at] - without.samples()[at]).abs();
+            let worst = (0..WINDOW * channels).filter(is_given).map(error).fold(0.0, f32::max);
+            assert!(!with.is_silent() && worst < 1e-4, "{worst} on {:?}", with.format());
         }
     }
 }

@@ -56,7 +56,7 @@ struct Clipper {
 }
 
 impl Clipper {
-    /// `magnitude` is the sample's own, or that of the field that it is part of.
+    /// `magnitude` is the sample's own, or one that all planes share.
     #[inline(always)]
     fn apply(&self, sample: f32, magnitude: f32) -> f32 {
         self.gain * (self.drive * sample / (1.0 + self.saturation * magnitude))
@@ -70,11 +70,11 @@ struct Channel {
     oversampled: [[f32; OVERSAMPLING]; BLOCK],
 }
 
-/// Applies a [`Distortion`]. The planes of a field share one gain, which keeps its direction.
+/// Applies a [`Distortion`]. The planes share one gain, which keeps each sound's direction.
 #[derive(Debug)]
 pub struct DistortionProcessor {
     rate: u32,
-    is_field: bool,
+    signal: Signal,
     clipper: Crossfade<Clipper>,
     channels: Box<[Channel]>,
     magnitudes: Box<[[f32; OVERSAMPLING]]>,
@@ -88,7 +88,7 @@ impl Processor for DistortionProcessor {
         let channel = Channel { before: Biquad::default(), after: Default::default(), oversampled };
         Ok(Self {
             rate,
-            is_field: signal == Signal::Field,
+            signal,
             clipper: Crossfade::new(rate, 1),
             channels: try_filled(signal.channels(), channel)?,
             magnitudes: try_filled(BLOCK, [0.0; OVERSAMPLING])?,
@@ -102,7 +102,8 @@ impl Processor for DistortionProcessor {
         let drive = stage * stage * stage;
         // A field is clipped as hard as a source ahead is on stereo. It is inverted, as it is in
         // OpenAL Soft, which decides how it adds up with the direct sound.
-        let (input, polarity) = if self.is_field { (CENTRE_GAIN, -1.0) } else { (1.0, 1.0) };
+        let (input, polarity) =
+            if self.signal == Signal::Field { (CENTRE_GAIN, -1.0) } else { (1.0, 1.0) };
         self.clipper.set(Clipper {
             drive,
             saturation: (drive - 1.0) / CEILING * input,
@@ -163,11 +164,13 @@ impl DistortionProcessor {
     #[inline(always)]
     fn clip(&mut self, frames: usize) {
         let magnitudes = &mut self.magnitudes[..frames];
-        if self.is_field {
+        let is_linked = self.signal != Signal::Version1;
+        if self.signal == Signal::Field {
             field_magnitudes(&self.channels, magnitudes.as_flattened_mut());
+        } else if is_linked {
+            largest_magnitudes(&self.channels, magnitudes.as_flattened_mut());
         }
-        let is_field = self.is_field;
-        let magnitude = |sample: f32, of_field: f32| if is_field { of_field } else { sample.abs() };
+        let magnitude = |sample: f32, shared: f32| if is_linked { shared } else { sample.abs() };
         let mut frame = 0;
         while frame < frames && !self.clipper.is_steady() {
             self.clipper.step();
@@ -184,9 +187,19 @@ impl DistortionProcessor {
         let clipper = self.clipper.to.clone();
         for channel in &mut self.channels {
             let samples = channel.oversampled[frame..frames].as_flattened_mut();
-            for (sample, &of_field) in samples.iter_mut().zip(magnitudes[frame..].as_flattened()) {
-                *sample = clipper.apply(*sample, magnitude(*sample, of_field));
+            for (sample, &shared) in samples.iter_mut().zip(magnitudes[frame..].as_flattened()) {
+                *sample = clipper.apply(*sample, magnitude(*sample, shared));
             }
+        }
+    }
+}
+
+#[inline(always)]
+fn largest_magnitudes(speakers: &[Channel], magnitudes: &mut [f32]) {
+    magnitudes.fill(0.0);
+    for channel in speakers {
+        for (largest, sample) in magnitudes.iter_mut().zip(channel.oversampled.as_flattened()) {
+            *largest = largest.max(sample.abs());
         }
     }
 }
