@@ -59,7 +59,8 @@ fn on_every_output_a_source_with_effects_is_heard_where_one_without_is() {
         sources[0].set_effects(&[Insert::new(Equalizer::default())]).unwrap();
         for position in [[4.0, 0.0, -3.0], [-1.0, 1.0, 1.0]] {
             sources.iter().for_each(|source| source.set_position(position).unwrap());
-            let [with, without] = [&mut rig, &mut plain].map(Rig::listen);
+            // The distance follows within 1,024 frames, and the UHJ encoder remembers that a while.
+            let [with, without] = [&mut rig, &mut plain].map(|rig| (rig.listen(), rig.listen()).1);
             // Of a field, an effect of ours gives the first order.
             let channels = with.format().channels();
             let is_given = |at: &usize| channels != 9 || at % channels < 4;
