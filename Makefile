@@ -3,16 +3,21 @@ PREFIX ?= /usr/local
 # Absolute, or under PREFIX.
 LIBDIR ?= lib
 CARGO ?= cargo
-RELEASE = $(or $(CARGO_TARGET_DIR),target)/release
+TARGET = $(or $(CARGO_TARGET_DIR),target)
+RELEASE = $(TARGET)/release
 PEER ?= $(shell scripts/peer)
 
-.PHONY: demo test build library install headers bench bench-scenes build-packages test-packages
+.PHONY: demo test test-bevy build library install headers bench bench-scenes build-packages test-packages
 
 demo: build-packages
 	$(CARGO) run --locked -p aloud-cli -- demo
 
 test: test-packages
 	ALOUD_TEST_TOOLS=1 $(CARGO) test --locked --workspace --features aloud-tests/serde,aloud-tests/tracing
+
+# Bevy is in a workspace of its own, which shares what is built. Its lock file follows aloud's crates.
+test-bevy:
+	$(CARGO) test --manifest-path bevy/Cargo.toml --target-dir "$(TARGET)" --no-default-features
 
 build: library
 	$(CARGO) build --locked --release -p aloud-cli
