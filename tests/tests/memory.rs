@@ -184,6 +184,8 @@ fn render_through_every_change(prepare: impl FnOnce(&Device)) {
         context.listener().tween(Listener::POSITION, [0.5; 3], soon()).unwrap();
         slot.set_effect(EaxReverb::HALL).and(slot.tween_effect(EaxReverb::CAVE, soon())).unwrap();
         master.tween(Bus::GAIN, 0.9, soon()).and(master.tween(Bus::HIGH_PASS, 40.0, soon())).unwrap();
+        master.set_effects(&[Insert::new(EaxReverb::HALL)]).unwrap();
+        master.tween_effects(&[Insert::new(EaxReverb::CAVE).with_dry(1.0)], soon()).unwrap();
         source.schedule(Cue::Pause, clock.next_beat()).unwrap();
         source.schedule(Cue::Resume, clock.next_beat()).unwrap();
         play(mono).schedule(Cue::Stop, device.clock() + time_of(500)).unwrap();

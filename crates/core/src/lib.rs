@@ -84,6 +84,7 @@ pub mod raw {
             model::source::{
                 Cues, Fade, Fades, Playback, Property, PropertyType, PropertyValue, Queue,
             },
+            model::time::InsertParameter,
             model::time::{BusProperty, Clock, ClockSetting, Envelope, ListenerProperty, Segment},
             model::time::{Target, TimeSetting, Timeline, Timer, TimerProgress, Tweens},
             model::vector::Vector,

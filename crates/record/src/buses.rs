@@ -38,7 +38,7 @@ pub(crate) fn compare(old: Option<&BusTree>, new: &BusTree, blobs: &mut BlobWrit
             blobs.out.put(&Item::BusGone(id.0));
         }
     }
-    if let Some(tweens) = time::encode_tweens(Some(&old.tweens), &new.tweens, blobs) {
+    if let Some(tweens) = time::encode_bus_tweens(old, new, blobs) {
         blobs.out.put(&Item::BusTweens(tweens));
     }
 }

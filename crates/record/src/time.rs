@@ -8,10 +8,10 @@ use aloud_core::{
     BusId, ClockId, Easing, Moment, SlotId,
     limits::{MAX_CLOCKS, MAX_SENDS},
     raw::internal::{
-        BusProperty, Clock, ClockSetting, Cues, Envelope, ListenerProperty, Property, PropertyType,
-        PropertyValue, Segment, Target, Timeline, Timer, Tweens,
+        BusProperty, Clock, ClockSetting, Cues, Envelope, InsertParameter, ListenerProperty,
+        Property, PropertyType, PropertyValue, Range, Segment, Target, Timeline, Timer, Tweens,
     },
-    raw::{BusSettings, Listener, ListenerId, Params, Slot, SlotSetting},
+    raw::{BusSettings, BusTree, Listener, ListenerId, Params, Slot, SlotSetting},
 };
 
 use super::{
@@ -36,6 +36,9 @@ const BUS_PROPERTIES: [BusProperty; 4] = {
     use BusProperty::*;
     [Gain, Pitch, LowPass, HighPass]
 };
+// No parameter of EFX has these numbers.
+const DRY: i32 = -1;
+const WET: i32 = -2;
 
 fn encode_timer(timer: &Timer) -> Option<schema::Timer> {
     let duration = Some(encode::time(timer.duration));
@@ -74,6 +77,9 @@ fn encode_envelope(envelope: &Envelope, blobs: &mut BlobWriter) -> schema::Envel
             blobs.require(Feature::Source(property));
             (0, 0, property as i32)
         }
+        Target::Insert(bus, _, InsertParameter::Dry) => (6, bus.0, DRY),
+        Target::Insert(bus, _, InsertParameter::Wet) => (6, bus.0, WET),
+        Target::Insert(bus, _, InsertParameter::Effect(id)) => (6, bus.0, id),
         Target::Send(index) => (5, index as u32, 0),
         Target::Listener(id, property) => (1, id.0, number(&LISTENER_PROPERTIES, property) as i32),
         Target::SlotGain(slot) => (2, slot.0, 0),
@@ -90,12 +96,13 @@ fn encode_envelope(envelope: &Envelope, blobs: &mut BlobWriter) -> schema::Envel
         timer: encode_timer(&it.timer),
     };
     let segments = envelope.segments.iter().map(segment).collect();
-    schema::Envelope { owner, object, from: value(envelope.from), segments }
+    let insert = if let Target::Insert(_, index, _) = envelope.target { index } else { 0 };
+    schema::Envelope { owner, object, insert, from: value(envelope.from), segments }
 }
 
 fn decode_envelope(stored: &schema::Envelope, old: &Tweens) -> Checked<Envelope> {
     let (id, slot) = (present(stored.from.as_ref(), "a tween's start")?.id, SlotId(stored.object));
-    let target = match choice(&[0, 1, 2, 3, 4, 5], stored.owner, "owner of a tween")? {
+    let target = match choice(&[0, 1, 2, 3, 4, 5, 6], stored.owner, "owner of a tween")? {
         0 => Target::Source(present(Property::with_tag(id), "a tween's property")?),
         1 => Target::Listener(
             ListenerId(stored.object),
@@ -103,6 +110,14 @@ fn decode_envelope(stored: &schema::Envelope, old: &Tweens) -> Checked<Envelope>
         ),
         2 => Target::SlotGain(slot),
         3 => Target::Effect(slot, id),
+        6 => {
+            let parameter = match id {
+                DRY => InsertParameter::Dry,
+                WET => InsertParameter::Wet,
+                _ => InsertParameter::Effect(id),
+            };
+            Target::Insert(BusId(stored.object), stored.insert, parameter)
+        }
         5 => {
             require((stored.object as usize) < MAX_SENDS, "a tween's send is out of range")?;
             Target::Send(stored.object as usize)
@@ -126,7 +141,7 @@ fn decode_envelope(stored: &schema::Envelope, old: &Tweens) -> Checked<Envelope>
 fn decode_value(stored: Option<&schema::Parameter>, target: Target) -> Checked<PropertyValue> {
     let stored = present(stored, "an end of a tween")?;
     let value = match (target, &stored.floats[..]) {
-        (Target::Effect(..), []) => PropertyValue::Integer(stored.integer),
+        (Target::Effect(..) | Target::Insert(..), []) => PropertyValue::Integer(stored.integer),
         (_, floats) => present(PropertyValue::of_floats(floats), "an end of a tween")?,
     };
     require(!stored.floats.iter().any(|it| it.is_nan()), "an end of a tween is not a number")?;
@@ -139,7 +154,8 @@ fn decode_value(stored: Option<&schema::Parameter>, target: Target) -> Checked<P
         Target::Listener(_, property) => property.set(&mut Listener::default(), value)?,
         Target::SlotGain(id) => Slot::new(id).apply(SlotSetting::Gain(float()?))?,
         Target::Bus(id, it) => BusSettings::new(id, None, "")?.apply(it.setting(float()?))?,
-        Target::Effect(..) => {}
+        Target::Effect(..) | Target::Insert(.., InsertParameter::Effect(_)) => {}
+        Target::Insert(..) => _ = Range::UNIT.check("an effect's dry or wet gain", float()?)?,
     }
     Ok(value)
 }
@@ -153,6 +169,27 @@ pub(crate) fn encode_tweens(
     let envelopes = new.envelopes().iter().map(|envelope| encode_envelope(envelope, blobs));
     old.map_or(!new.is_empty(), |old| old != new)
         .then(|| schema::Tweens { envelopes: envelopes.collect() })
+}
+
+/// The same for a tree of buses. A custom effect's output is stored after its dry and wet gains, so
+/// their tweens keep their timers and lose their values.
+pub(crate) fn encode_bus_tweens(
+    old: &BusTree,
+    new: &BusTree,
+    blobs: &mut BlobWriter,
+) -> Option<schema::Tweens> {
+    let mut tweens = encode_tweens(Some(&old.tweens), &new.tweens, blobs)?;
+    for (stored, envelope) in tweens.envelopes.iter_mut().zip(new.tweens.envelopes()) {
+        if let Target::Insert(bus, index, parameter) = envelope.target
+            && let Some(insert) = new.node(bus).settings.inserts.get(index as usize)
+            && insert.effect().is_none()
+        {
+            let neutral = if parameter == InsertParameter::Wet { 1.0 } else { 0.0 };
+            let ends = stored.segments.iter_mut().map(|it| &mut it.to).chain([&mut stored.from]);
+            ends.flatten().for_each(|end| end.floats = vec![neutral]);
+        }
+    }
+    Some(tweens)
 }
 
 pub(crate) fn decode_tweens(stored: Option<&schema::Tweens>, old: &Tweens) -> Checked<Tweens> {

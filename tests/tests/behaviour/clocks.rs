@@ -1,8 +1,9 @@
 //! Clocks with a tempo, and commands that are set for a moment.
 
 use aloud::{
-    Bus, Clock, Cue, Easing, ErrorKind, Event, Filter, Format, Hrtf, Layout, Listener, Sound,
-    Source, SourceState, Take, Tween, effect::EaxReverb, replay::Replay, rodio::source::SineWave,
+    Bus, Clock, Cue, Easing, ErrorKind, Event, Filter, Format, Hrtf, Insert, Layout, Listener,
+    Sound, Source, SourceState, Take, Tween, effect::EaxReverb, replay::Replay,
+    rodio::source::SineWave,
 };
 use aloud_tests::*;
 
@@ -191,6 +192,9 @@ fn piece(rig: &mut Rig, block: usize, midway: impl FnOnce(&Rig)) -> [Take; 2] {
     hall.tween_gain(0.4, at(1.1, Easing::EqualPower)).unwrap();
     bus.tween(Bus::PITCH, 1.3, at(0.4, Easing::Linear)).unwrap();
     bus.tween(Bus::LOW_PASS, 900.0, at(1.3, Easing::Decibels)).unwrap();
+    let room = |reverb, wet| [Insert::new(reverb).with_dry(1.0).with_wet(wet)];
+    bus.set_effects(&room(EaxReverb::ROOM, 0.1)).unwrap();
+    bus.tween_effects(&room(EaxReverb::HALL, 0.9), at(0.45, Easing::Out)).unwrap();
     let before = render(rig, 2_500);
     midway(rig);
     let mut after = render(rig, 700);

@@ -3,7 +3,7 @@
 use std::{f32::consts::FRAC_1_SQRT_2, time::Duration};
 
 use aloud::{
-    Bus, Easing, ErrorKind, Filter, Listener, Source, Take, Tween,
+    Bus, Easing, ErrorKind, Filter, Insert, Listener, Source, Take, Tween,
     effect::{Echo, Equalizer},
 };
 use aloud_tests::*;
@@ -223,6 +223,38 @@ fn a_slot_s_gain_and_effect_pass_through_the_values_between() {
     assert_near(halfway(&mut rig), 1.0);
     assert_eq!(slot.current_effect(), boost.into());
     assert_near(rig.gain() / full, 1.5);
+}
+
+#[test]
+fn the_effects_of_a_bus_or_a_source_pass_through_the_values_between() {
+    let chain = |mid1_gain, wet| {
+        let flat = Insert::new(Equalizer::default()).with_wet(wet);
+        [flat, Insert::new(Equalizer { mid1_gain, ..Equalizer::default() })]
+    };
+    for on_source in [true, false] {
+        let mut rig = Rig::mono();
+        let (source, bus) = (rig.drone(500.0), rig.device.master());
+        let set =
+            |to: &[Insert]| if on_source { source.set_effects(to) } else { bus.set_effects(to) };
+        let current = || if on_source { source.current_effects() } else { bus.current_effects() };
+        let tween = |to: &[Insert]| match on_source {
+            true => source.tween_effects(to, time_of(96_000)),
+            false => bus.tween_effects(to, time_of(96_000)),
+        };
+        set(&chain(1.0, 1.0)).and(tween(&chain(3.0, 0.0))).unwrap();
+        assert_eq!(current(), chain(1.0, 1.0));
+        rig.render(48_000);
+        assert_eq!(current(), chain(2.0, 0.5));
+        rig.render(24_000 - SETTLE - WINDOW / 2);
+        assert_near(rig.gain(), 2.5 * 0.25);
+
+        assert_refused(tween(&chain(1.0, 1.0)[..1]), ErrorKind::InvalidValue, "same type");
+        assert_refused(tween(&chain(99.0, 1.0)), ErrorKind::InvalidValue, "99");
+        set(&chain(1.0, 0.5)).unwrap();
+        assert_eq!(current(), chain(1.0, 0.5));
+        rig.render(WINDOW);
+        assert_near(rig.gain(), 0.5);
+    }
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use aloud_core::{
-    BusId, Ducking, Insert, Result,
+    BusId, Ducking, Insert, Result, Tween,
     raw::{BusSetting, MeterCell, TapRing},
 };
 
@@ -21,6 +21,18 @@ impl Bus {
     /// The chain of effects, at first empty.
     pub fn effects(&self) -> Vec<Insert> {
         self.read().inserts.clone()
+    }
+
+    /// Takes every setting of the effects, and their dry and wet gains, to those of `chain`, as
+    /// [`tween`](Self::tween) does. It must have the same types of effect in the same order.
+    /// Switches and choices change when the tween begins.
+    pub fn tween_effects(&self, chain: &[Insert], tween: impl Into<Tween>) -> Result<()> {
+        self.0.device.engine().tween_inserts(self.0.id, chain.to_vec(), tween.into())
+    }
+
+    /// The effects that a tween has reached.
+    pub fn current_effects(&self) -> Vec<Insert> {
+        self.0.device.engine().buses().current_inserts(self.0.id)
     }
 
     /// Cuts the treble by 12 dB an octave above a cutoff of 10 to 100,000 Hz, or lets it through.

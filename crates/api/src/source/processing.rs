@@ -1,6 +1,6 @@
 //! What one source does to its own sound: effects, filter, meter and tap.
 
-use aloud_core::{Insert, Result};
+use aloud_core::{Insert, Result, Tween};
 
 use super::Source;
 use crate::{Bus, Meter, Tap};
@@ -22,6 +22,16 @@ impl Source {
     /// The chain of effects, at first empty.
     pub fn effects(&self) -> Vec<Insert> {
         self.own_bus().map_or_else(Vec::new, |bus| bus.effects())
+    }
+
+    /// As [`Bus::tween_effects`], whether or not the source plays.
+    pub fn tween_effects(&self, chain: &[Insert], tween: impl Into<Tween>) -> Result<()> {
+        self.process(!chain.is_empty(), |bus| bus.tween_effects(chain, tween))
+    }
+
+    /// The effects that a tween has reached.
+    pub fn current_effects(&self) -> Vec<Insert> {
+        self.own_bus().map_or_else(Vec::new, |bus| bus.current_effects())
     }
 
     /// Cuts the treble after the [effects](Self::set_effects), as [`Bus::set_low_pass`] does. To

@@ -16,10 +16,7 @@ use crate::{
     BusId, Error, Result,
     error::within_limit,
     limits::{MAX_BUS_DEPTH, MAX_BUS_EFFECTS, MAX_BUS_NAME, MAX_BUSES},
-    model::{
-        range::Range,
-        time::{BusProperty, Tweens},
-    },
+    model::{range::Range, time::Tweens},
 };
 
 /// What was set on one bus. The `aloud` crate's `Bus` documents each.
@@ -253,10 +250,10 @@ impl BusTree {
             let expected = "neither the ducked bus nor above it";
             return Err(Error::out_of_range("the bus to duck under", key.0, expected));
         }
-        let property = BusProperty::set_by(&setting);
+        let is_set = setting.parameters();
         settings.apply(setting)?;
         self.put(settings)?;
-        self.end_tweens(id, |it| Some(it) == property);
+        self.end_tweens(id, is_set);
         key.map_or(Ok(()), |key| self.change(key, BusSetting::Submix))
     }
 

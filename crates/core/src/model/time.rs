@@ -6,6 +6,7 @@
 mod bus;
 mod clock;
 mod envelope;
+mod inserts;
 mod timeline;
 mod timer;
 mod tween;
@@ -13,6 +14,7 @@ mod tween;
 pub use bus::BusProperty;
 pub use clock::{Clock, ClockId, ClockSetting, Moment};
 pub use envelope::{Envelope, ListenerProperty, Segment, Target, Tweens};
+pub use inserts::InsertParameter;
 pub use timeline::{TimeSetting, Timeline};
 pub use timer::{Timer, TimerProgress};
 pub use tween::{Easing, Tween};

@@ -89,7 +89,7 @@ impl InsertChain {
     }
 
     /// Moves to new settings of the same types of effect.
-    pub(super) fn follow(&mut self, inserts: &[Insert]) {
+    pub(super) fn follow(&mut self, inserts: impl Iterator<Item = Insert>) {
         let frames = if std::mem::take(&mut self.is_new) { 0 } else { RAMP as u32 };
         for (stage, insert) in self.stages.iter_mut().zip(inserts) {
             if let (Runner::BuiltIn(runners, _), InsertKind::BuiltIn(effect, _)) =

@@ -62,10 +62,10 @@ impl SubmixStrip {
 impl Submix {
     /// Brings the memory in line with the settings.
     pub fn follow(&self, scene: &Scene) -> Option<()> {
-        let BusSettings { id, ref inserts, gain, low_pass, high_pass, .. } = *self.settings;
+        let BusSettings { id, gain, low_pass, high_pass, .. } = *self.settings;
         let low_pass = scene.tweened(id, BusProperty::LowPass).or(low_pass);
         let high_pass = scene.tweened(id, BusProperty::HighPass).or(high_pass);
-        self.inserts.borrow()?.follow(inserts);
+        self.inserts.borrow()?.follow(scene.inserts_now(id));
         let mut strip = self.strip.borrow()?;
         strip.gain = scene.tweened(id, BusProperty::Gain).unwrap_or(gain);
         let (rate, is_new) = (strip.format.rate, std::mem::take(&mut strip.is_new));

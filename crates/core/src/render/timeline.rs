@@ -82,7 +82,7 @@ impl Scene {
     /// Whether a paused bus holds an envelope of `context`, or of the tree of buses.
     pub(super) fn holds(&self, context: Option<&SceneContext>, envelope: &Envelope) -> bool {
         let bus = match envelope.target {
-            Target::Bus(bus, _) => Some(bus),
+            Target::Bus(bus, _) | Target::Insert(bus, ..) => Some(bus),
             Target::SlotGain(slot) | Target::Effect(slot, _) => context
                 .and_then(|it| it.snapshot.acoustics.slots.iter().find(|it| it.id == slot))
                 .map(|slot| slot.bus),

@@ -10,7 +10,7 @@ use super::{
     timeline::shared_value,
 };
 use crate::{
-    BusId,
+    BusId, Insert,
     model::{
         bus::{BusNode, BusSettings},
         context::Slot,
@@ -59,6 +59,11 @@ impl Scene {
         let envelope =
             self.buses.tweens.unfinished().find(|it| it.target == Target::Bus(id, property));
         f32::from_value(self.value_of(None, envelope?, lookahead))
+    }
+
+    /// The effects of a bus. The scene holds all that these copies share, so they free nothing.
+    pub(super) fn inserts_now(&self, id: BusId) -> impl Iterator<Item = Insert> {
+        self.buses.inserts_with(id, |envelope| self.value_of(None, envelope, None))
     }
 
     fn own_gain(&self, bus: &BusSettings, lookahead: Option<u64>) -> f32 {

@@ -38,6 +38,8 @@ pub struct Envelope {
     pub from: Option<Parameter>,
     #[prost(message, repeated, tag = 4)]
     pub segments: Vec<Segment>,
+    #[prost(uint32, tag = 5)]
+    pub insert: u32,
 }
 
 #[derive(Clone, PartialEq, Message)]

@@ -252,6 +252,10 @@ impl Script {
             12 => bus.tween(random.pick(&[Bus::GAIN, Bus::PITCH]), 2.0 * unit, tween),
             13 => bus.tween(Bus::LOW_PASS, 9_000.0 * unit, tween),
             14 => clock.set_bus(&bus).and(clock.set_tempo(1_000.0 * f64::from(unit))),
+            17 => {
+                let chain: Vec<_> = bus.effects().into_iter().map(|it| it.with_wet(unit)).collect();
+                bus.tween_effects(&chain, tween)
+            }
             15 => clock.pause(),
             16 => context.create_clock(1_000.0, 2).map(|new| *clock = new),
             _ => clock.start(),

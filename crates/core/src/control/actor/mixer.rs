@@ -10,6 +10,7 @@ use std::{
 
 pub(crate) use self::buses::{
     AddBus, AddSourceBus, ChangeBus, HasReleasedSourceBus, RemoveUnusedBuses, TweenBus,
+    TweenInserts,
 };
 pub(crate) use self::output::{BackendTask, Loss, OutputState, Started};
 use self::{buses::BusNames, output::BackendControl};

@@ -2,8 +2,11 @@
 
 use super::Engine;
 use crate::{
-    BusId, ContextId, Error, Result, SlotId, SourceId,
-    control::actor::{context::AnnounceBeats, mixer::TweenBus},
+    BusId, ContextId, Error, Insert, Result, SlotId, SourceId,
+    control::actor::{
+        context::AnnounceBeats,
+        mixer::{TweenBus, TweenInserts},
+    },
     model::{
         context::{ContextSetting, ListenerId, ListenerSetting, SlotSetting},
         effect::Effect,
@@ -145,15 +148,27 @@ impl Engine {
         if tween.is_instant() {
             return self.set_bus(id, end.0.setting(end.1));
         }
+        let call = self.number_bus_call(tween)?;
+        let mut mixer = self.mixer.lock();
+        self.store_buses(mixer.ask(TweenBus { id, end, call })?);
+        Ok(())
+    }
+
+    /// Takes the effects of a bus to other settings of their types, likewise.
+    pub fn tween_inserts(&self, id: BusId, to: Vec<Insert>, tween: Tween) -> Result<()> {
+        let call = self.number_bus_call(tween)?;
+        let mut mixer = self.mixer.lock();
+        self.store_buses(mixer.ask(TweenInserts { id, to, call })?);
+        Ok(())
+    }
+
+    fn number_bus_call(&self, tween: Tween) -> Result<(u64, Tween)> {
         let calls = self.calls.lock();
         let timelines = calls.contexts.values().map(|it| &it.acoustics.timeline);
         let checks = timelines.map(|timeline| timeline.check(tween.start));
         checks.fold(Timeline::default().check(tween.start), Result::or)?;
         drop(calls);
-        let call = (self.next_serial(), tween);
-        let mut mixer = self.mixer.lock();
-        self.store_buses(mixer.ask(TweenBus { id, end, call })?);
-        Ok(())
+        Ok((self.next_serial(), tween))
     }
 
     /// Has the actors of the contexts that have clocks announce the beats that were rendered.

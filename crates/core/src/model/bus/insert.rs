@@ -70,6 +70,24 @@ impl Insert {
         Self { wet: gain, ..self }
     }
 
+    /// Its settings, unless it is a custom effect.
+    pub fn effect(&self) -> Option<Effect> {
+        match self.kind {
+            InsertKind::BuiltIn(effect, _) => Some(effect),
+            InsertKind::Custom(_) => None,
+        }
+    }
+
+    /// The gain of the input beside the effect.
+    pub fn dry(&self) -> f32 {
+        self.dry
+    }
+
+    /// The gain of the effect's output.
+    pub fn wet(&self) -> f32 {
+        self.wet
+    }
+
     /// Its `AL_EFFECT_TYPE`, which a custom effect lacks.
     pub(crate) fn al_type(&self) -> Option<i32> {
         match &self.kind {
@@ -79,7 +97,7 @@ impl Insert {
     }
 
     /// Whether the memory that was made for this can go on as `next`.
-    pub(super) fn continues_as(&self, next: &Self) -> bool {
+    pub(crate) fn continues_as(&self, next: &Self) -> bool {
         match (&self.kind, &next.kind) {
             (InsertKind::BuiltIn(_, old), InsertKind::BuiltIn(_, new)) => {
                 self.al_type() == next.al_type() && old == new

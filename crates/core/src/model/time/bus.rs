@@ -46,14 +46,18 @@ impl BusProperty {
             Self::HighPass => BusSetting::HighPass(Some(value)),
         }
     }
+}
 
-    pub(crate) fn set_by(setting: &BusSetting) -> Option<Self> {
-        match setting {
-            BusSetting::Gain(_) => Some(Self::Gain),
-            BusSetting::Pitch(_) => Some(Self::Pitch),
-            BusSetting::LowPass(_) => Some(Self::LowPass),
-            BusSetting::HighPass(_) => Some(Self::HighPass),
-            _ => None,
+impl BusSetting {
+    /// Picks the parameters that it sets, if it is given to the bus that they belong to.
+    pub(crate) fn parameters(&self) -> fn(Target) -> bool {
+        match self {
+            Self::Gain(_) => |it| matches!(it, Target::Bus(_, BusProperty::Gain)),
+            Self::Pitch(_) => |it| matches!(it, Target::Bus(_, BusProperty::Pitch)),
+            Self::LowPass(_) => |it| matches!(it, Target::Bus(_, BusProperty::LowPass)),
+            Self::HighPass(_) => |it| matches!(it, Target::Bus(_, BusProperty::HighPass)),
+            Self::Inserts(_) => |it| matches!(it, Target::Insert(..)),
+            _ => |_| false,
         }
     }
 }
@@ -80,8 +84,11 @@ impl BusTree {
     }
 
     /// Ends the tweens of those parameters of a bus that `ends` picks.
-    pub(crate) fn end_tweens(&mut self, bus: BusId, ends: impl Fn(BusProperty) -> bool) {
-        let ends = |target| matches!(target, Target::Bus(id, it) if id == bus && ends(it));
+    pub(crate) fn end_tweens(&mut self, bus: BusId, ends: impl Fn(Target) -> bool) {
+        let ends = |target| {
+            matches!(target, Target::Bus(id, _) | Target::Insert(id, ..) if id == bus)
+                && ends(target)
+        };
         if let Some(rest) = self.tweens.without(ends) {
             self.tweens = rest;
         }

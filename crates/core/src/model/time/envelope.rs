@@ -11,7 +11,7 @@ use std::{
     },
 };
 
-use super::{BusProperty, Easing, Timer, Tween};
+use super::{BusProperty, Easing, InsertParameter, Timer, Tween};
 use crate::{
     BusId, Format, Result, SlotId,
     handoff::RenderCell,
@@ -33,6 +33,8 @@ pub enum Target {
     /// A parameter of a slot's effect, by its number in EFX.
     Effect(SlotId, i32),
     Bus(BusId, BusProperty),
+    /// A parameter of the effect at an index in a bus's chain.
+    Insert(BusId, u32, InsertParameter),
 }
 
 /// A continuous parameter of a listener.
@@ -252,6 +254,19 @@ impl Tweens {
             None => envelopes.push(Envelope::new(target, from, vec![segment])),
         }
         Self::new(envelopes)
+    }
+
+    /// The same, unless the parameter would stay where it is.
+    pub(crate) fn with_change(
+        &self,
+        target: Target,
+        ends: [PropertyValue; 2],
+        call: (u64, Tween),
+    ) -> Self {
+        match ends[0] != ends[1] || self.unfinished().any(|envelope| envelope.target == target) {
+            true => self.with(target, ends, call),
+            false => self.clone(),
+        }
     }
 
     /// These without the envelopes that `ends` picks, if it picks any.

@@ -188,10 +188,8 @@ impl Acoustics {
         let tweens = &mut self.timeline.slots;
         for parameter in to.parameters() {
             let target = Target::Effect(id, parameter.id);
-            if let (Some(from), Some(to)) = (from.get(parameter.id), to.get(parameter.id))
-                && (from != to || tweens.unfinished().any(|envelope| envelope.target == target))
-            {
-                *tweens = tweens.with(target, [from, to].map(envelope_value), call);
+            if let (Some(from), Some(to)) = (from.get(parameter.id), to.get(parameter.id)) {
+                *tweens = tweens.with_change(target, [from, to].map(envelope_value), call);
             }
         }
         Ok(())
@@ -210,7 +208,7 @@ fn is_of_slot(target: Target, slot: SlotId) -> bool {
     matches!(target, Target::SlotGain(id) | Target::Effect(id, _) if id == slot)
 }
 
-fn envelope_value(value: Value) -> PropertyValue {
+pub(super) fn envelope_value(value: Value) -> PropertyValue {
     match value {
         Value::Float(float) => float.to_value(),
         Value::Vector(vector) => vector.to_value(),
@@ -218,7 +216,7 @@ fn envelope_value(value: Value) -> PropertyValue {
     }
 }
 
-fn effect_value(value: PropertyValue) -> Value {
+pub(super) fn effect_value(value: PropertyValue) -> Value {
     match value {
         PropertyValue::Floats([float, ..], 1) => Value::Float(float),
         PropertyValue::Floats(vector, _) => Value::Vector(vector),

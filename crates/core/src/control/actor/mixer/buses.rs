@@ -8,7 +8,7 @@ use std::{
 
 use super::MixerActor;
 use crate::{
-    BusId, Result,
+    BusId, Insert, Result,
     model::bus::{BusSetting, BusSettings, BusTree},
     model::time::{BusProperty, Tween},
     render::InsertChain,
@@ -79,6 +79,17 @@ impl MixerActor {
         call: (u64, Tween),
     ) -> Result<Arc<BusTree>> {
         self.edit().edit_buses().tween(id, end, call)?;
+        Ok(self.builder.buses().clone())
+    }
+
+    #[message]
+    pub fn tween_inserts(
+        &mut self,
+        id: BusId,
+        to: Vec<Insert>,
+        call: (u64, Tween),
+    ) -> Result<Arc<BusTree>> {
+        self.edit().edit_buses().tween_inserts(id, to, call)?;
         Ok(self.builder.buses().clone())
     }
 
