@@ -1,14 +1,14 @@
 //! What the behaviour tests share: an offline rig, test signals and comparisons.
 
-mod card;
 mod effects;
+mod mock_backend;
 mod space;
 
 use std::{f64::consts::TAU, fmt::Debug, sync::mpsc, time::Duration};
 
 use aloud::{Buffer, Capture, Context, Device, ErrorKind, Event, Events, Format, Source, Take};
-pub use card::{Card, Failure, Socket, Step, pull};
 pub use effects::{EachSample, crackle, each_sample};
+pub use mock_backend::{Failure, MockBackend, MockControl, Step, pull};
 pub use space::{direction, energy_vector, send_only_to, speakers_heard};
 
 /// The rate of the rig and of its buffers.
@@ -18,7 +18,7 @@ pub const WINDOW: usize = 4_800;
 /// Frames in which any change has taken full effect.
 pub const SETTLE: usize = 1_024;
 /// How long a test waits for another thread before it fails. A test that passes never uses it up.
-pub const PATIENCE: Duration = Duration::from_secs(60);
+pub const TIMEOUT: Duration = Duration::from_secs(60);
 
 /// An offline device with one context.
 pub struct Rig {
@@ -155,7 +155,7 @@ pub fn assert_refused<T: Debug>(result: aloud::Result<T>, kind: ErrorKind, words
 /// Waits for the first event that `pick` makes something of.
 #[track_caller]
 pub fn await_event<T>(events: &Events, pick: impl FnMut(Event) -> Option<T>) -> T {
-    std::iter::from_fn(|| events.wait(PATIENCE)).find_map(pick).expect("the event never came")
+    std::iter::from_fn(|| events.wait(TIMEOUT)).find_map(pick).expect("the event never came")
 }
 
 /// Runs `body`, and panics if it hangs.
@@ -166,7 +166,7 @@ pub fn without_hanging(body: impl FnOnce() + Send + 'static) {
         body();
         done.send(())
     });
-    outcome.recv_timeout(PATIENCE).expect("it hung or panicked");
+    outcome.recv_timeout(TIMEOUT).expect("it hung or panicked");
 }
 
 /// [`assert_near`] for each of several values.

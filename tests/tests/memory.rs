@@ -87,7 +87,7 @@ fn nor_does_it_while_a_history_is_kept() {
 
 #[test]
 fn nor_does_it_when_a_history_begins_in_mid_sound_or_takes_a_checkpoint() {
-    let (device, _socket, mut renderer) = Card::device(Format::default(), Recovery::Reopen);
+    let (device, _control, mut renderer) = MockBackend::device(Format::default(), Recovery::Reopen);
     let (context, buffer) = (device.create_context().unwrap(), device.create_buffer().unwrap());
     buffer.fill_with(Format::mono(RATE), |out| out.iter_mut().map(|it| *it = 0.5).count()).unwrap();
     let _source = context.source().buffer(&buffer).play().unwrap();
@@ -104,7 +104,8 @@ fn nor_does_it_when_a_history_begins_in_mid_sound_or_takes_a_checkpoint() {
 }
 
 fn render_through_every_change(prepare: impl FnOnce(&Device)) {
-    let (device, mut _socket, mut renderer) = Card::device(Format::default(), Recovery::Reopen);
+    let (device, mut _control, mut renderer) =
+        MockBackend::device(Format::default(), Recovery::Reopen);
     prepare(&device);
     let (context, _events) = (device.create_context().unwrap(), device.events());
     let note = |format| device.buffer(format, &tone(500.0, 1_200)).unwrap();
@@ -224,13 +225,13 @@ fn render_through_every_change(prepare: impl FnOnce(&Device)) {
 
     for format in [Format::stereo(96_000), Format::new(Layout::Surround71, 8_000)] {
         let card;
-        (card, _socket) = Card::new(format, Recovery::Reopen);
+        (card, _control) = MockBackend::new(format, Recovery::Reopen);
         device.set_backend(card).unwrap();
         // The old backend may be the one to take the first scene that is not its own.
         let before = CALLS.get();
         renderer.render(&mut [0.0; 64]);
         assert_eq!(CALLS.get(), before);
-        after! { renderer = _socket.renderer(); }
+        after! { renderer = _control.renderer(); }
     }
     let other = device.create_context().unwrap();
     let guest = other.source().buffer(&note(mono)).looping(true).build().unwrap();
@@ -249,7 +250,7 @@ fn render_through_every_change(prepare: impl FnOnce(&Device)) {
 
 #[test]
 fn nor_does_a_jitter_buffer_that_catches_up_and_runs_dry() {
-    let (device, _socket, mut renderer) = Card::device(Format::default(), Recovery::Reopen);
+    let (device, _control, mut renderer) = MockBackend::device(Format::default(), Recovery::Reopen);
     let chat = device.create_jitter_buffer(Format::stereo(RATE), time_of(480)).unwrap();
     let _source = device.create_context().unwrap().source().buffer(chat.buffer()).play().unwrap();
     chat.push(&tone(137.0, 2 * 60_000)).unwrap();
@@ -263,7 +264,7 @@ fn nor_does_a_jitter_buffer_that_catches_up_and_runs_dry() {
 
 #[test]
 fn nor_does_it_when_a_recording_begins_in_mid_sound_or_a_callback_is_stopped() {
-    let (device, _socket, mut renderer) = Card::device(Format::default(), Recovery::Reopen);
+    let (device, _control, mut renderer) = MockBackend::device(Format::default(), Recovery::Reopen);
     let (context, folder) = (device.create_context().unwrap(), tempfile::tempdir().unwrap());
     let (slot, buffer) = (context.create_effect_slot(EaxReverb::HALL), device.create_buffer());
     let (slot, buffer, mut samples) =

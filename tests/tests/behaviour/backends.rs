@@ -92,7 +92,7 @@ fn a_paced_wav_is_valid_while_its_device_is_open() {
 
 #[test]
 fn a_swap_goes_on_from_the_very_frame_and_the_old_backend_is_stopped_and_silent() {
-    let (device, socket, mut old) = Card::device(MONO, Recovery::Disconnect);
+    let (device, control, mut old) = MockBackend::device(MONO, Recovery::Disconnect);
     let (samples, mut events) = (staircase(1_000), device.events());
     let _source = play(&device, &samples);
     pull(&device, &mut old, 300);
@@ -101,13 +101,13 @@ fn a_swap_goes_on_from_the_very_frame_and_the_old_backend_is_stopped_and_silent(
     assert!(pull(&device, &mut old, 300).is_silent());
     drop(old);
     assert_samples(&capture.render(300), &samples[300..600]);
-    assert_eq!(socket.steps.iter().collect::<Vec<_>>(), [Step::Open, Step::Start, Step::Stop]);
+    assert_eq!(control.steps.iter().collect::<Vec<_>>(), [Step::Open, Step::Start, Step::Stop]);
     assert!(events.all(|event| matches!(event, Event::SourceState { .. })));
 }
 
 #[test]
 fn a_swap_in_the_middle_of_rendering_loses_and_repeats_nothing() {
-    let (device, _socket, mut old) = Card::device(MONO, Recovery::Disconnect);
+    let (device, _control, mut old) = MockBackend::device(MONO, Recovery::Disconnect);
     let (samples, (began, rendering)) = (staircase(1 << 19), std::sync::mpsc::channel());
     let _source = play(&device, &samples);
     let (backend, mut capture) = CaptureBackend::stepped(MONO);
@@ -160,19 +160,19 @@ fn a_swap_that_fails_or_panics_names_the_cause_and_leaves_the_old_backend_playin
         (Format::new(Layout::Rear, RATE), None, ErrorKind::Device, "rear stereo"),
     ];
     for ((format, failure, kind, words), next) in table.into_iter().zip(samples.chunks(100)) {
-        let (card, socket) = Card::new(format, Recovery::Reopen);
-        socket.set(format, failure);
+        let (card, control) = MockBackend::new(format, Recovery::Reopen);
+        control.set(format, failure);
         assert_refused(rig.device.set_backend(card), kind, words);
-        assert_eq!(socket.steps.iter().last(), Some(Step::Stop));
+        assert_eq!(control.steps.iter().last(), Some(Step::Stop));
         assert_samples(&rig.render(100), next);
     }
 }
 
 #[test]
 fn a_panic_in_stop_is_a_fault_and_the_swap_goes_ahead() {
-    let (device, socket, _renderer) = Card::device(MONO, Recovery::Reopen);
+    let (device, control, _renderer) = MockBackend::device(MONO, Recovery::Reopen);
     let (_source, (backend, mut capture)) = (drone(&device), CaptureBackend::stepped(MONO));
-    socket.set(MONO, Some(Failure::Panic(Step::Stop)));
+    control.set(MONO, Some(Failure::Panic(Step::Stop)));
     device.set_backend(backend).unwrap();
     assert_eq!(device.take_fault().unwrap().kind(), ErrorKind::Panic);
     assert!(!capture.render(100).is_silent());
@@ -180,21 +180,21 @@ fn a_panic_in_stop_is_a_fault_and_the_swap_goes_ahead() {
 
 #[test]
 fn a_lost_default_output_is_reopened_while_time_runs_on() {
-    let (device, socket, mut renderer) = Card::device(MONO, Recovery::Reopen);
+    let (device, control, mut renderer) = MockBackend::device(MONO, Recovery::Reopen);
     let (source, events) = (drone(&device), device.events());
     for (failure, format) in [
         (Failure::Error(Step::Open), Format::stereo(44_100)),
         (Failure::Panic(Step::Start), Format::new(Layout::Quad, 96_000)),
     ] {
-        socket.set(MONO, Some(failure));
+        control.set(MONO, Some(failure));
         renderer.monitor().report_loss("the server died");
         assert_eq!(await_loss(&events), "interrupted: the server died");
         assert_eq!(device.output().connection, Connection::Reopening);
         let _short = play(&device, &[0.5; 2_000]);
         await_stop(&events);
 
-        socket.set(format, None);
-        renderer = socket.renderer();
+        control.set(format, None);
+        renderer = control.renderer();
         await_return(&events);
         let output = device.output();
         assert_eq!((output.connection, output.format), (Connection::Connected, format));
@@ -206,7 +206,7 @@ fn a_lost_default_output_is_reopened_while_time_runs_on() {
 
 #[test]
 fn a_lost_named_output_stops_all_sources_until_a_new_backend_revives_it() {
-    let (device, socket, renderer) = Card::device(MONO, Recovery::Disconnect);
+    let (device, control, renderer) = MockBackend::device(MONO, Recovery::Disconnect);
     let (source, events) = (drone(&device), device.events());
     let audio_thread = std::thread::spawn(move || {
         let _renderer = renderer;
@@ -215,7 +215,7 @@ fn a_lost_named_output_stops_all_sources_until_a_new_backend_revives_it() {
     audio_thread.join().unwrap_err();
     assert_eq!(await_loss(&events), "disconnected: the backend's audio thread panicked");
     assert_eq!((device.output().connection, source.state()), (Connection::Lost, Stopped));
-    assert_eq!(socket.steps.iter().collect::<Vec<_>>(), [Step::Open, Step::Start, Step::Stop]);
+    assert_eq!(control.steps.iter().collect::<Vec<_>>(), [Step::Open, Step::Start, Step::Stop]);
     source.play().unwrap();
     assert_eq!(source.state(), Stopped);
 
@@ -227,7 +227,7 @@ fn a_lost_named_output_stops_all_sources_until_a_new_backend_revives_it() {
 
 #[test]
 fn a_held_source_keeps_its_place_through_a_loss_and_then_goes_on() {
-    let (device, _socket, mut renderer) = Card::device(MONO, Recovery::Disconnect);
+    let (device, _control, mut renderer) = MockBackend::device(MONO, Recovery::Disconnect);
     let (held, stopped, events) = (drone(&device), drone(&device), device.events());
     held.context().set_hold_on_disconnect(true).unwrap();
     pull(&device, &mut renderer, 1_000);
@@ -246,9 +246,9 @@ fn a_held_source_keeps_its_place_through_a_loss_and_then_goes_on() {
 fn closing_or_swapping_during_recovery_leaves_no_backend_running() {
     without_hanging(|| {
         for round in 0..60 {
-            let (device, socket, renderer) = Card::device(MONO, Recovery::Reopen);
+            let (device, control, renderer) = MockBackend::device(MONO, Recovery::Reopen);
             let events = device.events();
-            socket.set(MONO, (round % 2 == 0).then_some(Failure::Error(Step::Open)));
+            control.set(MONO, (round % 2 == 0).then_some(Failure::Error(Step::Open)));
             drop(renderer);
             if round % 3 == 0 {
                 await_loss(&events);
@@ -261,7 +261,7 @@ fn closing_or_swapping_during_recovery_leaves_no_backend_running() {
                 assert_samples(&capture.render(1), &[0.5]);
             }
             drop(device);
-            let steps: Vec<_> = socket.steps.iter().filter(|&step| step != Step::Start).collect();
+            let steps: Vec<_> = control.steps.iter().filter(|&step| step != Step::Start).collect();
             assert!(steps.chunks(2).all(|pair| pair == [Step::Open, Step::Stop]), "{steps:?}");
         }
     });
@@ -269,7 +269,7 @@ fn closing_or_swapping_during_recovery_leaves_no_backend_running() {
 
 #[test]
 fn what_a_backend_reports_shows_in_the_stats() {
-    let (device, _socket, mut renderer) = Card::device(MONO, Recovery::Reopen);
+    let (device, _control, mut renderer) = MockBackend::device(MONO, Recovery::Reopen);
     let _source = drone(&device);
     renderer.monitor().report_underrun();
     renderer.monitor().report_latency(time_of(480));

@@ -163,7 +163,8 @@ fn a_callback_is_over_when_stop_returns_even_in_a_batch() {
         |source| source.context().device().pause(),
     ];
     for end in endings {
-        let (device, _socket, mut renderer) = Card::device(Format::mono(RATE), Recovery::Reopen);
+        let (device, _control, mut renderer) =
+            MockBackend::device(Format::mono(RATE), Recovery::Reopen);
         let (buffer, returns) = (device.create_buffer().unwrap(), Arc::new(AtomicUsize::new(0)));
         let ((entered, in_callback), count) = (mpsc::channel(), returns.clone());
         let supply = move |out: &mut [f32]| {
@@ -177,7 +178,7 @@ fn a_callback_is_over_when_stop_returns_even_in_a_batch() {
         device.engine().flush();
         let at_the_end = std::thread::scope(|scope| {
             scope.spawn(|| (0..200).for_each(|_| renderer.render(&mut [0.0; 512])));
-            in_callback.recv_timeout(PATIENCE).unwrap();
+            in_callback.recv_timeout(TIMEOUT).unwrap();
             end(&source);
             returns.load(SeqCst)
         });

@@ -38,7 +38,7 @@ fn play_callback(
 
 #[test]
 fn a_buffer_that_a_playing_source_accepts_is_heard_although_the_renderer_ran_out_first() {
-    let (device, _socket, mut renderer) = Card::without_threads(MONO, Recovery::Reopen);
+    let (device, _control, mut renderer) = MockBackend::without_threads(MONO, Recovery::Reopen);
     let (file, all) = (tempfile::NamedTempFile::new().unwrap(), staircase(300));
     device.record(file.path()).unwrap();
     let source = device.create_context().unwrap().source().build().unwrap();
@@ -87,7 +87,7 @@ fn stopping_a_callback_source_does_not_split_a_batch() {
 #[test]
 fn a_callback_can_stop_its_own_source() {
     without_hanging(|| {
-        let (device, _socket, mut renderer) = Card::without_threads(MONO, Recovery::Reopen);
+        let (device, _control, mut renderer) = MockBackend::without_threads(MONO, Recovery::Reopen);
         let (own, handle) = mpsc::channel::<Arc<Source>>();
         let source = Arc::new(play_callback(&device, move |out| {
             handle.try_iter().for_each(|source| source.stop().unwrap());
@@ -101,7 +101,7 @@ fn a_callback_can_stop_its_own_source() {
 
 #[test]
 fn steps_flush_free_and_deliver_events_at_the_times_that_they_are_given() {
-    let (device, _socket, mut renderer) = Card::without_threads(MONO, Recovery::Reopen);
+    let (device, _control, mut renderer) = MockBackend::without_threads(MONO, Recovery::Reopen);
     let (engine, states) = (device.engine(), Arc::new(Mutex::new(Vec::new())));
     let seen = states.clone();
     let _subscription = device.on_event(move |event| {
@@ -128,17 +128,17 @@ fn steps_flush_free_and_deliver_events_at_the_times_that_they_are_given() {
 
 #[test]
 fn steps_keep_time_and_reopen_a_lost_output_with_pauses_that_double() {
-    let (device, socket, renderer) = Card::without_threads(MONO, Recovery::Reopen);
-    socket.set(MONO, Some(Failure::Error(Step::Open)));
-    socket.steps.try_iter().count();
+    let (device, control, renderer) = MockBackend::without_threads(MONO, Recovery::Reopen);
+    control.set(MONO, Some(Failure::Error(Step::Open)));
+    control.steps.try_iter().count();
     drop(renderer);
     let attempts = (0..300).filter(|&now| {
         device.engine().step(ms(now));
-        socket.steps.try_iter().filter(|&step| step == Step::Open).count() > 0
+        control.steps.try_iter().filter(|&step| step == Step::Open).count() > 0
     });
     assert_eq!(attempts.collect::<Vec<_>>(), [10, 30, 70, 150]);
     assert_eq!((device.output().connection, device.clock()), (Connection::Reopening, ms(300)));
-    socket.set(MONO, None);
+    control.set(MONO, None);
     device.engine().step(ms(310));
     assert_eq!(device.output().connection, Connection::Connected);
 }

@@ -73,7 +73,7 @@ fn a_handler_may_call_in_survives_its_own_panic_and_ends_with_its_subscription()
         _ => tell.send(format!("{:?}", device.create_buffer().unwrap().state())).unwrap(),
     };
     let subscription = rig.device.on_event(handler).unwrap();
-    let next = || told.recv_timeout(PATIENCE).ok();
+    let next = || told.recv_timeout(TIMEOUT).ok();
     let source = rig.drone(500.0);
     assert_eq!(next().unwrap(), "Ok(Unused)");
     source.pause().unwrap();

@@ -66,7 +66,8 @@ fn a_source_keeps_its_context_and_device_open() {
 
 #[test]
 fn the_device_frees_one_shots_by_itself_in_real_time() {
-    let (device, _socket, mut renderer) = Card::device(Format::mono(RATE), Recovery::Reopen);
+    let (device, _control, mut renderer) =
+        MockBackend::device(Format::mono(RATE), Recovery::Reopen);
     let (context, events) = (device.create_context().unwrap(), device.events());
     let buffer = device.buffer(Format::mono(RATE), &[0.5f32; 10]).unwrap();
     context.source().buffer(&buffer).play().unwrap();
@@ -78,7 +79,8 @@ fn the_device_frees_one_shots_by_itself_in_real_time() {
 #[test]
 fn the_sound_of_a_dropped_context_is_freed_with_no_further_call() {
     without_hanging(|| {
-        let (device, _socket, mut renderer) = Card::device(Format::mono(RATE), Recovery::Reopen);
+        let (device, _control, mut renderer) =
+            MockBackend::device(Format::mono(RATE), Recovery::Reopen);
         let (context, (alive, freed)) = (device.create_context(), std::sync::mpsc::channel());
         let (context, buffer) = (context.unwrap(), device.create_buffer().unwrap());
         buffer

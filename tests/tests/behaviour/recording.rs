@@ -24,7 +24,7 @@ use aloud::{
     backend::{CaptureBackend, Recovery},
     replay::{Ending, Replay},
 };
-use aloud_tests::{Card, RATE, Rig, WINDOW, tone};
+use aloud_tests::{MockBackend, RATE, Rig, WINDOW, tone};
 use script::Script;
 use tempfile::TempDir;
 
@@ -160,7 +160,8 @@ fn a_recording_that_ends_before_any_block_is_whole_and_leaves_the_sound_alone() 
 
 #[test]
 fn beginning_a_recording_neither_waits_for_a_block_nor_silences_one() {
-    let (device, _socket, mut renderer) = Card::device(Format::mono(RATE), Recovery::Reopen);
+    let (device, _control, mut renderer) =
+        MockBackend::device(Format::mono(RATE), Recovery::Reopen);
     let ((entered, in_block), (release, released)) = (mpsc::channel(), mpsc::channel::<()>());
     let fill = move |out: &mut [f32]| {
         let _ = (entered.send(()), released.recv());
@@ -352,7 +353,8 @@ fn a_full_disk_ends_the_recording_with_a_message_and_the_sound_goes_on() {
 fn a_stuck_disk_ends_the_recording_of_a_live_device_which_never_waits() {
     use std::{io::Read, os::fd::AsRawFd};
 
-    let (device, _socket, mut renderer) = Card::device(Format::default(), Recovery::Disconnect);
+    let (device, _control, mut renderer) =
+        MockBackend::device(Format::default(), Recovery::Disconnect);
     let (mut pipe, inlet) = std::io::pipe().unwrap();
     device.record(format!("/proc/self/fd/{}", inlet.as_raw_fd())).unwrap();
     drop(inlet);

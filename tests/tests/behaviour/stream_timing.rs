@@ -133,7 +133,7 @@ fn a_stream_keeps_to_its_beat_as_a_buffer_does_however_late_it_is_scheduled() {
 #[test]
 fn in_real_time_beats_are_events_and_a_slow_decoder_joins_its_clock_in_step() {
     without_hanging(|| {
-        let (device, _socket, mut renderer) = Card::device(MONO, Recovery::Reopen);
+        let (device, _control, mut renderer) = MockBackend::device(MONO, Recovery::Reopen);
         let (context, (slow, gate)) = (device.create_context().unwrap(), gated(10_000_000));
         let (source, events) = (stream(&context, slow), device.events());
         let clock = context.create_clock(960.0, 4).unwrap();
@@ -195,7 +195,7 @@ fn a_stream_plays_on_through_a_long_batch_and_announces_no_buffers() {
 #[test]
 fn a_decoder_that_stalls_holds_up_neither_the_calls_nor_another_stream() {
     without_hanging(|| {
-        let (device, _socket, mut renderer) = Card::device(MONO, Recovery::Reopen);
+        let (device, _control, mut renderer) = MockBackend::device(MONO, Recovery::Reopen);
         let (context, (slow, gate)) = (device.create_context().unwrap(), gated(100_000));
         let (slow, other) = (stream(&context, slow), stream(&context, samples(RATE, 100_000)));
         slow.play().and(slow.set_looping(true)).and(slow.seek_frame(7)).and(slow.pause()).unwrap();
@@ -209,8 +209,8 @@ fn a_decoder_that_stalls_holds_up_neither_the_calls_nor_another_stream() {
 
 #[test]
 fn streams_that_a_batch_starts_begin_on_one_frame() {
-    let (device, _socket, mut renderer) =
-        Card::without_threads(Format::stereo(RATE), Recovery::Reopen);
+    let (device, _control, mut renderer) =
+        MockBackend::without_threads(Format::stereo(RATE), Recovery::Reopen);
     let context = device.create_context().unwrap();
     let [left, right] = [(); 2].map(|()| stream(&context, samples(RATE, 100_000)));
     left.set_pan(Some(-1.0)).and(right.set_pan(Some(1.0))).unwrap();
@@ -221,7 +221,7 @@ fn streams_that_a_batch_starts_begin_on_one_frame() {
 #[test]
 fn a_batch_in_real_time_goes_ahead_without_a_stream_that_stalls() {
     without_hanging(|| {
-        let (device, _socket, mut renderer) = Card::device(MONO, Recovery::Reopen);
+        let (device, _control, mut renderer) = MockBackend::device(MONO, Recovery::Reopen);
         let (context, (slow, _gate)) = (device.create_context().unwrap(), gated(100_000));
         let (slow, other) = (stream(&context, slow), stream(&context, samples(RATE, 100_000)));
         context.batch(|| slow.play().and(other.play())).unwrap();
@@ -259,7 +259,7 @@ fn a_change_of_looping_just_before_the_seam_needs_no_further_call() {
 
 #[test]
 fn a_sound_that_a_playing_stream_accepts_is_heard_although_the_renderer_ran_out_first() {
-    let (device, _socket, mut renderer) = Card::without_threads(MONO, Recovery::Reopen);
+    let (device, _control, mut renderer) = MockBackend::without_threads(MONO, Recovery::Reopen);
     let source = stream(&device.create_context().unwrap(), samples(RATE, 100));
     source.play().unwrap();
     pull(&device, &mut renderer, 50);
@@ -273,7 +273,7 @@ fn a_sound_that_a_playing_stream_accepts_is_heard_although_the_renderer_ran_out_
 #[test]
 fn a_fade_out_outlives_a_seek_that_turns_out_to_be_impossible() {
     without_hanging(|| {
-        let (device, _socket, mut renderer) = Card::device(MONO, Recovery::Reopen);
+        let (device, _control, mut renderer) = MockBackend::device(MONO, Recovery::Reopen);
         let (sound, gate) = gated_at(Unseekable(samples(RATE, 400_000)), 20);
         let (source, events) = (stream(&device.create_context().unwrap(), sound), device.events());
         source.play().unwrap();
@@ -288,7 +288,7 @@ fn a_fade_out_outlives_a_seek_that_turns_out_to_be_impossible() {
 
 #[test]
 fn a_batch_that_waits_for_a_stream_ends_when_the_device_becomes_stepped() {
-    let (device, _socket, _renderer) = Card::device(MONO, Recovery::Reopen);
+    let (device, _control, _renderer) = MockBackend::device(MONO, Recovery::Reopen);
     let (context, (slow, gate)) = (device.create_context().unwrap(), gated(1_000));
     let (slow, (backend, mut capture)) = (stream(&context, slow), CaptureBackend::stepped(MONO));
     context.batch(|| slow.play()).unwrap();
@@ -300,7 +300,7 @@ fn a_batch_that_waits_for_a_stream_ends_when_the_device_becomes_stepped() {
 #[test]
 fn a_streams_decoder_is_dropped_with_its_source_also_after_a_change_of_backend() {
     without_hanging(|| {
-        let (device, _socket, _renderer) = Card::device(MONO, Recovery::Reopen);
+        let (device, _control, _renderer) = MockBackend::device(MONO, Recovery::Reopen);
         let ((alive, dropped), (backend, mut capture)) =
             (mpsc::channel::<()>(), CaptureBackend::stepped(MONO));
         let sound =

@@ -45,7 +45,8 @@ fn a_delayed_start_keeps_its_time_when_the_rate_changes() {
 
 #[test]
 fn a_batch_is_read_at_once_but_heard_only_at_its_end() {
-    let (device, _socket, mut renderer) = Card::device(Format::mono(RATE), Recovery::Reopen);
+    let (device, _control, mut renderer) =
+        MockBackend::device(Format::mono(RATE), Recovery::Reopen);
     let [context, other] = [(); 2].map(|()| device.create_context().unwrap());
     let step = device.buffer(Format::mono(RATE), &[0.25f32]).unwrap();
     let play = |context: &aloud::Context| context.source().buffer(&step).play().unwrap();
@@ -85,7 +86,8 @@ fn a_paused_device_is_silent_and_its_time_stands_still() {
 
 #[test]
 fn scenes_that_the_renderer_never_sees_lose_nothing() {
-    let (device, _socket, mut renderer) = Card::device(Format::mono(RATE), Recovery::Reopen);
+    let (device, _control, mut renderer) =
+        MockBackend::device(Format::mono(RATE), Recovery::Reopen);
     let (context, samples) = (device.create_context().unwrap(), staircase(9_000));
     let buffer = device.buffer(Format::mono(RATE), &samples).unwrap();
     let source = context.source().buffer(&buffer).play().unwrap();

@@ -9,7 +9,7 @@ use aloud::{
     replay::{History, Inspection, Replay},
     rodio::source::SineWave,
 };
-use aloud_tests::{Card, RATE, Rig, assert_refused, pull, time_of, tone};
+use aloud_tests::{MockBackend, RATE, Rig, assert_refused, pull, time_of, tone};
 
 use super::{
     assert_same_bits,
@@ -196,7 +196,7 @@ fn a_history_forgets_old_sounds_and_markers_and_so_does_not_grow() {
 
 #[test]
 fn a_history_in_real_time_makes_room_for_a_scene_that_has_grown() {
-    let (device, _socket, mut renderer) = Card::device(Format::default(), Recovery::Reopen);
+    let (device, _control, mut renderer) = MockBackend::device(Format::default(), Recovery::Reopen);
     let (history, context) = (device.keep_history(time_of(2_000)), device.create_context());
     let (history, context) = (history.unwrap(), context.unwrap());
     let buffer = device.buffer(Format::mono(RATE), &tone(500.0, 4_000)).unwrap();

@@ -11,7 +11,7 @@ use aloud::{
     raw::{Engine, Isa},
 };
 
-use crate::PATIENCE;
+use crate::TIMEOUT;
 
 /// One of a backend's methods.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,45 +35,45 @@ struct Script {
     failure: Option<Failure>,
 }
 
-/// The backend, which hands each renderer to its [`Socket`].
-pub struct Card {
+/// The backend, which hands each renderer to its [`MockControl`].
+pub struct MockBackend {
     recovery: Recovery,
     script: Arc<Mutex<Script>>,
     steps: Sender<Step>,
     renderers: Sender<Renderer>,
 }
 
-/// The test's end of a [`Card`].
-pub struct Socket {
+/// The test's end of a [`MockBackend`].
+pub struct MockControl {
     script: Arc<Mutex<Script>>,
     /// The calls that the device makes. The channel closes when it drops the backend.
     pub steps: Receiver<Step>,
     renderers: Receiver<Renderer>,
 }
 
-impl Card {
-    /// A card that works until its socket says otherwise.
-    pub fn new(format: Format, recovery: Recovery) -> (Self, Socket) {
+impl MockBackend {
+    /// A card that works until its control says otherwise.
+    pub fn new(format: Format, recovery: Recovery) -> (Self, MockControl) {
         let script = Arc::new(Mutex::new(Script { format, failure: None }));
         let (steps, renderers) = (mpsc::channel(), mpsc::channel());
         let card =
             Self { recovery, script: script.clone(), steps: steps.0, renderers: renderers.0 };
-        (card, Socket { script, steps: steps.1, renderers: renderers.1 })
+        (card, MockControl { script, steps: steps.1, renderers: renderers.1 })
     }
 
     /// A device on a new card, and its first renderer.
-    pub fn device(format: Format, recovery: Recovery) -> (Device, Socket, Renderer) {
-        let (card, socket) = Self::new(format, recovery);
-        let (device, renderer) = (Device::with_backend(card).unwrap(), socket.renderer());
-        (device, socket, renderer)
+    pub fn device(format: Format, recovery: Recovery) -> (Device, MockControl, Renderer) {
+        let (card, control) = Self::new(format, recovery);
+        let (device, renderer) = (Device::with_backend(card).unwrap(), control.renderer());
+        (device, control, renderer)
     }
 
     /// As [`device`](Self::device), with no threads: nothing happens but by the test's calls.
-    pub fn without_threads(format: Format, recovery: Recovery) -> (Device, Socket, Renderer) {
-        let (card, socket) = Self::new(format, recovery);
+    pub fn without_threads(format: Format, recovery: Recovery) -> (Device, MockControl, Renderer) {
+        let (card, control) = Self::new(format, recovery);
         let device = Device::with_engine(Engine::without_threads(Isa::best()), card).unwrap();
-        let renderer = socket.renderer();
-        (device, socket, renderer)
+        let renderer = control.renderer();
+        (device, control, renderer)
     }
 
     fn take(&self, step: Step) -> Result<Format, BackendError> {
@@ -87,7 +87,7 @@ impl Card {
     }
 }
 
-impl Backend for Card {
+impl Backend for MockBackend {
     fn name(&self) -> String {
         "Test card".to_owned()
     }
@@ -110,7 +110,7 @@ impl Backend for Card {
     }
 }
 
-impl Socket {
+impl MockControl {
     /// Sets what the card offers from now on, and how it fails.
     pub fn set(&self, format: Format, failure: Option<Failure>) {
         *self.script.lock().unwrap() = Script { format, failure };
@@ -118,7 +118,7 @@ impl Socket {
 
     /// Waits for the card to be started.
     pub fn renderer(&self) -> Renderer {
-        self.renderers.recv_timeout(PATIENCE).expect("the backend was never started")
+        self.renderers.recv_timeout(TIMEOUT).expect("the backend was never started")
     }
 }
 
