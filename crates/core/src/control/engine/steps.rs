@@ -88,8 +88,10 @@ impl ControlSteps for Engine {
     fn before_block(&self) {
         self.step_streams();
         self.end_held_batches(Duration::MAX);
-        if self.calls.lock().flush_is_due() {
-            self.flush();
+        let is_due = self.calls.lock().flush_is_due();
+        if is_due && self.flush() && !HAS_THREADS {
+            // No control thread will come back to free them.
+            self.calls.lock().request_flush();
         }
     }
 
