@@ -16,6 +16,7 @@ use symphonia::{
     default::codecs::FlacDecoder,
 };
 use vorbis::Vorbis;
+pub(super) use vorbis::codebooks;
 
 /// For each count of channels, where those of WAV's order are in Vorbis's, which Opus shares.
 const VORBIS_ORDER: [&[usize]; 8] = [
@@ -56,6 +57,20 @@ pub(super) fn pre_roll(parameters: &AudioCodecParameters, packet: &Packet) -> u6
     }
 }
 
+/// nanomp3 panics on such an MP3 frame, which on the web is fatal.
+fn has_mixed_blocks_at_8_khz(frame: &[u8]) -> bool {
+    let [_, kind, rate, mode, ..] = *frame else { return false };
+    if kind & 0x1e != 0x02 || rate & 0x0c != 0x08 {
+        return false;
+    }
+    let (channels, side_info) =
+        (if mode >> 6 == 3 { 1 } else { 2 }, if kind & 1 == 0 { 48 } else { 32 });
+    let bit = |at: usize| frame.get(at / 8).map_or(0, |byte| byte >> (7 - at % 8) & 1);
+    // Of each channel's 63 bits, four say: a switch of window, to short blocks, which are mixed.
+    let mut flags = (0..channels).map(|channel| side_info + 8 + channels + 63 * channel + 38);
+    flags.any(|at| [0, 1, 2, 3].map(|offset| bit(at + offset)) == [1, 1, 0, 1])
+}
+
 impl Codec {
     pub(super) fn new(
         parameters: &AudioCodecParameters,
@@ -93,6 +108,7 @@ impl Codec {
                     reader.read().ok()?.samples.iter().map(|&it| it as f32 / 2f32.powi(31)),
                 );
             }
+            Self::Mpeg { .. } if has_mixed_blocks_at_8_khz(&packet.data) => return None,
             Self::Mpeg { decoder, channels } => {
                 samples.resize(nanomp3::MAX_SAMPLES_PER_FRAME, 0.0);
                 match decoder.decode(&packet.data, &mut samples).1 {

@@ -1,16 +1,17 @@
 //! Vorbis, with lewton. Symphonia garbles channels that are not coupled with each other.
 
+pub(in crate::decode) mod codebooks;
+
 use super::VORBIS_ORDER;
-use crate::decode::{DecodeError, bytes::little_endian};
+use crate::decode::DecodeError;
+use codebooks::check_codebooks;
 use lewton::{
     audio::{PreviousWindowRight, read_audio_packet_generic},
     header::{IdentHeader, SetupHeader, read_header_ident, read_header_setup},
 };
-use symphonia::{core::codecs::audio::AudioCodecParameters, default::codecs::VorbisDecoder};
+use symphonia::core::codecs::audio::AudioCodecParameters;
 
 const IDENTIFICATION_BYTES: usize = 30;
-/// The most words of memory for all of a file's code books. Real ones need under a tenth of this.
-const MOST_CODEBOOK_WORDS: u64 = 1 << 25;
 
 pub(in crate::decode) struct Vorbis {
     ident: IdentHeader,
@@ -25,14 +26,7 @@ impl Vorbis {
         let headers = parameters.extra_data.as_deref().unwrap_or_default();
         let (ident, setup) =
             headers.split_at_checked(IDENTIFICATION_BYTES).ok_or_else(DecodeError::cut_short)?;
-        // lewton allocates whatever a code book states. A sync word may also occur by chance, and
-        // then Symphonia, which reads the header properly and limits each book, has to agree.
-        if codebook_words(setup, u64::MAX) > MOST_CODEBOOK_WORDS
-            && (codebook_words(setup, 32) > MOST_CODEBOOK_WORDS
-                || VorbisDecoder::try_new(parameters, &Default::default()).is_err())
-        {
-            return Err(DecodeError::damaged("its code books are too large"));
-        }
+        check_codebooks(setup)?;
         let ident = read_header_ident(ident).map_err(DecodeError::damaged)?;
         let sizes = (ident.blocksize_0, ident.blocksize_1);
         let setup =
@@ -68,16 +62,4 @@ impl Vorbis {
         self.previous = planes;
         Some(samples)
     }
-}
-
-/// The memory that the code books of up to `widest` dimensions expand to. A few bytes can state
-/// gigabytes. Each book starts with a sync word, at any bit.
-fn codebook_words(setup: &[u8], widest: u64) -> u64 {
-    let words = setup.windows(9).flat_map(|window| {
-        let word = u128::from(little_endian(&window[..8])) | u128::from(window[8]) << 64;
-        (0..8).map(move |bit| (word >> bit) as u64)
-    });
-    let books = words.filter(|word| word & 0xff_ffff == 0x56_4342);
-    let sizes = books.map(|word| (word >> 24 & 0xffff, word >> 40)).filter(|size| size.0 <= widest);
-    sizes.fold(0, |sum, (width, entries)| sum.saturating_add(entries * (width + 16)))
 }

@@ -5,12 +5,14 @@ use super::{Segment, check_loss};
 use crate::decode::{
     DecodeError,
     bytes::{Bytes, Parts, little_endian},
+    codec::codebooks::{SETUP, check_codebooks},
     packets::{Container, Packets, frames_of},
 };
 use std::{collections::HashSet, sync::Arc};
 use symphonia::core::{checksum::Crc32, io::Monitor};
 
 const HEADER: usize = 27;
+const CONTINUED: u8 = 1;
 const FIRST: u8 = 2;
 const LAST: u8 = 4;
 const CODECS: [&[u8]; 3] = [b"\x01vorbis", b"OpusHead", b"\x7fFLAC"];
@@ -55,7 +57,7 @@ impl Page {
     }
 
     /// A sound page of those segments of a cut one that are whole.
-    fn mended(mut self) -> Vec<u8> {
+    fn mended(mut self) -> Self {
         while self.0[26] > 0 && self.size() > self.0.len() {
             self.0.remove(self.body() - 1);
             self.0[26] -= 1;
@@ -63,7 +65,7 @@ impl Page {
         self.0.truncate(self.size());
         let checksum = self.checksum();
         self.0[22..26].copy_from_slice(&checksum);
-        self.0
+        self
     }
 }
 
@@ -84,6 +86,8 @@ struct Link {
     is_damaged: bool,
     /// Whether sound was lost before the first count of frames, which then cannot place the start.
     is_start_lost: bool,
+    /// As much as has come of a Vorbis setup header.
+    setup: Vec<u8>,
 }
 
 /// Where Ogg begins, if it does so at `start` or after a few stray bytes.
@@ -118,6 +122,7 @@ pub(super) fn probe(bytes: &Bytes, mut at: u64) -> Result<Vec<Segment>, DecodeEr
         if number > link.number + 1 && (link.granule > 0 || start > link.end) {
             link.note_damage();
         }
+        link.check_setup(&page)?;
         link.parts.push_range(start..at);
         (link.number, link.end, link.is_ended) = (number, at, page.has(LAST));
         link.is_count_wrong = page.granule() < link.granule.max(1);
@@ -137,6 +142,24 @@ impl Link {
         self.is_start_lost |= self.granule <= 0;
     }
 
+    /// Checks a Vorbis setup header that ends on this page, which the library must not see first.
+    fn check_setup(&mut self, page: &Page) -> Result<(), DecodeError> {
+        let mut body = &page.0[page.body()..];
+        if !page.has(CONTINUED) {
+            self.setup.clear();
+        }
+        for &size in &page.0[HEADER..page.body()] {
+            let Some(part) = body.split_off(..usize::from(size)) else { break };
+            if !self.setup.is_empty() || part.starts_with(SETUP) {
+                self.setup.extend(part);
+            }
+            if size < 255 {
+                check_codebooks(&std::mem::take(&mut self.setup))?;
+            }
+        }
+        Ok(())
+    }
+
     fn segment(mut self, bytes: &Bytes) -> Result<Option<Segment>, DecodeError> {
         // An end flag may be missing, but a page that is broken off must have been the last.
         let next = bytes.up_to(self.end, 4)?;
@@ -147,7 +170,9 @@ impl Link {
                     self.note_damage();
                     self.granule = page.granule();
                     if page.size() > page.0.len() {
-                        self.parts.push_own(page.mended());
+                        let page = page.mended();
+                        self.check_setup(&page)?;
+                        self.parts.push_own(page.0);
                     }
                 }
                 _ => return Err(DecodeError::cut_short()),

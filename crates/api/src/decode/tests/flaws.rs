@@ -110,6 +110,14 @@ fn ogg_plays_with_wrong_flags_and_counts_or_stray_bytes() {
 }
 
 #[test]
+fn what_would_make_a_library_panic_does_not_reach_it() {
+    let kept = |name| fs::read(format!("{}/../../tests/data/{name}", env!("CARGO_MANIFEST_DIR")));
+    let refusal = load(&kept("wide-code-book.ogg").unwrap()).unwrap_err();
+    assert!(refusal.to_string().contains("code books"));
+    assert_eq!(load(&kept("mixed-blocks-8-khz.mp3").unwrap()).unwrap().len(), 3 * 576);
+}
+
+#[test]
 fn a_huge_length_in_an_ogg_header_asks_for_no_memory() {
     need!(Sox);
     let ogg = fs::read(Folder::new().make("sox s.wav --comment a=b -t ogg f trim 0 0.1")).unwrap();
