@@ -8,6 +8,7 @@ RELEASE = $(TARGET)/release
 PEER ?= $(shell scripts/peer)
 
 .PHONY: demo test test-bevy build library install headers bench bench-scenes build-packages test-packages
+.PHONY: web-demo test-web lint-web bench-web web-packages browser-packages
 
 demo: build-packages
 	$(CARGO) run --locked -p aloud-cli -- demo
@@ -41,6 +42,41 @@ bench-scenes: library
 bench: bench-scenes
 	$(CARGO) bench --locked -p aloud-benches --bench versus -- "$(abspath $(RELEASE))/libopenal.so" "$(PEER)"
 	$(CARGO) bench --locked -p aloud-benches --bench memory --bench mixing
+
+web-demo: web-packages
+	scripts/build-web demo
+	node web/serve.js web/demo/site $(PORT)
+
+# The dev profile builds sooner, and checks for overflow. The features are those of make test, whose
+# build the native side then shares.
+test-web: browser-packages build-packages
+	@scripts/need ffmpeg libmysofa1
+	WASM_PROFILE=$(or $(WASM_PROFILE),dev) scripts/build-web hello demo tests
+	$(CARGO) build --locked --workspace --features aloud-tests/serde,aloud-tests/tracing --example web_reference
+	WEB_REFERENCE="$(TARGET)/debug/examples/web_reference" \
+		node --test --test-reporter=spec --test-concurrency=2 --test-timeout=900000 web/tests/*.test.js
+
+# The types of the bindings come from test-web. Clippy sees the build without vector instructions.
+lint-web: test-web
+	web/node_modules/.bin/eslint --max-warnings 0 --config web/eslint.config.js web crates/backend-web
+	web/node_modules/.bin/tsc -p web/tsconfig.json
+	web/node_modules/.bin/tsc -p web/tsconfig.worklet.json
+	$(CARGO) clippy --locked --target wasm32-unknown-unknown -p aloud-web --lib --examples \
+		-p aloud-backend-web -- -D warnings
+
+bench-web: browser-packages
+	scripts/build-web hello demo tests
+	node web/bench/run.js
+
+web-packages:
+	@command -v node >/dev/null || scripts/need nodejs
+
+browser-packages: web/node_modules/.package-lock.json
+	@[ -n "$$CHROMIUM" ] || command -v chromium >/dev/null || scripts/need chromium
+
+web/node_modules/.package-lock.json: web/package-lock.json
+	@command -v npm >/dev/null || scripts/need npm
+	npm ci --prefix web --no-audit --no-fund
 
 build-packages:
 	@scripts/need libasound2-dev pkg-config

@@ -212,6 +212,8 @@ mod manual {
     struct Sounds;
     #[doc = include_str!("../../docs/testing.md")]
     struct Testing;
+    #[doc = include_str!("../../docs/web.md")]
+    struct Web;
     #[doc = include_str!("../../docs/time.md")]
     struct Time;
 }
