@@ -41,7 +41,7 @@ bench-scenes: library
 
 bench: bench-scenes
 	$(CARGO) bench --locked -p aloud-benches --bench versus -- "$(abspath $(RELEASE))/libopenal.so" "$(PEER)"
-	$(CARGO) bench --locked -p aloud-benches --bench memory --bench mixing
+	$(CARGO) bench --locked -p aloud-benches --bench buses --bench memory --bench mixing
 
 web-demo: web-packages
 	scripts/build-web demo
