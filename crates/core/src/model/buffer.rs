@@ -154,9 +154,9 @@ pub enum BufferSetting {
     UnpackAlignment(u32),
     /// See [`BufferInfo::pack_alignment`].
     PackAlignment(u32),
-    /// See [`AmbisonicSettings::unpack_order`].
+    /// See `AmbisonicSettings::unpack_order`.
     UnpackOrder(u8),
-    /// A part of [`AmbisonicSettings::convention`].
+    /// A part of `AmbisonicSettings::convention`.
     ChannelOrder(ChannelOrder),
     /// The other part.
     Scaling(Scaling),

@@ -29,5 +29,5 @@ pub struct Fade {
     pub duration: Duration,
 }
 
-/// A source's fades, indexed by [`Faded`].
+/// A source's fades, indexed by `Faded`.
 pub type Fades = [Option<Fade>; 3];
