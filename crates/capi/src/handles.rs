@@ -63,8 +63,9 @@ thread_local! {
 /// The context that this thread's AL calls go to.
 #[inline(always)]
 pub(crate) fn current() -> Option<Current> {
-    let remembered = LAST_ANSWER.try_with(|last| match &*last.borrow() {
-        (changes, context) if *changes == CHANGES.load(Acquire) => context.clone(),
+    // SAFETY: the reference ends with the clone, which runs no code that could replace the answer.
+    let remembered = LAST_ANSWER.try_with(|last| match unsafe { last.try_borrow_unguarded() } {
+        Ok((changes, context)) if *changes == CHANGES.load(Acquire) => context.clone(),
         _ => None,
     });
     remembered.ok().flatten().or_else(look_up_current)

@@ -49,7 +49,7 @@ impl Default for Capacity {
 
 pub(crate) struct CallState {
     /// By their number, which is a part of their sources' names.
-    banks: Vec<Option<Box<BankCache>>>,
+    banks: Vec<Option<BankCache>>,
     /// The numbers below that length that no bank has.
     free_numbers: Vec<usize>,
     pub contexts: FxHashMap<ContextId, ContextCache>,
@@ -126,7 +126,7 @@ impl CallState {
     }
 
     pub fn bank(&mut self, number: usize) -> Option<&mut BankCache> {
-        self.banks.get_mut(number)?.as_deref_mut()
+        self.banks.get_mut(number)?.as_mut()
     }
 
     /// One more than the highest number that a bank may have.
@@ -208,7 +208,7 @@ impl CallState {
         Ok(named)
     }
 
-    pub fn add_bank(&mut self, bank: Box<BankCache>) -> Result<()> {
+    pub fn add_bank(&mut self, bank: BankCache) -> Result<()> {
         let (context, number) = (bank.context, self.free_numbers.last().copied());
         let number = number.unwrap_or(self.banks.len());
         crate::error::within_limit("banks of sources", number as u64 + 1, SourceId::BANKS as u64)?;
@@ -222,7 +222,7 @@ impl CallState {
         Ok(())
     }
 
-    pub fn remove_bank(&mut self, number: usize) -> Option<Box<BankCache>> {
+    pub fn remove_bank(&mut self, number: usize) -> Option<BankCache> {
         let bank = self.banks[number].take()?;
         self.free_numbers.push(number);
         self.sources -= bank.len();

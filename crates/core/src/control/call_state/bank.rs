@@ -36,8 +36,8 @@ pub(crate) struct BankCache {
     statuses: [Status; BANK_SIZE],
     /// How often each index has been freed.
     reuses: [u32; BANK_SIZE],
-    params: [Params; BANK_SIZE],
-    leases: [Option<Box<Leases>>; BANK_SIZE],
+    params: Box<[Params; BANK_SIZE]>,
+    leases: Box<[Option<Box<Leases>>; BANK_SIZE]>,
 }
 
 struct Status {
@@ -66,8 +66,8 @@ impl BankCache {
         context: ContextId,
         actor: Arc<Mutex<SourceActorRef>>,
         progress: Arc<BankProgress>,
-    ) -> Box<Self> {
-        Box::new(Self {
+    ) -> Self {
+        Self {
             context,
             actor,
             progress,
@@ -76,9 +76,9 @@ impl BankCache {
             pending: 0,
             statuses: std::array::from_fn(|_| Status::vacant(context)),
             reuses: [0; BANK_SIZE],
-            params: std::array::from_fn(|_| Params::default()),
-            leases: [const { None }; BANK_SIZE],
-        })
+            params: Box::new(std::array::from_fn(|_| Params::default())),
+            leases: Box::new([const { None }; BANK_SIZE]),
+        }
     }
 
     #[inline(always)]
