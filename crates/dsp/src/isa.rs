@@ -1,6 +1,6 @@
 //! The choice of instruction set, made once at run time.
 
-use fearless_simd::Level;
+use fearless_simd::{Level, Simd};
 
 /// An instruction set that this processor has. All that have FMA give the same bits.
 #[derive(Clone, Copy, Debug)]
@@ -76,6 +76,23 @@ pub(crate) fn as_wasm(level: Level) -> Option<Wasm> {
 pub(crate) type Wasm = fearless_simd::WasmSimd128;
 #[cfg(all(target_arch = "wasm32", not(target_feature = "simd128")))]
 pub(crate) type Wasm = fearless_simd::Fallback;
+
+/// The instruction set that every processor of this target has. Dispatching on its level would
+/// compile the code for all the others too.
+#[inline(always)]
+pub(crate) fn baseline() -> impl Simd {
+    let simd = cfg_select! {
+        all(any(target_arch = "x86", target_arch = "x86_64"), target_feature = "sse2") => {
+            Level::baseline().as_sse2()
+        }
+        all(target_arch = "aarch64", target_feature = "neon") => Level::baseline().as_neon(),
+        all(target_arch = "wasm32", target_feature = "simd128") => {
+            Level::baseline().as_wasm_simd128()
+        }
+        _ => Some(fearless_simd::Fallback::new()),
+    };
+    simd.expect("the target has it")
+}
 
 #[cfg(test)]
 mod tests {

@@ -16,10 +16,12 @@ mod hrtf;
 mod isa;
 mod limiter;
 mod mix;
+mod mul_add;
 mod predict;
 mod prefetch;
 mod resample;
 mod shelf_filter;
+mod transpose;
 #[doc(hidden)]
 pub mod uhj;
 mod window;

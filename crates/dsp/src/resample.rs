@@ -13,6 +13,7 @@ mod vector;
 
 use crate::mix::sink::{Add, Overwrite};
 use crate::{Isa, Prefetch, Ramp};
+pub(crate) use gather::Shuffle;
 pub use group::{GROUP, SteadyVoice, resample_mix_group};
 
 /// The fraction bits of a position or a step.

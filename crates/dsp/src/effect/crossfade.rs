@@ -61,8 +61,19 @@ impl<T: Clone + Default + PartialEq> Crossfade<T> {
     /// The weight of the old settings at the start of this step, and how far it falls in a step.
     #[inline(always)]
     pub fn old_weight(&self) -> Option<(f32, f32)> {
+        self.old_weight_after(0)
+    }
+
+    /// The same for a `later` step of this fade.
+    #[inline(always)]
+    pub fn old_weight_after(&self, later: usize) -> Option<(f32, f32)> {
         let steps = self.steps as f32;
-        (self.steps_left > 0).then(|| (self.steps_left as f32 / steps, 1.0 / steps))
+        (self.steps_left > later).then(|| ((self.steps_left - later) as f32 / steps, 1.0 / steps))
+    }
+
+    /// The steps that this fade has left, the present one included.
+    pub fn steps_left(&self) -> usize {
+        self.steps_left
     }
 
     /// The weight of the old settings in this step, eased at both ends.

@@ -1,7 +1,7 @@
 //! Reverb: sparse early reflections, then a dense tail from a feedback delay network.
 //!
-//! The network works on chunks of 16 frames, one vector each, on a grid of its own. The chunk of
-//! latency that this costs is taken out of the delays that the settings ask for.
+//! The network works on whole chunks of 16 frames, on a grid of its own. The chunk of latency that
+//! this costs is taken out of the delays that the settings ask for.
 //!
 //! There are two networks, so that the tail of one room can ring on while the next is entered.
 
@@ -10,6 +10,8 @@ mod decay;
 mod design;
 mod interpolated;
 mod line;
+mod loops;
+mod mixing;
 mod network;
 mod pan;
 mod presets;
@@ -19,34 +21,35 @@ mod tank;
 use fearless_simd::{dispatch, prelude::*};
 
 use super::{OutOfMemory, Processor, Signal, try_boxed};
-use crate::biquad::{Biquad, level};
+use crate::biquad::Biquad;
+use crate::isa::baseline;
+use crate::mul_add::{Emulated, MulAdd, Native, Unfused};
 use crate::shelf_filter::{high_shelf, low_shelf};
 use crate::{BLOCK, Isa};
-use chunk::Chunk;
+use chunk::{Aligned, CHUNK, Frames};
 use design::Design;
-use network::Input;
+use network::{Block, Scratch};
 pub use settings::{EaxReverb, Reverb};
 use tank::Tank;
 
-/// Frames in a chunk.
-const CHUNK: usize = 16;
-
-/// Delay lines side by side in each stage. It equals [`CHUNK`], so that a chunk can be turned to
-/// put one line in each lane.
+/// Delay lines side by side in each stage. It equals [`CHUNK`], so that one type of vector holds a
+/// chunk of one line or a frame of all.
 const LINES: usize = 16;
 
 /// Indices of the reflections and the tail.
 const EARLY: usize = 0;
 const LATE: usize = 1;
 
+/// A block of one signal, and the chunk that reaches into it from the block before.
+type Buffer = Aligned<[Frames; BLOCK / CHUNK + 1]>;
+
 /// The filters before the networks.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 struct InputFilters {
     /// The bass and treble shelves of the whole input.
     tone: [Biquad; 2],
     /// The same for the tail alone, to keep its level apart from each band's decay time.
     late_tone: [Biquad; 2],
-    late: [f32; BLOCK],
 }
 
 /// Applies an [`EaxReverb`], or a [`Reverb`] converted to one, to the W plane of a field or to
@@ -61,11 +64,12 @@ pub struct ReverbProcessor {
     tanks: Box<[Tank]>,
     settings: EaxReverb,
     design: Design,
-    /// The chunk being gathered.
-    input: Input,
-    /// The output for the chunk before.
-    output: [[f32; CHUNK]; 4],
+    /// For the reflections and for the tail, of each side. It starts with `gathered` frames.
+    input: [[Buffer; 2]; 2],
+    /// It starts with the output for the last whole chunk.
+    output: [Buffer; 4],
     gathered: usize,
+    scratch: Scratch,
 }
 
 impl Processor for ReverbProcessor {
@@ -75,19 +79,18 @@ impl Processor for ReverbProcessor {
         let version_1 = signal == Signal::Version1;
         let sides = if version_1 || signal == Signal::MidSide { 2 } else { 1 };
         let tanks = if version_1 { 1 } else { 2 };
-        let (tone, late) = (<[Biquad; 2]>::default, [0.0; BLOCK]);
+        let silence = Aligned([[0.0; CHUNK]; _]);
         Ok(Self {
             rate,
             version_1,
-            sides: try_boxed(sides, |_| {
-                Ok(InputFilters { tone: tone(), late_tone: tone(), late })
-            })?,
+            sides: try_boxed(sides, |_| Ok(InputFilters::default()))?,
             tanks: try_boxed(tanks, |_| Tank::new(rate, sides, version_1))?,
             settings: EaxReverb::GENERIC,
             design: Design::default(),
-            input: Default::default(),
-            output: Default::default(),
+            input: [[silence; 2]; 2],
+            output: [silence; 4],
             gathered: 0,
+            scratch: Scratch::default(),
         })
     }
 
@@ -118,7 +121,7 @@ impl Processor for ReverbProcessor {
         // Clearing takes as long as several blocks do, so a tank that has rung out is spared it.
         self.tanks.iter_mut().filter(|it| self.version_1 || it.is_ringing()).for_each(Tank::clear);
         self.tanks[0].start(&self.design);
-        self.output = Default::default();
+        self.output.iter_mut().for_each(|plane| plane.0[0] = [0.0; CHUNK]);
         self.gathered = 0;
     }
 
@@ -127,13 +130,27 @@ impl Processor for ReverbProcessor {
     }
 
     fn process(&mut self, isa: Isa, planes: &mut [&mut [f32]]) {
-        for (side, samples) in self.sides.iter_mut().zip(planes.iter_mut()) {
-            side.tone.iter_mut().for_each(|shelf| shelf.process(isa, samples));
-            let late = &mut side.late[..samples.len()];
-            late.copy_from_slice(samples);
+        let frames = self.gathered..self.gathered + planes[0].len();
+        for ((side, input), samples) in self.sides.iter_mut().zip(&mut self.input).zip(&*planes) {
+            let [early, late] = input.each_mut().map(|it| &mut it.0.as_flattened_mut()[frames.clone()]);
+            early.copy_from_slice(samples);
+            side.tone.iter_mut().for_each(|shelf| shelf.process(isa, early));
+            late.copy_from_slice(early);
             side.late_tone.iter_mut().for_each(|shelf| shelf.process(isa, late));
         }
-        dispatch!(level(isa), simd => self.run(simd, planes));
+        let chunks = frames.end / CHUNK;
+        match isa.level() {
+            _ if self.version_1 => self.run_on_baseline::<Unfused>(chunks),
+            Some(level) => dispatch!(level, simd => self.run::<_, Native>(simd, chunks)),
+            None => self.run_on_baseline::<Emulated>(chunks),
+        }
+        for (plane, output) in planes.iter_mut().zip(&self.output) {
+            plane.copy_from_slice(&output.0.as_flattened()[frames.clone()]);
+        }
+        for buffer in self.input.as_flattened_mut().iter_mut().chain(&mut self.output) {
+            buffer.0[0] = buffer.0[chunks];
+        }
+        self.gathered = frames.end % CHUNK;
     }
 }
 
@@ -166,55 +183,27 @@ impl ReverbProcessor {
         }
     }
 
-    #[inline(always)]
-    fn run<S: Simd>(&mut self, simd: S, planes: &mut [&mut [f32]]) {
-        let mut start = 0;
-        while start < planes[0].len() {
-            let count = (CHUNK - self.gathered).min(planes[0].len() - start);
-            // Spelt out so that the usual case copies whole vectors rather than calling memcpy.
-            if count == CHUNK {
-                self.exchange(planes, start, 0, CHUNK);
-            } else {
-                self.exchange(planes, start, self.gathered, count);
-            }
-            start += count;
-            self.gathered = (self.gathered + count) % CHUNK;
-            if self.gathered == 0 {
-                self.run_tanks(simd);
-            }
-        }
+    #[inline(never)]
+    fn run_on_baseline<M: MulAdd>(&mut self, chunks: usize) {
+        self.run::<_, M>(baseline(), chunks);
     }
 
+    /// Turns the first `chunks` of the input into output.
     #[inline(always)]
-    fn run_tanks<S: Simd>(&mut self, simd: S) {
+    fn run<S: Simd, M: MulAdd>(&mut self, simd: S, chunks: usize) {
         if self.sides.len() == 2 && !self.version_1 {
-            let [mid, side] = self.input.each_mut().map(|parts| parts.as_flattened_mut());
-            for (mid, side) in mid.iter_mut().zip(side) {
-                (*mid, *side) = (*mid + *side, *mid - *side);
+            let [mids, sides] = &mut self.input;
+            for (mid, side) in mids.iter_mut().zip(sides) {
+                let [mid, side] = [mid, side].map(|it| it.0[..chunks].as_flattened_mut());
+                for (mid, side) in mid.iter_mut().zip(side) {
+                    (*mid, *side) = (*mid + *side, *mid - *side);
+                }
             }
         }
         for (index, tank) in self.tanks.iter_mut().enumerate() {
-            if index > 0 && !tank.is_ringing() {
-                break;
-            }
-            for (output, mut plane) in self.output.iter_mut().zip(tank.run(simd, &self.input)) {
-                if index > 0 {
-                    plane += Chunk::load_array_ref(simd, output);
-                }
-                plane.store_array(output);
-            }
-        }
-    }
-
-    /// Trades `count` frames of the block, from `start`, with the chunk, from `at`.
-    #[inline(always)]
-    fn exchange(&mut self, planes: &mut [&mut [f32]], start: usize, at: usize, count: usize) {
-        for ((input, side), plane) in self.input.iter_mut().zip(&self.sides).zip(planes.iter()) {
-            input[EARLY][at..][..count].copy_from_slice(&plane[start..][..count]);
-            input[LATE][at..][..count].copy_from_slice(&side.late[start..][..count]);
-        }
-        for (plane, output) in planes.iter_mut().zip(&self.output) {
-            plane[start..][..count].copy_from_slice(&output[at..][..count]);
+            let (input, output) = (&self.input, &mut self.output);
+            let block = Block { input, output, start: 0, adds: index > 0 };
+            tank.run::<S, M>(simd, block, chunks, &mut self.scratch);
         }
     }
 }

@@ -9,7 +9,7 @@ use fearless_simd::{f32x4, i16x8, prelude::*, u64x2};
 
 use super::ONE;
 use super::cursor::{Cursor, Indexing};
-pub(super) use shuffle::Shuffle;
+pub(crate) use shuffle::Shuffle;
 
 /// A way to fetch samples of type `T`.
 pub(super) trait Gather<S: Simd, T>: Copy {

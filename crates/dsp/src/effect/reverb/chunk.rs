@@ -1,50 +1,31 @@
-//! Arithmetic on one chunk of every line.
+//! The pieces of signal that the reverb works on.
 
 use fearless_simd::{f32x16, prelude::*};
 
-use super::LINES;
+/// Frames in a chunk. The reverb's output does not depend on anything coarser.
+pub(super) const CHUNK: usize = 16;
 
-/// [`CHUNK`](super::CHUNK) frames of one signal.
+/// The most chunks that pass through one stage before the next stage has its turn. Each stage is
+/// then a small loop, and what they pass on stays in the first-level cache.
+pub(super) const RUN: usize = 8;
+
+/// [`CHUNK`] frames of one signal, in registers.
 pub(super) type Chunk<S> = f32x16<S>;
+
+/// The same in memory.
+pub(super) type Frames = [f32; CHUNK];
+
+/// A run of one signal. A short run leaves the last chunks unused.
+pub(super) type Run = [Frames; RUN];
+
+/// Starts on a cache line, so that no chunk straddles two.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(64))]
+pub(super) struct Aligned<T>(pub T);
 
 #[inline(always)]
 pub(super) fn flush<S: Simd>(chunk: Chunk<S>) -> Chunk<S> {
     crate::effect::flush(chunk.simd, chunk)
-}
-
-/// Rotates pairs of lines into each other, four times over, keeping their energy. `tangent` is the
-/// angle's: 0 changes nothing, and 1 spreads every line evenly over all.
-#[inline(always)]
-pub(super) fn mix<S: Simd>(lines: &mut [Chunk<S>; LINES], tangent: Chunk<S>) {
-    rotate_pairs::<S, 1>(lines, tangent);
-    rotate_pairs::<S, 2>(lines, tangent);
-    rotate_pairs::<S, 4>(lines, tangent);
-    rotate_pairs::<S, 8>(lines, tangent);
-    let growth = tangent * tangent + 1.0;
-    let scale = (growth * growth).recip();
-    for line in lines {
-        *line *= scale;
-    }
-}
-
-#[inline(always)]
-fn rotate_pairs<S: Simd, const GAP: usize>(lines: &mut [Chunk<S>; LINES], tangent: Chunk<S>) {
-    for pair in 0..LINES / 2 {
-        let index = pair / GAP * 2 * GAP + pair % GAP;
-        let (a, b) = (lines[index], lines[index + GAP]);
-        (lines[index], lines[index + GAP]) = (a + b * tangent, b - a * tangent);
-    }
-}
-
-/// Four sums of all the lines, with signs that make them uncorrelated.
-#[inline(always)]
-pub(super) fn outputs<S: Simd>(lines: &[Chunk<S>; LINES]) -> [Chunk<S>; 4] {
-    let mut groups = [lines[0]; 4];
-    for (index, group) in groups.iter_mut().enumerate() {
-        *group = (lines[index] + lines[index + 4]) + (lines[index + 8] - lines[index + 12]);
-    }
-    let [a, b, c, d] = groups;
-    [(a + b) + (c - d), (a + b) - (c - d), (a - b) + (c + d), (b - a) + (c + d)]
 }
 
 /// Takes four signals as coming from the corners of a tetrahedron, and gives W, Y, Z and X of them,
@@ -52,15 +33,4 @@ pub(super) fn outputs<S: Simd>(lines: &[Chunk<S>; LINES]) -> [Chunk<S>; 4] {
 #[inline(always)]
 pub(super) fn tetrahedron<S: Simd>([a, b, c, d]: [Chunk<S>; 4]) -> [Chunk<S>; 4] {
     [(a + b) + (c + d), (a - b) + (c - d), (a - b) - (c - d), (a + b) - (c + d)]
-}
-
-/// Swaps lines for frames.
-#[inline(always)]
-pub(super) fn transpose<S: Simd>(rows: &mut [Chunk<S>; LINES]) {
-    for _ in 0..4 {
-        let before = *rows;
-        for row in 0..LINES / 2 {
-            (rows[2 * row], rows[2 * row + 1]) = before[row].interleave(before[row + LINES / 2]);
-        }
-    }
 }

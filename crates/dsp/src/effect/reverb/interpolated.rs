@@ -1,105 +1,116 @@
-//! Reads gains and delay lines during one chunk, cross-fading where the design changes.
+//! Reads gains and delay lines during one run, cross-fading where the design changes.
+
+use std::{marker::PhantomData, ops::Range};
 
 use fearless_simd::prelude::*;
 
-use super::LINES;
-use super::chunk::{Chunk, tetrahedron};
+use super::chunk::{CHUNK, Chunk, Frames, RUN, Run, tetrahedron};
 use super::design::{Design, Tap};
 use super::line::Lines;
 use super::pan::Pan;
-use crate::biquad::Step;
-use crate::effect::delay::cubic;
+use crate::effect::crossfade::Crossfade;
+use crate::mul_add::MulAdd;
 
-/// The design during one chunk: the new one, or while `FADING` a blend of the old and the new.
-pub(super) struct Interpolated<'a, S: Simd, const FADING: bool> {
+/// The design during one run: the new one, or a blend of the old and the new.
+pub(super) struct Interpolated<'a, S: Simd, M> {
+    pub simd: S,
+    /// The same as `new`, unless it `is_fading`.
     pub old: &'a Design,
     pub new: &'a Design,
-    /// Each frame's place in the chunk, from 0 to nearly 1.
-    pub ramp: Chunk<S>,
+    pub is_fading: bool,
     /// Each frame's share of the old design.
-    pub share: Chunk<S>,
+    pub shares: [Chunk<S>; RUN],
+    chunks: usize,
+    rounding: PhantomData<M>,
 }
 
-impl<S: Simd, const FADING: bool> Interpolated<'_, S, FADING> {
+/// A run of a delay line, and the gain that it has yet to be given.
+#[derive(Clone, Copy)]
+pub(super) struct Tapped<'a> {
+    pub run: &'a Run,
+    pub gain: f32,
+}
+
+impl<'a, S: Simd, M: MulAdd> Interpolated<'a, S, M> {
+    /// For the step that `design` is at and those that follow, `chunks` in all, within one fade.
     #[inline(always)]
-    pub fn zero(&self) -> Chunk<S> {
-        Chunk::splat(self.ramp.simd, 0.0)
+    pub fn new(simd: S, design: &'a Crossfade<Design>, chunks: usize) -> Self {
+        let mut shares = [Chunk::splat(simd, 0.0); RUN];
+        for (later, share) in shares.iter_mut().enumerate() {
+            if let Some((weight, fall)) = design.old_weight_after(later) {
+                let weight = ramp(simd) * -fall + weight;
+                *share = weight * weight * (weight * -2.0 + 3.0);
+            }
+        }
+        let (is_fading, new) = (design.old_weight().is_some(), &design.to);
+        let old = if is_fading { &design.from } else { new };
+        Self { simd, old, new, is_fading, shares, chunks, rounding: PhantomData }
+    }
+
+    /// The indices of the run's chunks, in a form that needs no bounds checks.
+    #[inline(always)]
+    pub fn chunks(&self) -> Range<usize> {
+        0..self.chunks.min(RUN)
     }
 
     #[inline(always)]
-    pub fn value(&self, old: f32, new: f32) -> Chunk<S> {
-        if FADING { self.share * (old - new) + new } else { Chunk::splat(self.ramp.simd, new) }
+    pub fn splat(&self, value: f32) -> Chunk<S> {
+        Chunk::splat(self.simd, value)
     }
 
     #[inline(always)]
-    pub fn read<const N: usize>(
+    pub fn load(&self, frames: &Frames) -> Chunk<S> {
+        Chunk::load_array_ref(self.simd, frames)
+    }
+
+    #[inline(always)]
+    pub fn value(&self, chunk: usize, old: f32, new: f32) -> Chunk<S> {
+        M::mul_add(self.shares[chunk], self.splat(old - new), self.splat(new))
+    }
+
+    #[inline(always)]
+    pub fn blend(&self, chunk: usize, old: Chunk<S>, new: Chunk<S>) -> Chunk<S> {
+        M::mul_add(old - new, self.shares[chunk], new)
+    }
+
+    /// Reads a line to which this run has been written. A fade is made in `faded`.
+    #[inline(always)]
+    pub fn tap<'b, const N: usize>(
         &self,
-        lines: &Lines<N>,
-        line: usize,
-        old: usize,
-        new: usize,
-    ) -> Chunk<S> {
-        let new = lines.read(self.ramp.simd, line, new);
-        if FADING { new + (lines.read(self.ramp.simd, line, old) - new) * self.share } else { new }
-    }
-
-    #[inline(always)]
-    pub fn tap<const N: usize>(
-        &self,
-        lines: &Lines<N>,
-        line: usize,
-        old: Tap,
-        new: Tap,
-    ) -> Chunk<S> {
-        self.read(lines, line, old.delay, new.delay) * self.value(old.gain, new.gain)
+        (lines, line): (&'b Lines<N, RUN>, usize),
+        [old, new]: [Tap; 2],
+        faded: &'b mut Run,
+    ) -> Tapped<'b> {
+        let run = lines.read(line, new.delay + self.chunks * CHUNK);
+        if !self.is_fading || old == new {
+            return Tapped { run, gain: new.gain };
+        }
+        let old_run = lines.read(line, old.delay + self.chunks * CHUNK);
+        for chunk in self.chunks() {
+            let read = self.blend(chunk, self.load(&old_run[chunk]), self.load(&run[chunk]));
+            (read * self.value(chunk, old.gain, new.gain)).store_array(&mut faded[chunk]);
+        }
+        Tapped { run: faded, gain: 1.0 }
     }
 
     /// Turns the four outputs of the reflections or the tail into planes.
     #[inline(always)]
-    pub fn pan(&self, outputs: [Chunk<S>; 4], old: &Pan, new: &Pan) -> [Chunk<S>; 4] {
+    pub fn pan(&self, chunk: usize, outputs: [Chunk<S>; 4], old: &Pan, new: &Pan) -> [Chunk<S>; 4] {
         let mut planes = if new.is_field { tetrahedron(outputs) } else { outputs };
         let w = planes[0];
         for (index, plane) in planes.iter_mut().enumerate() {
-            *plane *= self.value(old.diffuse[index], new.diffuse[index]);
+            *plane *= self.value(chunk, old.diffuse[index], new.diffuse[index]);
             if new.is_field && index > 0 {
-                *plane += w * self.value(old.focused[index], new.focused[index]);
+                let focused = self.value(chunk, old.focused[index], new.focused[index]);
+                *plane = M::mul_add(w, focused, *plane);
             }
         }
         planes
     }
+}
 
-    /// One of the loops' two shelves at one frame of the chunk, with a loop in each lane.
-    #[inline(always)]
-    pub fn damping(&self, shelf: usize, frame: usize) -> Step<Chunk<S>> {
-        let old = self.old.damping[shelf].as_flattened();
-        let new = self.new.damping[shelf].as_flattened();
-        let mut step = Step([[self.zero(); 3]; 3]);
-        for (index, entry) in step.0.as_flattened_mut().iter_mut().enumerate() {
-            *entry = Chunk::load_array_ref(self.ramp.simd, &new[index]);
-            if FADING {
-                *entry += (Chunk::load_array_ref(self.ramp.simd, &old[index]) - *entry)
-                    * self.share[frame];
-            }
-        }
-        step
-    }
-
-    /// Reads at `delay` plus `mod_depth` times a wave that runs from `start` to `end` in this chunk.
-    #[inline(always)]
-    pub fn swept(
-        &self,
-        lines: &Lines<LINES>,
-        line: usize,
-        delay: usize,
-        mod_depth: f32,
-        [start, end]: [f32; 2],
-    ) -> Chunk<S> {
-        let simd = self.ramp.simd;
-        // The delay moves by under a sixth of a frame, so one set of points serves the chunk.
-        let whole = (mod_depth * 0.5 * (start + end)) as i32;
-        let share = self.ramp * (mod_depth * (end - start)) + (mod_depth * start - whole as f32);
-        let at = delay + whole as usize;
-        let (before, after) = (lines.read(simd, line, at - 1), lines.read(simd, line, at + 2));
-        cubic([before, lines.read(simd, line, at), lines.read(simd, line, at + 1), after], share)
-    }
+/// Each frame's place in its chunk, from 0 to nearly 1.
+#[inline(always)]
+pub(super) fn ramp<S: Simd>(simd: S) -> Chunk<S> {
+    Chunk::load_array(simd, std::array::from_fn(|lane| lane as f32 / CHUNK as f32))
 }

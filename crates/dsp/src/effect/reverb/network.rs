@@ -1,4 +1,4 @@
-//! The delay network of the reverb, which turns a chunk of input into a chunk of output.
+//! The delay network of the reverb, which turns a run of input into a run of output.
 //!
 //! ```text
 //! early ─ 16 taps ─ sums of four ─ two all-passes ───────────────────────────┬─ 4 outputs
@@ -11,29 +11,45 @@
 
 use fearless_simd::prelude::*;
 
-use super::chunk::{Chunk, flush, mix, outputs, transpose};
-use super::design::{self, Design};
-use super::interpolated::Interpolated;
+use super::chunk::{Aligned, CHUNK, Chunk, RUN, Run, flush};
+use super::design::{self, Tap};
+use super::interpolated::{Interpolated, Tapped};
 use super::line::Lines;
-use super::{CHUNK, EARLY, LATE, LINES};
-use crate::effect::crossfade::Crossfade;
-use crate::effect::oscillator::sine;
+use super::loops::Loops;
+use super::mixing::Rotation;
+use super::{Buffer, EARLY, LATE, LINES};
 use crate::effect::{OutOfMemory, frames, try_boxed};
+use crate::mul_add::MulAdd;
+use crate::prefetch;
 
-/// A chunk for the reflections and one for the tail, of each side.
-pub(super) type Input = [[[f32; CHUNK]; 2]; 2];
+/// The chunks of a block that a network reads and adds to.
+pub(super) struct Block<'a> {
+    /// For the reflections and for the tail, of each side.
+    pub input: &'a [[Buffer; 2]; 2],
+    pub output: &'a mut [Buffer; 4],
+    /// The run's first chunk in the input. In the output it is the next.
+    pub start: usize,
+    /// Whether the output already holds another network's.
+    pub adds: bool,
+}
+
+/// What the stages pass on within a run.
+#[derive(Debug, Default)]
+pub(super) struct Scratch {
+    lines: Aligned<[[Run; 4]; 4]>,
+    faded: Aligned<[Run; LINES]>,
+    early: Aligned<[Run; 4]>,
+    late: Aligned<[Run; 4]>,
+}
 
 #[derive(Debug)]
 pub(super) struct Network {
     /// What the reflections and the tail are made from. One signal, or left and right.
-    inputs: Box<[Lines<2>]>,
-    allpasses: [Lines<4>; 2],
-    diffusers: [Lines<LINES>; 2],
-    loops: Lines<LINES>,
-    damping: [[[f32; LINES]; 2]; 2],
-    /// The modulation's phase for the old design and for the new. Each keeps its own phase_step.
-    phases: [u32; 2],
-    version_1: bool,
+    inputs: Box<[Lines<2, RUN>]>,
+    /// These can be as short as a chunk.
+    allpasses: [Lines<4, 1>; 2],
+    diffusers: [Lines<LINES, RUN>; 2],
+    loops: Loops,
 }
 
 impl Network {
@@ -45,10 +61,7 @@ impl Network {
             inputs: try_boxed(sides, |_| Lines::new(frames(design::LONGEST_TAP, rate)))?,
             allpasses: [allpasses(0)?, allpasses(1)?],
             diffusers: [diffusers(0)?, diffusers(1)?],
-            loops: Lines::new(frames(design::LONGEST_LOOP, rate))?,
-            damping: Default::default(),
-            phases: [0; 2],
-            version_1,
+            loops: Loops::new(rate, version_1)?,
         })
     }
 
@@ -57,205 +70,204 @@ impl Network {
         self.allpasses.iter_mut().for_each(Lines::clear);
         self.diffusers.iter_mut().for_each(Lines::clear);
         self.loops.clear();
-        self.damping = Default::default();
     }
 
-    /// Gives the four planes, and the peak of the input and the tail before their output gains.
-    #[inline(always)]
-    pub fn run<S: Simd>(
-        &mut self,
-        simd: S,
-        design: &Crossfade<Design>,
-        input: &Input,
-    ) -> ([Chunk<S>; 4], f32) {
-        let ramp = Chunk::load_array(simd, std::array::from_fn(|lane| lane as f32 / CHUNK as f32));
-        let (old, new) = (&design.from, &design.to);
-        match design.old_weight() {
-            None => self.render(&Interpolated::<S, false> { old, new, ramp, share: ramp }, input),
-            Some((share, fall)) => {
-                let share = ramp * -fall + share;
-                let share = share * share * (share * -2.0 + 3.0);
-                self.render(&Interpolated::<S, true> { old, new, ramp, share }, input)
-            }
-        }
+    /// The chunks that the lines have room for in the next run.
+    pub fn room(&self) -> usize {
+        self.loops.lines.room()
     }
 
+    /// Gives each chunk's peak: that of the input and the tail, before their output gains.
     #[inline(always)]
-    fn render<S: Simd, const FADING: bool>(
+    pub fn run<S: Simd, M: MulAdd>(
         &mut self,
-        now: &Interpolated<S, FADING>,
-        input: &Input,
-    ) -> ([Chunk<S>; 4], f32) {
+        now: &Interpolated<S, M>,
+        block: &mut Block,
+        scratch: &mut Scratch,
+    ) -> [f32; RUN] {
         let Interpolated { old, new, .. } = now;
-        let mut peak = now.zero();
-        for (lines, input) in self.inputs.iter_mut().zip(input) {
-            let mut chunks = [peak; 2];
-            for (part, chunk) in chunks.iter_mut().enumerate() {
-                let gain = now.value(old.input_gains[part], new.input_gains[part]);
-                *chunk = flush(Chunk::load_array_ref(now.ramp.simd, &input[part]) * gain);
-                peak = peak.max(chunk.abs());
+        let input_peaks = self.feed(now, block);
+        self.reflect(now, scratch);
+        self.diffuse(now, scratch);
+        self.recirculate(now, scratch);
+        let mut peaks = [0.0; RUN];
+        for chunk in now.chunks() {
+            let [a, b, c, d] = load_four(now, &scratch.late.0, chunk);
+            // With the signs in `recirculate`, these make the four sums uncorrelated.
+            let late = [(a + b) + (c - d), (a + b) - (c - d), (a - b) + (c + d), (b - a) + (c + d)];
+            peaks[chunk] = input_peaks[chunk].max(late[0].abs()).reduce_max();
+            let late = now.pan(chunk, late, &old.pans[LATE], &new.pans[LATE]);
+            let early = load_four(now, &scratch.early.0, chunk);
+            let early = now.pan(chunk, early, &old.pans[EARLY], &new.pans[EARLY]);
+            for (index, output) in block.output.iter_mut().enumerate() {
+                let output = &mut output.0[block.start + chunk + 1];
+                let plane = flush(early[index] + late[index]);
+                (if block.adds { plane + now.load(output) } else { plane }).store_array(output);
             }
-            lines.write(&chunks);
         }
-        let early = self.reflect(now);
-        let mut lines = self.read_loops(now);
-        self.damp(now, &mut lines);
-        for (line, fresh) in lines.iter_mut().zip(self.diffuse(now)) {
-            *line += fresh;
-        }
-        let late = outputs(&lines);
-        let peak = peak.max(late[0].abs()).reduce_max();
-        let mut planes = now.pan(early, &old.pans[EARLY], &new.pans[EARLY]);
-        for (plane, late) in planes.iter_mut().zip(now.pan(late, &old.pans[LATE], &new.pans[LATE]))
-        {
-            *plane = flush(*plane + late);
-        }
-        mix(&mut lines, now.value(old.loop_rotation, new.loop_rotation));
-        // The shuffle sends what a weak mix leaves in one loop on to another.
-        let mut shuffled = lines;
-        for (index, line) in shuffled.iter_mut().enumerate() {
-            *line = flush(lines[(5 * index + 3) % LINES]);
-        }
-        self.loops.write(&shuffled);
-        (planes, peak)
+        peaks
     }
 
+    /// Writes the input to its lines, and gives its magnitude.
     #[inline(always)]
-    fn sides(&self) -> [&Lines<2>; 2] {
-        [&self.inputs[0], &self.inputs[self.inputs.len() - 1]]
-    }
-
-    #[inline(always)]
-    fn reflect<S: Simd, const FADING: bool>(
+    fn feed<S: Simd, M: MulAdd>(
         &mut self,
-        now: &Interpolated<S, FADING>,
-    ) -> [Chunk<S>; 4] {
-        let Interpolated { old, new, .. } = now;
-        let (mut sums, sides) = ([now.zero(); 4], self.sides());
-        for tap in 0..LINES {
-            // Each output's second reflection comes from across the room.
-            let side = (tap ^ usize::from(tap / 4 == 1)) % 2;
-            sums[tap % 4] += now.tap(sides[side], EARLY, old.early_taps[tap], new.early_taps[tap]);
-        }
-        let gain = now.value(old.early_allpass_gain, new.early_allpass_gain);
-        for (stage, lines) in self.allpasses.iter_mut().enumerate() {
-            let (old, new) = (&old.early_allpass_delays[stage], &new.early_allpass_delays[stage]);
-            let mut stored = sums;
-            for channel in 0..4 {
-                let delayed = now.read(lines, channel, old[channel], new[channel]);
-                stored[channel] = flush(sums[channel] - delayed * gain);
-                sums[channel] = delayed + stored[channel] * gain;
-            }
-            lines.write(&stored);
-        }
-        sums
-    }
-
-    /// Spreads each input sample into as many as 4,096 echoes.
-    #[inline(always)]
-    fn diffuse<S: Simd, const FADING: bool>(
-        &mut self,
-        now: &Interpolated<S, FADING>,
-    ) -> [Chunk<S>; LINES] {
-        let Interpolated { old, new, .. } = now;
-        let (mut chunks, sides) = ([now.zero(); LINES], self.sides());
-        for (tap, chunk) in chunks.iter_mut().enumerate() {
-            *chunk = now.tap(sides[tap % 2], LATE, old.late_taps[tap], new.late_taps[tap]);
-        }
-        let turn = now.value(old.diffuser_rotation, new.diffuser_rotation);
-        for (stage, lines) in self.diffusers.iter_mut().enumerate() {
-            mix(&mut chunks, turn);
-            lines.write(&chunks);
-            let (old, new) = (&old.diffusers[stage], &new.diffusers[stage]);
-            for (line, chunk) in chunks.iter_mut().enumerate() {
-                *chunk = now.tap(lines, line, old[line], new[line]);
-            }
-        }
-        chunks
-    }
-
-    #[inline(always)]
-    fn read_loops<S: Simd, const FADING: bool>(
-        &mut self,
-        now: &Interpolated<S, FADING>,
-    ) -> [Chunk<S>; LINES] {
-        let Interpolated { old, new, .. } = now;
-        let mut chunks = [now.zero(); LINES];
-        if new.mod_depth == 0.0 && (!FADING || old.mod_depth == 0.0) {
-            for (line, chunk) in chunks.iter_mut().enumerate() {
-                *chunk = now.read(&self.loops, line, old.loops[line], new.loops[line]);
-            }
-            return chunks;
-        }
-        if !FADING || now.share[0] == 1.0 {
-            self.phases[0] = self.phases[1];
-        }
-        let waves = sweep(&mut self.phases[1], new.phase_step);
-        let old_waves = if FADING { sweep(&mut self.phases[0], old.phase_step) } else { waves };
-        for (line, chunk) in chunks.iter_mut().enumerate() {
-            *chunk = now.swept(
-                &self.loops,
-                line,
-                new.loops[line],
-                new.mod_depth,
-                [waves[0][line], waves[1][line]],
-            );
-            if FADING {
-                let old = now.swept(
-                    &self.loops,
-                    line,
-                    old.loops[line],
-                    old.mod_depth,
-                    [old_waves[0][line], old_waves[1][line]],
-                );
-                *chunk += (old - *chunk) * now.share;
-            }
-        }
-        chunks
-    }
-
-    /// Filters recur along time, so this works with a frame in each vector and a line in each lane.
-    #[inline(always)]
-    fn damp<S: Simd, const FADING: bool>(
-        &mut self,
-        now: &Interpolated<S, FADING>,
-        chunks: &mut [Chunk<S>; LINES],
-    ) {
-        let simd = now.ramp.simd;
-        // Version 1 fades both shelves, frame by frame. Once in a chunk is as smooth.
-        let by_frame = FADING && self.version_1;
-        let damps_bass = by_frame || now.new.damps_bass || FADING && now.old.damps_bass;
-        transpose(chunks);
-        for (shelf, saved) in self.damping.iter_mut().enumerate() {
-            if shelf == 0 && !damps_bass {
-                *saved = Default::default();
-                continue;
-            }
-            let mut step = now.damping(shelf, 0);
-            let mut state = [Chunk::load_array(simd, saved[0]), Chunk::load_array(simd, saved[1])];
-            for (index, frame) in chunks.iter_mut().enumerate() {
-                if by_frame {
-                    step = now.damping(shelf, index);
+        now: &Interpolated<S, M>,
+        block: &Block,
+    ) -> [Chunk<S>; RUN] {
+        let mut peaks = [now.splat(0.0); RUN];
+        for (lines, input) in self.inputs.iter_mut().zip(block.input) {
+            for (part, place) in lines.places([EARLY, LATE]).into_iter().enumerate() {
+                let (old, new) = (now.old.input_gains[part], now.new.input_gains[part]);
+                for chunk in now.chunks() {
+                    let input = now.load(&input[part].0[block.start + chunk]);
+                    let input = flush(input * now.value(chunk, old, new));
+                    peaks[chunk] = peaks[chunk].max(input.abs());
+                    prefetch(place.as_ptr().wrapping_add(chunk + RUN));
+                    input.store_array(&mut place[chunk]);
                 }
-                *frame = step.apply(&mut state, *frame);
             }
-            *saved = [flush(state[0]).to_array(), flush(state[1]).to_array()];
+            lines.advance(now.chunks().len());
         }
-        transpose(chunks);
+        peaks
+    }
+
+    /// Makes `scratch.early`.
+    #[inline(always)]
+    fn reflect<S: Simd, M: MulAdd>(&mut self, now: &Interpolated<S, M>, scratch: &mut Scratch) {
+        let Interpolated { old, new, .. } = now;
+        for (output, sums) in scratch.early.0.iter_mut().enumerate() {
+            let [this, other] = [output, output + 1].map(|it| (side(&self.inputs, it), EARLY));
+            // Each output's second reflection comes from across the room.
+            let lines = [this, other, this, this];
+            let designs = [&old.early_taps, &new.early_taps];
+            let taps = four_taps(now, lines, designs, across_groups(output), &mut scratch.faded.0);
+            for chunk in now.chunks() {
+                let mut sum = now.splat(0.0);
+                for tap in taps {
+                    sum = M::mul_add(now.load(&tap.run[chunk]), now.splat(tap.gain), sum);
+                }
+                sum.store_array(&mut sums[chunk]);
+            }
+        }
+        for chunk in now.chunks() {
+            let gain = now.value(chunk, old.early_allpass_gain, new.early_allpass_gain);
+            let mut sums = load_four(now, &scratch.early.0, chunk);
+            for (stage, lines) in self.allpasses.iter_mut().enumerate() {
+                let delays = [&old.early_allpass_delays[stage], &new.early_allpass_delays[stage]];
+                for (line, sum) in sums.iter_mut().enumerate() {
+                    let mut delayed = now.load(&lines.read(line, delays[1][line] + CHUNK)[0]);
+                    if now.is_fading {
+                        let old = now.load(&lines.read(line, delays[0][line] + CHUNK)[0]);
+                        delayed = now.blend(chunk, old, delayed);
+                    }
+                    let stored = flush(M::mul_add(delayed, -gain, *sum));
+                    *sum = M::mul_add(stored, gain, delayed);
+                    stored.store_array(&mut lines.places([line])[0][0]);
+                }
+                lines.advance(1);
+            }
+            for (sum, early) in sums.into_iter().zip(&mut scratch.early.0) {
+                sum.store_array(&mut early[chunk]);
+            }
+        }
+    }
+
+    /// Fills the diffusers, which spread each input sample into as many as 4,096 echoes.
+    #[inline(always)]
+    fn diffuse<S: Simd, M: MulAdd>(&mut self, now: &Interpolated<S, M>, scratch: &mut Scratch) {
+        let Interpolated { old, new, .. } = now;
+        let rotation = Rotation::new(now, old.diffuser_rotation, new.diffuser_rotation);
+        for stage in 0..2 {
+            for (group, mixed) in scratch.lines.0.iter_mut().enumerate() {
+                let (indices, faded) = ([0, 1, 2, 3].map(|it| 4 * group + it), &mut scratch.faded.0);
+                let taps = if stage == 0 {
+                    let lines = indices.map(|it| (side(&self.inputs, it), LATE));
+                    four_taps(now, lines, [&old.late_taps, &new.late_taps], indices, faded)
+                } else {
+                    let lines = indices.map(|it| (&self.diffusers[0], it));
+                    four_taps(now, lines, [&old.diffusers[0], &new.diffusers[0]], indices, faded)
+                };
+                rotation.first_from(now, taps, mixed);
+            }
+            for member in 0..4 {
+                let places = self.diffusers[stage].places(across_groups(member));
+                rotation.second::<M, false>(now, (&scratch.lines.0, member), places);
+            }
+            self.diffusers[stage].advance(now.chunks().len());
+        }
+    }
+
+    /// Adds the diffusers' output to the loops, and sums the lines into `scratch.late`.
+    #[inline(always)]
+    fn recirculate<S: Simd, M: MulAdd>(&mut self, now: &Interpolated<S, M>, scratch: &mut Scratch) {
+        let Interpolated { old, new, .. } = now;
+        let Scratch { lines: Aligned(groups), faded: Aligned(faded), late: Aligned(late), .. } =
+            scratch;
+        let lines = groups.as_flattened_mut().as_mut_array().expect("four groups of four");
+        self.loops.read(now, faded, lines);
+        for (member, sums) in late.iter_mut().enumerate() {
+            let (indices, designs) = (across_groups(member), [&old.diffusers[1], &new.diffusers[1]]);
+            let diffusers = indices.map(|it| (&self.diffusers[1], it));
+            let taps = four_taps(now, diffusers, designs, indices, faded);
+            for chunk in now.chunks() {
+                let mut lines = [now.splat(0.0); 4];
+                for (index, (line, tap)) in lines.iter_mut().zip(taps).enumerate() {
+                    let returned = &mut groups[index][member][chunk];
+                    let fresh = now.load(&tap.run[chunk]);
+                    *line = M::mul_add(fresh, now.splat(tap.gain), now.load(returned));
+                    line.store_array(returned);
+                }
+                ((lines[0] + lines[1]) + (lines[2] - lines[3])).store_array(&mut sums[chunk]);
+            }
+        }
+        let rotation = Rotation::new(now, old.loop_rotation, new.loop_rotation);
+        for group in groups.iter_mut() {
+            rotation.first(now, group);
+        }
+        for member in 0..4 {
+            // The shuffle sends what a weak mix leaves in one loop on to another.
+            let shuffled = across_groups(member).map(|line| (13 * line + 9) % LINES);
+            rotation.second::<M, true>(now, (groups, member), self.loops.lines.places(shuffled));
+        }
+        self.loops.lines.advance(now.chunks().len());
     }
 }
 
-/// Advances `phase` by a chunk. Gives each loop's modulation, from 0 to 2, before and after.
+/// The left input for an even `index` and the right for an odd one, or the only one.
 #[inline(always)]
-fn sweep(phase: &mut u32, phase_step: u32) -> [[f32; LINES]; 2] {
-    let phases = [*phase, phase.wrapping_add(phase_step)];
-    *phase = phases[1];
-    let mut waves = [[0.0; LINES]; 2];
-    for (waves, phase) in waves.iter_mut().zip(phases) {
-        for (line, wave) in waves.iter_mut().enumerate() {
-            // Within a quarter turn of each other, so that the tail is heard to waver as a whole.
-            *wave = 1.0 + sine(phase.wrapping_add((line as u32) << 26));
-        }
-    }
-    waves
+fn side(inputs: &[Lines<2, RUN>], index: usize) -> &Lines<2, RUN> {
+    &inputs[(index % 2).min(inputs.len() - 1)]
+}
+
+/// The lines that are the same `member` of each group of four.
+#[inline(always)]
+fn across_groups(member: usize) -> [usize; 4] {
+    [member, member + 4, member + 8, member + 12]
+}
+
+/// Reads each of `lines` at the tap that its place in `indices` names.
+#[inline(always)]
+fn four_taps<'a, S: Simd, M: MulAdd, const N: usize>(
+    now: &Interpolated<S, M>,
+    lines: [(&'a Lines<N, RUN>, usize); 4],
+    [old, new]: [&[Tap; LINES]; 2],
+    [a, b, c, d]: [usize; 4],
+    [for_a, for_b, for_c, for_d, ..]: &'a mut [Run; LINES],
+) -> [Tapped<'a>; 4] {
+    [
+        now.tap(lines[0], [old[a], new[a]], for_a),
+        now.tap(lines[1], [old[b], new[b]], for_b),
+        now.tap(lines[2], [old[c], new[c]], for_c),
+        now.tap(lines[3], [old[d], new[d]], for_d),
+    ]
+}
+
+#[inline(always)]
+fn load_four<S: Simd, M: MulAdd>(
+    now: &Interpolated<S, M>,
+    [a, b, c, d]: &[Run; 4],
+    chunk: usize,
+) -> [Chunk<S>; 4] {
+    [now.load(&a[chunk]), now.load(&b[chunk]), now.load(&c[chunk]), now.load(&d[chunk])]
 }

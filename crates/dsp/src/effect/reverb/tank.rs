@@ -2,12 +2,15 @@
 
 use fearless_simd::Simd;
 
-use super::chunk::Chunk;
+use super::LATE;
+use super::chunk::CHUNK;
 use super::design::{Design, LONGEST_LOOP, LONGEST_TAP};
-use super::network::{Input, Network};
-use super::{CHUNK, LATE};
+use super::interpolated::Interpolated;
+use super::loops::Loops;
+use super::network::{Block, Network, Scratch};
 use crate::effect::crossfade::Crossfade;
 use crate::effect::{OutOfMemory, frames};
+use crate::mul_add::MulAdd;
 
 /// A tail below this, before its output gain, is over. That is -126 dB in the default room.
 const INAUDIBLE: f32 = 1e-5;
@@ -104,15 +107,41 @@ impl Tank {
         self.adjust(design);
     }
 
+    /// Takes the first `chunks` of `block` through the network. A tank that `adds` its output is
+    /// not fed, and stops once it has rung out.
     #[inline(always)]
-    pub fn run<S: Simd>(&mut self, simd: S, input: &Input) -> [Chunk<S>; 4] {
-        self.design.step();
-        let (planes, peak) = self.network.run(simd, &self.design, input);
-        if peak > INAUDIBLE {
-            self.ringing = self.longest_delay;
+    pub fn run<S: Simd, M: MulAdd>(
+        &mut self,
+        simd: S,
+        mut block: Block,
+        chunks: usize,
+        scratch: &mut Scratch,
+    ) {
+        while block.start < chunks && (self.is_ringing() || !block.adds) {
+            self.design.step();
+            let mut count = (chunks - block.start).min(self.longest_run());
+            if block.adds {
+                count = count.min(self.ringing.div_ceil(CHUNK));
+            }
+            let now = Interpolated::<S, M>::new(simd, &self.design, count);
+            for &peak in &self.network.run(&now, &mut block, scratch)[..count] {
+                if peak > INAUDIBLE {
+                    self.ringing = self.longest_delay;
+                }
+                self.ringing = self.ringing.saturating_sub(CHUNK);
+                self.peak = peak.max(self.peak * self.peak_decay).max(INAUDIBLE);
+            }
+            (1..count).for_each(|_| self.design.step());
+            block.start += count;
         }
-        self.ringing = self.ringing.saturating_sub(CHUNK);
-        self.peak = peak.max(self.peak * self.peak_decay).max(INAUDIBLE);
-        planes
+    }
+
+    /// The most chunks, from the design's present step on, that can make one run.
+    fn longest_run(&self) -> usize {
+        let most = self.network.room().min(Loops::longest_run(&self.design.to));
+        match self.design.steps_left() {
+            0 => most,
+            steps => most.min(steps).min(Loops::longest_run(&self.design.from)),
+        }
     }
 }

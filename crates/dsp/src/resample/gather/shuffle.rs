@@ -4,7 +4,7 @@ use fearless_simd::{f32x4, prelude::*};
 
 /// An instruction set that can resample. A block is four lanes, and the methods' defaults are for
 /// vectors of one block.
-pub(in crate::resample) trait Shuffle: Simd {
+pub(crate) trait Shuffle: Simd {
     /// A vector made of `block(0)`, `block(1)` and so on.
     #[inline(always)]
     fn join(self, block: impl Fn(usize) -> f32x4<Self>) -> Self::f32s {
