@@ -5,6 +5,7 @@
 pub(crate) mod context;
 pub(crate) mod mixer;
 pub(crate) mod registry;
+pub(crate) mod requests;
 pub(crate) mod source;
 mod untraced;
 
@@ -31,7 +32,20 @@ use crate::{Error, Result, model::event::EventBus};
 
 /// Makes a kameo actor of a type with an `event_bus`. One that panics reports it and carries on.
 macro_rules! resilient_actor {
-    ($actor:ty, $name:literal) => {
+    ($actor:ty, $name:literal, serves requests) => {
+        $crate::control::actor::resilient_actor!(
+            $actor,
+            $name,
+            async fn next(
+                &mut self,
+                _: kameo::actor::WeakActorRef<Self>,
+                mailbox: &mut kameo::mailbox::MailboxReceiver<Self>,
+            ) -> Result<Option<kameo::mailbox::Signal<Self>>, Self::Error> {
+                Ok($crate::control::actor::requests::next_signal(self, mailbox).await)
+            }
+        );
+    };
+    ($actor:ty, $name:literal $(, $next:item)?) => {
         impl kameo::Actor for $actor {
             type Args = Self;
             type Error = kameo::error::Infallible;
@@ -46,6 +60,8 @@ macro_rules! resilient_actor {
             ) -> Result<Self, Self::Error> {
                 Ok(actor)
             }
+
+            $($next)?
 
             async fn on_panic(
                 &mut self,
@@ -103,10 +119,15 @@ impl Task {
         }
     }
 
+    #[inline]
+    fn poll_once(&mut self) {
+        let _ = self.future.as_mut().poll(&mut Context::from_waker(Waker::noop()));
+    }
+
     /// Nearly always one poll gives the answer, and needs no waker. Polling again is harmless.
     #[inline]
     fn run_for<T>(&mut self, mut answer: impl FnMut() -> Option<T>) -> Option<T> {
-        let _ = self.future.as_mut().poll(&mut Context::from_waker(Waker::noop()));
+        self.poll_once();
         answer().or_else(|| {
             self.run_until_idle();
             answer()
@@ -163,24 +184,6 @@ impl<A: Actor<Args = A>> InlineActor<A> {
         }
     }
 
-    /// As [`ask`](Self::ask), for a message whose handler leaves its answer where `take` finds it.
-    /// That spares making a reply channel for each of the most frequent messages.
-    #[inline]
-    pub fn ask_through<M: Send + 'static, T>(
-        &mut self,
-        message: M,
-        take: impl FnMut() -> Option<T>,
-    ) -> Result<T>
-    where
-        A: Message<M>,
-    {
-        let answer = untraced(|| {
-            let _ = self.address.tell(message).try_send();
-            self.task.run_for(take)
-        });
-        answer.ok_or_else(|| self.failure())
-    }
-
     #[cold]
     fn failure(&self) -> Error {
         let (what, cause) = (<A as Actor>::name(), "it gave no answer".to_owned());
@@ -196,12 +199,29 @@ pub(crate) fn tell<A: Actor + Message<M>, M: Send + 'static>(address: &ActorRef<
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use super::{
+        requests::{Requests, Serve, Server},
+        *,
+    };
 
     struct Divider {
         event_bus: Arc<EventBus>,
+        requests: Requests<Self>,
     }
-    resilient_actor!(Divider, "the divider");
+    resilient_actor!(Divider, "the divider", serves requests);
+
+    impl Serve for Divider {
+        type Request = u32;
+        type Reply = u32;
+
+        fn requests(&self) -> &Requests<Self> {
+            &self.requests
+        }
+
+        fn serve(&mut self, by: u32) -> u32 {
+            12 / by
+        }
+    }
 
     #[kameo::messages]
     impl Divider {
@@ -227,14 +247,25 @@ mod tests {
         }
     }
 
-    fn divider() -> InlineActor<Divider> {
-        let event_bus = Arc::new(EventBus::default());
-        InlineActor::new(Divider { event_bus: event_bus.clone() }, &event_bus)
+    fn divider() -> Server<Divider> {
+        let (event_bus, requests) = (Arc::new(EventBus::default()), Requests::default());
+        Server::new(Divider { event_bus: event_bus.clone(), requests }, &event_bus)
+    }
+
+    #[test]
+    fn a_panic_in_a_request_is_an_error_too_and_requests_go_on_between_messages() {
+        let mut divider = divider();
+        assert_eq!(divider.request(2).unwrap(), 6);
+        let error = divider.request(0).unwrap_err();
+        assert_eq!(error.to_string(), "the divider panicked: attempt to divide by zero");
+        assert_eq!(divider.request(3).unwrap(), 4);
+        assert_eq!(divider.actor.ask(Divide { by: 4 }).unwrap(), 3);
+        assert_eq!(divider.request(6).unwrap(), 2);
     }
 
     #[test]
     fn a_panic_in_an_actor_is_an_error_that_names_it_and_the_actor_carries_on() {
-        let mut divider = divider();
+        let mut divider = divider().actor;
         let error = divider.ask(Divide { by: 0 }).unwrap_err();
         assert_eq!(error.to_string(), "the divider panicked: attempt to divide by zero");
         assert_eq!(divider.ask(Divide { by: 4 }).unwrap(), 3);
@@ -242,6 +273,6 @@ mod tests {
 
     #[test]
     fn an_actor_that_yields_before_it_answers_is_polled_until_it_does() {
-        assert_eq!(divider().ask(CountYields { wanted: 5 }).unwrap(), 5);
+        assert_eq!(divider().actor.ask(CountYields { wanted: 5 }).unwrap(), 5);
     }
 }

@@ -170,25 +170,25 @@ impl CallState {
         context: ContextId,
         id: SourceId,
         playback: Option<Arc<Playback>>,
-    ) -> Option<Previous> {
-        let bank = self.bank_of(context, id).ok()?;
+    ) -> Previous {
+        let Ok(bank) = self.bank_of(context, id) else { return Previous::default() };
         let is_active = playback.as_ref().is_some_and(|it| it.is_active());
         let previous = match playback {
             Some(playback) => bank.store(id.index(), playback),
             None => {
                 let (was_full, previous) = (bank.is_full(), bank.remove(id.index()));
                 self.sources -= 1;
-                if was_full {
-                    self.contexts.get_mut(&context)?.banks_with_room.push(id.bank());
+                if was_full && let Ok(context) = self.context(context) {
+                    context.banks_with_room.push(id.bank());
                 }
                 previous
             }
         };
-        if is_active || previous.playback.is_active() {
+        if is_active || previous.playback.as_ref().is_some_and(|it| it.is_active()) {
             self.mark_bank(id.bank());
             self.wake_waiters();
         }
-        Some(previous)
+        previous
     }
 
     /// Names up to `count` new sources in one bank, and tells how many. A new source is a free

@@ -24,6 +24,7 @@ pub use mapping::{Access, MapAction};
 pub(crate) use samples::Planes;
 pub use samples::Samples;
 pub use shared_memory::SharedMemory;
+use smallvec::SmallVec;
 pub(crate) use writable::Pass;
 pub use writable::Writable;
 
@@ -198,6 +199,9 @@ pub(crate) struct BufferRef {
     pub callback_name: Option<Arc<str>>,
 }
 
+/// Those of one call, which is nearly always one.
+pub(crate) type BufferRefs = SmallVec<[BufferRef; 1]>;
+
 impl BufferRef {
     /// Name 0, which may be queued and takes no time.
     pub fn nothing() -> Self {
@@ -234,7 +238,8 @@ impl Buffer {
     pub fn fill(&mut self, id: BufferId, content: &mut Content) -> Result<()> {
         self.check_unused(id)?;
         self.check_unmapped(id)?;
-        let unqueued = self.lease.0.as_ref().is_some_and(|it| it.swap(false, Ordering::Relaxed));
+        let unqueued = self.lease.0.as_ref().is_some_and(|it| it.load(Ordering::Relaxed));
+        self.lease.0.iter().for_each(|it| it.store(false, Ordering::Relaxed));
         let (spec, frames) = match &*content {
             // Streaming programs refill with nothing at the end of a file, and must not hear the
             // old data again. For everyone else an empty fill changes nothing.

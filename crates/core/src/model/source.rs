@@ -14,7 +14,7 @@ mod view;
 use std::{collections::VecDeque, sync::Arc, time::Duration};
 
 pub(crate) use action::{Action, DeviceState};
-pub use action::{Command, Offset};
+pub use action::{Command, Offset, Unqueued};
 pub use fade::Faded;
 pub use fade::{Fade, Fades};
 pub use params::{
@@ -32,7 +32,7 @@ pub use view::SourceView;
 
 pub use crate::position::Position;
 use crate::{
-    BufferId, Error, Layout, Result,
+    Error, Layout, Result,
     handoff::Progress,
     limits::MAX_QUEUE_FRAMES,
     model::buffer::{Callback, CallbackStream, Lease},
@@ -73,8 +73,10 @@ impl Source {
 
     /// Makes way for the next source at this index. The counters go on, as the renderer knows them.
     pub fn clear(&mut self) {
-        *self =
-            Self { epochs: self.epochs, revision: self.revision.wrapping_add(1), ..Self::new() };
+        let Self { params, playback, fades, revision, epochs: _, lease, rare } = self;
+        (*params, *fades, *lease, *rare) = Default::default();
+        *revision = revision.wrapping_add(1);
+        Playback::reset(playback);
     }
 
     pub fn view<'a>(&'a self, progress: &'a Progress) -> SourceView<'a> {
@@ -127,7 +129,7 @@ impl Source {
         action: Action,
         progress: &Progress,
         device: &DeviceState,
-    ) -> Result<Vec<BufferId>> {
+    ) -> Result<Unqueued> {
         self.drop_played_sounds(progress);
         match action {
             Action::Attach(_) | Action::Queue(_) | Action::Unqueue(_)
@@ -166,9 +168,10 @@ impl Source {
             Action::Release(on_drop) => self.release(on_drop, progress, device),
             Action::Tag(_) | Action::Delete | Action::CatchUp => Ok(()),
         }
-        .map(|()| Vec::new())
+        .map(|()| Unqueued::new())
     }
 
+    /// Each call costs an atomic update, even once the copy is made.
     fn edit(&mut self) -> &mut Playback {
         Arc::make_mut(&mut self.playback)
     }

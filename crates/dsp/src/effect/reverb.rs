@@ -132,7 +132,8 @@ impl Processor for ReverbProcessor {
     fn process(&mut self, isa: Isa, planes: &mut [&mut [f32]]) {
         let frames = self.gathered..self.gathered + planes[0].len();
         for ((side, input), samples) in self.sides.iter_mut().zip(&mut self.input).zip(&*planes) {
-            let [early, late] = input.each_mut().map(|it| &mut it.0.as_flattened_mut()[frames.clone()]);
+            let [early, late] =
+                input.each_mut().map(|it| &mut it.0.as_flattened_mut()[frames.clone()]);
             early.copy_from_slice(samples);
             side.tone.iter_mut().for_each(|shelf| shelf.process(isa, early));
             late.copy_from_slice(early);

@@ -4,7 +4,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::resilient_actor;
+use super::{
+    requests::{Requests, Serve},
+    resilient_actor,
+};
 use crate::{
     BufferId, Error, Result,
     error::{try_with_capacity, within_limit},
@@ -20,18 +23,47 @@ const LAST_NAME: u32 = i32::MAX as u32;
 
 pub(crate) struct Registry {
     event_bus: Arc<EventBus>,
+    requests: Requests<Self>,
     /// A buffer takes no memory of its own until it is first used.
     buffers: FxHashMap<BufferId, Option<Box<Buffer>>>,
     /// Names count up, so a deleted one comes back only after two thousand million others.
     latest: u32,
     highest: u32,
 }
-resilient_actor!(Registry, "the buffer registry");
+resilient_actor!(Registry, "the buffer registry", serves requests);
+
+/// Asks for a buffer on behalf of a source. One that is filled first is likely to be wanted next.
+pub(crate) struct Borrow {
+    pub id: BufferId,
+    pub fill: Option<Content>,
+}
+
+impl Serve for Registry {
+    type Request = Borrow;
+    /// With whichever content the buffer does not keep.
+    type Reply = (Result<BufferRef>, Option<Content>);
+
+    fn requests(&self) -> &Requests<Self> {
+        &self.requests
+    }
+
+    #[inline(always)]
+    fn serve(&mut self, Borrow { id, mut fill }: Borrow) -> Self::Reply {
+        let lent = match &mut fill {
+            Some(content) => {
+                self.get(id).and_then(|it| it.fill(id, content).and_then(|()| it.lend(id)))
+            }
+            None => self.lend_one(id),
+        };
+        (lent, fill)
+    }
+}
 
 #[kameo::messages]
 impl Registry {
     pub fn new(event_bus: Arc<EventBus>) -> Self {
-        Self { event_bus, buffers: FxHashMap::default(), latest: 0, highest: 0 }
+        let (requests, buffers) = Default::default();
+        Self { event_bus, requests, buffers, latest: 0, highest: 0 }
     }
 
     fn get(&mut self, buffer: BufferId) -> Result<&mut Buffer> {
@@ -82,16 +114,6 @@ impl Registry {
         Ok(self.get(id)?.info())
     }
 
-    /// Answers with a reference, for the source that is likely to want the buffer next, and with
-    /// whichever content it does not keep.
-    #[message]
-    pub fn fill(&mut self, id: BufferId, content: Content) -> Result<(Result<BufferRef>, Content)> {
-        let mut content = content;
-        let filled =
-            self.get(id).and_then(|it| it.fill(id, &mut content).and_then(|()| it.lend(id)));
-        Ok((filled, content))
-    }
-
     #[message]
     pub fn adjust(&mut self, id: BufferId, setting: BufferSetting) -> Result<()> {
         self.get(id)?.set(id, setting)
@@ -123,9 +145,10 @@ impl Registry {
 
     #[message]
     pub fn lend(&mut self, ids: Vec<BufferId>) -> Result<Vec<BufferRef>> {
-        let lend = |id: BufferId| {
-            if id.0 == 0 { Ok(BufferRef::nothing()) } else { self.get(id)?.lend(id) }
-        };
-        ids.into_iter().map(lend).collect()
+        ids.into_iter().map(|id| self.lend_one(id)).collect()
+    }
+
+    fn lend_one(&mut self, id: BufferId) -> Result<BufferRef> {
+        if id.0 == 0 { Ok(BufferRef::nothing()) } else { self.get(id)?.lend(id) }
     }
 }

@@ -6,19 +6,18 @@ use kameo::actor::ActorRef;
 use rustc_hash::FxHashMap;
 
 use super::{
-    InlineActor,
     context::Deferral,
     mixer::{MixerActor, PutBank},
+    requests::{Requests, Serve, Server},
     resilient_actor, tell,
 };
 use crate::{
-    BufferId, ContextId, Event, Layout, Result, Routing, SourceId, SourceState,
-    control::spin_lock::SpinLock,
+    ContextId, Event, Layout, Result, Routing, SourceId, SourceState,
     handoff::{BankProgress, Progress},
     id::{BANK_SIZE, set_bits},
     model::{
         event::EventBus,
-        source::{Action, Command, DeviceState, Params, Playback, Source},
+        source::{Action, Command, DeviceState, Params, Playback, Source, Unqueued},
     },
     snapshot::{BankSnapshot, VoiceSnapshot},
 };
@@ -26,7 +25,7 @@ use crate::{
 pub(crate) struct SourceActor {
     event_bus: Arc<EventBus>,
     mixer: ActorRef<MixerActor>,
-    outcome: Arc<SpinLock<Option<Outcome>>>,
+    requests: Requests<Self>,
     /// The latest snapshot, which also has the bank's identity and progress.
     published: Arc<BankSnapshot>,
     members: Vec<Member>,
@@ -40,7 +39,7 @@ pub(crate) struct SourceActor {
     changed: bool,
     playback_changed: bool,
 }
-resilient_actor!(SourceActor, "a source actor");
+resilient_actor!(SourceActor, "a source actor", serves requests);
 
 struct Member {
     id: SourceId,
@@ -50,7 +49,7 @@ struct Member {
     tag: u64,
 }
 
-/// One call on one source. It is sent in a box, as kameo moves a message many times.
+/// One call on one source.
 pub(crate) struct Call {
     pub id: SourceId,
     /// Its pending update, which is applied first.
@@ -62,7 +61,7 @@ pub(crate) struct Call {
 
 pub(crate) struct Outcome {
     /// The buffers that were unqueued, or why the call was refused.
-    pub result: Result<Vec<BufferId>>,
+    pub result: Result<Unqueued>,
     /// Absent once the source is deleted.
     pub playback: Option<Arc<Playback>>,
     /// Whether a buffer's callback must not be called any more.
@@ -70,20 +69,19 @@ pub(crate) struct Outcome {
 }
 
 /// A source actor, as its callers hold it.
-pub(crate) struct SourceActorRef {
-    pub actor: InlineActor<SourceActor>,
-    outcome: Arc<SpinLock<Option<Outcome>>>,
-}
+pub(crate) type SourceActorRef = Server<SourceActor>;
 
-impl SourceActorRef {
-    pub fn new(actor: SourceActor) -> Self {
-        let (outcome, event_bus) = (actor.outcome.clone(), actor.event_bus.clone());
-        Self { actor: InlineActor::new(actor, &event_bus), outcome }
+impl Serve for SourceActor {
+    type Request = Call;
+    type Reply = Outcome;
+
+    fn requests(&self) -> &Requests<Self> {
+        &self.requests
     }
 
-    #[inline]
-    pub fn act(&mut self, call: Box<Call>) -> Result<Outcome> {
-        self.actor.ask_through(Act { call }, || self.outcome.lock().take())
+    #[inline(always)]
+    fn serve(&mut self, call: Call) -> Outcome {
+        self.act(call)
     }
 }
 
@@ -99,7 +97,7 @@ impl SourceActor {
         Self {
             event_bus,
             mixer,
-            outcome: Arc::new(SpinLock::new(None)),
+            requests: Requests::default(),
             published: Arc::new(BankSnapshot { serial, context, voices: Vec::new(), progress }),
             members: (0..BANK_SIZE).map(member).collect(),
             active: 0,
@@ -121,10 +119,9 @@ impl SourceActor {
         self.changed |= is_active;
     }
 
-    #[message]
-    #[allow(clippy::boxed_local, reason = "the message holds the box")]
-    pub fn act(&mut self, call: Box<Call>) {
-        let Call { id, params, action, deferral, device } = *call;
+    #[inline(always)]
+    fn act(&mut self, call: Call) -> Outcome {
+        let Call { id, params, action, deferral, device } = call;
         let (index, bit) = (id.index(), 1 << id.index());
         if let Some(params) = params {
             self.update(index, params, deferral, &device);
@@ -155,18 +152,21 @@ impl SourceActor {
             self.released &= !bit;
         }
         let active = if source.heard_playback().is_active() { bit } else { 0 };
-        if (starts || active == 0) && self.heard_params.remove(&index).is_some() {
+        if (starts || active == 0)
+            && !self.heard_params.is_empty()
+            && self.heard_params.remove(&index).is_some()
+        {
             source.revise();
         }
         if (self.active & bit) | active != 0 {
             (self.changed, self.playback_changed) = (true, true);
         }
         self.active = (self.active & !bit) | active;
-        *self.outcome.lock() = Some(Outcome {
+        Outcome {
             result,
             playback: (!is_gone).then(|| source.playback.clone()),
             ends_callback: is_call && had_callback && source.playback.callback_stream.is_none(),
-        });
+        }
     }
 
     /// Takes the pending updates, and sends the mixer actor a snapshot if one is due.
@@ -249,7 +249,7 @@ impl Member {
         progress: &Progress,
         device: &DeviceState,
         events: Events,
-    ) -> Result<Vec<BufferId>> {
+    ) -> Result<Unqueued> {
         let (state, epoch) = (self.source.heard_playback().state, self.source.playback.epoch);
         let layout = self.source.layout();
         let result = self.source.act(action, progress, device);
@@ -263,7 +263,7 @@ impl Member {
         }
         let Playback { queue, start, .. } = &*self.source.playback;
         self.announced = match self.source.playback.epoch == epoch {
-            true => self.announced.saturating_sub(result.as_ref().map_or(0, Vec::len)),
+            true => self.announced.saturating_sub(result.as_ref().map_or(0, Unqueued::len)),
             false => queue.count_before(start.frame - 1),
         };
         if self.source.heard_playback().state != state {

@@ -10,7 +10,7 @@ use crate::{
     handoff::BankProgress,
     id::{BANK_SIZE, set_bits},
     limits::MAX_SENDS,
-    model::source::{Params, Playback, SourceView},
+    model::source::{Extras, Params, Playback, SourceView},
 };
 
 /// A property of a source that depends on a part of its context.
@@ -56,9 +56,10 @@ impl Status {
 }
 
 /// What an answer replaced. It may be all that holds some samples, so it is dropped with no lock.
+#[derive(Default)]
 pub(crate) struct Previous {
-    pub playback: Arc<Playback>,
-    _params: Option<Params>,
+    pub playback: Option<Arc<Playback>>,
+    _extras: Option<Arc<Extras>>,
 }
 
 impl BankCache {
@@ -166,15 +167,15 @@ impl BankCache {
 
     pub(super) fn store(&mut self, index: usize, playback: Arc<Playback>) -> Previous {
         let playback = std::mem::replace(&mut self.statuses[index].playback, playback);
-        Previous { playback, _params: None }
+        Previous { playback: Some(playback), _extras: None }
     }
 
     pub(super) fn remove(&mut self, index: usize) -> Previous {
         self.reuses[index] = self.reuses[index].wrapping_add(1);
-        let vacant = Status::vacant(self.context);
-        let Status { playback, .. } = std::mem::replace(&mut self.statuses[index], vacant);
+        self.statuses[index].name = 0;
+        let playback = Playback::reset(&mut self.statuses[index].playback);
         (self.named, self.pending) = (self.named & !(1 << index), self.pending & !(1 << index));
         self.leases[index] = None;
-        Previous { playback, _params: Some(std::mem::take(&mut self.params[index])) }
+        Previous { playback, _extras: std::mem::take(&mut self.params[index]).extras }
     }
 }

@@ -8,14 +8,18 @@ use crate::{
     control::actor::{
         InlineActor,
         registry::{
-            Adjust, Create, Delete, Describe, Fill, GetSamples, Lend, Map, Registry, Release,
+            Adjust, Borrow, Create, Delete, Describe, GetSamples, Lend, Map, Registry, Release,
             Replace,
         },
+        requests::Server,
     },
     error::within_limit,
     limits::MAX_BUFFERS,
     model::{
-        buffer::{BufferInfo, BufferRef, BufferSetting, Content, MapAction, Samples, SharedMemory},
+        buffer::{
+            BufferInfo, BufferRef, BufferRefs, BufferSetting, Content, MapAction, Samples,
+            SharedMemory,
+        },
         event::EventBus,
         source::Action,
     },
@@ -24,26 +28,35 @@ use crate::{
 /// The way to the registry. A fill is mostly followed by queueing or attaching that buffer, so its
 /// answer is kept to spare the second ask.
 pub(super) struct Buffers {
-    registry: InlineActor<Registry>,
+    registry: Server<Registry>,
     just_filled: Option<BufferRef>,
 }
 
 impl Buffers {
     pub fn new(event_bus: &Arc<EventBus>) -> Self {
-        let registry = InlineActor::new(Registry::new(event_bus.clone()), event_bus);
+        let registry = Server::new(Registry::new(event_bus.clone()), event_bus);
         Self { registry, just_filled: None }
     }
 
     /// Gives back the kept reference first, which the registry would take for a use of the buffer.
     fn registry(&mut self) -> &mut InlineActor<Registry> {
         self.just_filled = None;
-        &mut self.registry
+        &mut self.registry.actor
     }
 
-    pub fn borrow(&mut self, ids: &[BufferId]) -> Result<Vec<BufferRef>> {
-        match self.just_filled.take_if(|buffer| ids == [buffer.id]) {
-            Some(buffer) => Ok(vec![buffer]),
-            None => self.registry().ask(Lend { ids: ids.to_vec() }),
+    #[inline]
+    pub fn borrow(&mut self, id: BufferId) -> Result<BufferRef> {
+        match self.just_filled.take().filter(|buffer| buffer.id == id) {
+            Some(buffer) => Ok(buffer),
+            None => self.registry.request(Borrow { id, fill: None })?.0,
+        }
+    }
+
+    #[inline]
+    pub fn borrow_all(&mut self, ids: &[BufferId]) -> Result<BufferRefs> {
+        match *ids {
+            [id] => Ok(BufferRefs::from_buf([self.borrow(id)?])),
+            _ => self.registry().ask(Lend { ids: ids.to_vec() }).map(BufferRefs::from_vec),
         }
     }
 }
@@ -98,10 +111,11 @@ impl Engine {
             content => content,
         };
         let mut buffers = self.buffers.lock();
-        let (filled, replaced) = buffers.registry().ask(Fill { id, content })?;
+        buffers.just_filled = None;
+        let (filled, replaced) = buffers.registry.request(Borrow { id, fill: Some(content) })?;
         let result = filled.map(|buffer| buffers.just_filled = Some(buffer));
         drop(buffers);
-        replaced.release();
+        replaced.iter().for_each(Content::release);
         result
     }
 

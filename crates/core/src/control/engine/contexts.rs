@@ -98,7 +98,7 @@ impl Engine {
 
     /// Gives a slot the impulse response in a buffer, which is then in use. Name 0 takes it away.
     pub fn set_response(&self, context: ContextId, slot: SlotId, buffer: BufferId) -> Result<()> {
-        let lent = self.buffers.lock().borrow(&[buffer])?.remove(0);
+        let lent = self.buffers.lock().borrow(buffer)?;
         let response = (buffer.0 != 0).then(|| Response::new(buffer, lent.content)).transpose()?;
         let setting = ContextSetting::Slot(slot, SlotSetting::Response(response));
         self.change_context(context, Change { setting, forced: false, buffer: lent.lease })

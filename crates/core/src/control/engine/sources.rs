@@ -18,7 +18,7 @@ use crate::{
     handoff::BankProgress,
     id::BANK_SIZE,
     limits::{MAX_QUEUE, MAX_SENDS, MAX_SOURCES},
-    model::source::{Action, Command, Offset, OnDrop, Playback},
+    model::source::{Action, Command, Offset, OnDrop, Playback, Unqueued},
     platform::HAS_THREADS,
 };
 
@@ -79,7 +79,7 @@ impl Engine {
         let (progress, event_bus) = (Arc::new(BankProgress::new()), &self.shared.event_bus);
         let (identity, mixer) = ((self.next_serial(), context), self.mixer_address.clone());
         let actor = SourceActor::new(identity, progress.clone(), mixer, event_bus.clone());
-        let actor = Arc::new(Mutex::new(SourceActorRef::new(actor)));
+        let actor = Arc::new(Mutex::new(SourceActorRef::new(actor, event_bus)));
         let bank = BankCache::new(context, actor, progress);
         self.calls.lock().add_bank(bank)
     }
@@ -120,14 +120,14 @@ impl Engine {
         if self.read_source(context, id, |it| buffer.is_some() && it.buffer() == buffer)? {
             self.act(context, id, Action::Attach(None))?;
         }
-        let buffers = buffer.map(|buffer| self.buffers.lock().borrow(&[buffer])).transpose()?;
-        self.act(context, id, Action::Attach(buffers.and_then(|mut it| it.pop()))).map(drop)
+        let buffer = buffer.map(|buffer| self.buffers.lock().borrow(buffer)).transpose()?;
+        self.act(context, id, Action::Attach(buffer)).map(drop)
     }
 
     /// Appends all of `buffers` to a source's queue, or none of them. Name 0 takes no time.
     pub fn queue(&self, context: ContextId, id: SourceId, buffers: &[BufferId]) -> Result<()> {
         let lent = within_limit("queued buffers", buffers.len() as u64, MAX_QUEUE as u64)
-            .and_then(|()| self.buffers.lock().borrow(buffers));
+            .and_then(|()| self.buffers.lock().borrow_all(buffers));
         match lent {
             Ok(buffers) => self.act(context, id, Action::Queue(buffers)).map(drop),
             // A bad source outranks a bad buffer.
@@ -136,7 +136,7 @@ impl Engine {
     }
 
     /// Removes the `count` oldest entries of a source's queue, which must all be processed.
-    pub fn unqueue(&self, context: ContextId, id: SourceId, count: usize) -> Result<Vec<BufferId>> {
+    pub fn unqueue(&self, context: ContextId, id: SourceId, count: usize) -> Result<Unqueued> {
         self.act(context, id, Action::Unqueue(count))
     }
 
@@ -175,12 +175,7 @@ impl Engine {
     }
 
     /// Has a source's actor decide `action`, and returns the buffers that it unqueued.
-    pub(super) fn act(
-        &self,
-        context: ContextId,
-        id: SourceId,
-        action: Action,
-    ) -> Result<Vec<BufferId>> {
+    pub(super) fn act(&self, context: ContextId, id: SourceId, action: Action) -> Result<Unqueued> {
         let mut aftermath = Aftermath::default();
         let result = self.ask_source(context, id, action, &mut aftermath);
         self.finish(context, aftermath)?;
@@ -217,12 +212,21 @@ impl Engine {
         id: SourceId,
         action: Action,
         aftermath: &mut Aftermath,
-    ) -> Result<Vec<BufferId>> {
+    ) -> Result<Unqueued> {
         let is_call = !matches!(action, Action::Supply(_) | Action::CatchUp);
         let is_supply = matches!(action, Action::Supply(_));
-        let actor = self.calls.lock().bank_of(context, id)?.actor.clone();
-        let mut actor = actor.lock();
         let mut calls = self.calls.lock();
+        let actor = calls.bank_of(context, id)?.actor.clone();
+        // The actor's lock comes first in the order of locks, unless it needs no waiting.
+        let mut actor = match actor.try_lock() {
+            Some(actor) => actor,
+            None => {
+                drop(calls);
+                let actor = actor.lock();
+                calls = self.calls.lock();
+                actor
+            }
+        };
         let params = calls.bank_of(context, id)?.take_update(id.index());
         let (deferral, device) = (calls.context(context)?.deferral, calls.device_state(context));
         if let Action::Tween(target, to, _) = action {
@@ -235,14 +239,15 @@ impl Engine {
         }
         drop(calls);
 
-        let call = Box::new(Call { id, params, action, deferral, device });
-        let Outcome { result, playback, ends_callback } = actor.act(call)?;
-        let awaits_data = playback.as_ref().filter(|it| is_call && it.awaits_stream());
-        aftermath.streams.extend(awaits_data.cloned());
+        let call = Call { id, params, action, deferral, device };
+        let Outcome { result, playback, ends_callback } = actor.request(call)?;
+        if let Some(playback) = playback.as_ref().filter(|it| is_call && it.awaits_stream()) {
+            aftermath.streams.push(playback.clone());
+        }
         aftermath.ends_callback |= ends_callback;
         let previous = self.calls.lock().store(context, id, playback);
         drop(actor);
-        if let Some(stream) = previous.as_ref().and_then(|it| it.playback.stream.as_ref())
+        if let Some(stream) = previous.playback.as_ref().and_then(|it| it.stream.as_ref())
             && !is_supply
         {
             stream.link.wake();

@@ -2,12 +2,17 @@
 
 use std::{sync::Arc, time::Duration};
 
+use smallvec::SmallVec;
+
 use super::{OnDrop, PropertyValue, Scheduled, StreamLink, StreamedSound, Supply};
 use crate::{
     BufferId, Format,
-    model::buffer::{BufferRef, Samples},
+    model::buffer::{BufferRef, BufferRefs, Samples},
     model::time::{Target, Tween},
 };
+
+/// The buffers that a call took off a queue.
+pub type Unqueued = SmallVec<[BufferId; 4]>;
 
 /// A step in the state machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,7 +48,7 @@ pub(crate) enum Action {
     Tween(Target, PropertyValue, Box<(u64, Tween)>),
     Schedule(Box<Scheduled>),
     Attach(Option<BufferRef>),
-    Queue(Vec<BufferRef>),
+    Queue(BufferRefs),
     Unqueue(usize),
     /// Goes on with a writable copy of a queued buffer.
     ReplaceSamples(BufferId, Arc<Samples>),

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::{Queue, Rare, Source, SourceType};
+use super::{Queue, Rare, Source, SourceType, Unqueued};
 use crate::{
-    BufferId, Error, Result,
+    Error, Result,
     error::within_limit,
     handoff::Progress,
     limits::{MAX_QUEUE, MAX_QUEUE_FRAMES},
-    model::buffer::{BufferRef, Content, Lease},
+    model::buffer::{BufferRef, BufferRefs, Content, Lease},
 };
 
 impl Source {
@@ -31,12 +31,12 @@ impl Source {
             let playback = self.edit();
             (playback.kind, playback.loop_points) =
                 (SourceType::Static, buffer.loop_points.clone());
-            self.lease = self.append(buffer);
+            self.lease = append(&mut playback.queue, buffer);
         }
         Ok(())
     }
 
-    pub(super) fn enqueue(&mut self, buffers: Vec<BufferRef>) -> Result<()> {
+    pub(super) fn enqueue(&mut self, buffers: BufferRefs) -> Result<()> {
         if self.playback.kind == SourceType::Static {
             return Err(Error::SourceIsStatic);
         }
@@ -63,23 +63,15 @@ impl Source {
             self.revise();
         }
         for buffer in buffers {
-            self.edit().kind = SourceType::Streaming;
-            let lease = self.append(buffer);
+            let playback = self.edit();
+            playback.kind = SourceType::Streaming;
+            let lease = append(&mut playback.queue, buffer);
             self.rare.get_or_insert_default().leases.push_back(lease);
         }
         Ok(())
     }
 
-    fn append(&mut self, buffer: BufferRef) -> Lease {
-        let samples = match buffer.content {
-            Content::Samples(samples) => Some(samples),
-            _ => None,
-        };
-        self.edit().queue.push(buffer.id, samples);
-        buffer.lease
-    }
-
-    pub(super) fn unqueue(&mut self, wanted: usize, progress: &Progress) -> Result<Vec<BufferId>> {
+    pub(super) fn unqueue(&mut self, wanted: usize, progress: &Progress) -> Result<Unqueued> {
         let processed = self.view(progress).processed();
         if wanted > processed {
             return Err(Error::NotProcessed { wanted, processed });
@@ -87,10 +79,9 @@ impl Source {
         let active = self.playback.is_active();
         let queue = &mut Arc::make_mut(&mut self.playback).queue;
         let buffers = queue.entries().take(wanted).map(|entry| entry.buffer).collect();
-        self.rare
-            .iter_mut()
-            .flat_map(|it| it.leases.drain(..wanted))
-            .for_each(Lease::end_by_unqueueing);
+        if let Some(rare) = &mut self.rare {
+            (0..wanted).filter_map(|_| rare.leases.pop_front()).for_each(Lease::end_by_unqueueing);
+        }
         match wanted {
             0 => {}
             _ if wanted == queue.len() && !active => *queue = Queue::default(),
@@ -98,4 +89,13 @@ impl Source {
         }
         Ok(buffers)
     }
+}
+
+fn append(queue: &mut Queue, buffer: BufferRef) -> Lease {
+    let samples = match buffer.content {
+        Content::Samples(samples) => Some(samples),
+        _ => None,
+    };
+    queue.push(buffer.id, samples);
+    buffer.lease
 }

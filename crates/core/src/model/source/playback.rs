@@ -68,11 +68,18 @@ pub struct Playback {
     pub(crate) is_fading_out: bool,
 }
 
+/// All new sources share it, so making one allocates nothing.
+static UNUSED: LazyLock<Arc<Playback>> = LazyLock::new(Arc::default);
+
 impl Playback {
-    /// That of a new source. All of them share it, so making one allocates nothing.
+    /// That of a new source.
     pub fn unused() -> Arc<Self> {
-        static UNUSED: LazyLock<Arc<Playback>> = LazyLock::new(Arc::default);
         UNUSED.clone()
+    }
+
+    /// Makes `playback` that of a new source, and returns the old one if that was another.
+    pub(crate) fn reset(playback: &mut Arc<Self>) -> Option<Arc<Self>> {
+        (!Arc::ptr_eq(playback, &UNUSED)).then(|| std::mem::replace(playback, Self::unused()))
     }
 
     pub fn is_active(&self) -> bool {

@@ -187,5 +187,11 @@ impl Queue {
 
 #[inline]
 fn count_before(cells: &[OnceLock<Entry>], frame: i64) -> usize {
-    cells.partition_point(|cell| cell.get().is_some_and(|entry| entry.frames.end <= frame))
+    let is_before = |cell: &OnceLock<Entry>| cell.get().is_some_and(|it| it.frames.end <= frame);
+    // The play position is nearly always in one of the first few.
+    const NEAR: usize = 4;
+    match cells.iter().take(NEAR).take_while(|cell| is_before(cell)).count() {
+        NEAR => NEAR + cells[NEAR..].partition_point(is_before),
+        count => count,
+    }
 }

@@ -180,7 +180,8 @@ impl Network {
         let rotation = Rotation::new(now, old.diffuser_rotation, new.diffuser_rotation);
         for stage in 0..2 {
             for (group, mixed) in scratch.lines.0.iter_mut().enumerate() {
-                let (indices, faded) = ([0, 1, 2, 3].map(|it| 4 * group + it), &mut scratch.faded.0);
+                let (indices, faded) =
+                    ([0, 1, 2, 3].map(|it| 4 * group + it), &mut scratch.faded.0);
                 let taps = if stage == 0 {
                     let lines = indices.map(|it| (side(&self.inputs, it), LATE));
                     four_taps(now, lines, [&old.late_taps, &new.late_taps], indices, faded)
@@ -207,7 +208,8 @@ impl Network {
         let lines = groups.as_flattened_mut().as_mut_array().expect("four groups of four");
         self.loops.read(now, faded, lines);
         for (member, sums) in late.iter_mut().enumerate() {
-            let (indices, designs) = (across_groups(member), [&old.diffusers[1], &new.diffusers[1]]);
+            let (indices, designs) =
+                (across_groups(member), [&old.diffusers[1], &new.diffusers[1]]);
             let diffusers = indices.map(|it| (&self.diffusers[1], it));
             let taps = four_taps(now, diffusers, designs, indices, faded);
             for chunk in now.chunks() {
