@@ -15,6 +15,7 @@
 //! control side calls. What happens on a frame never depends on where blocks begin and end.
 
 mod bank;
+mod bank_view;
 mod budget;
 mod bus;
 mod callback_reader;

@@ -8,6 +8,8 @@ mod shape;
 use fearless_simd::{Level, Simd, dispatch};
 
 use crate::Isa;
+use crate::isa::baseline;
+use crate::mul_add::{Emulated, MulAdd, Native};
 use chunked::{CHUNK, ChunkedFilter};
 pub(crate) use shape::{Shape, Step, warp};
 
@@ -27,7 +29,7 @@ pub(crate) fn level(isa: Isa) -> Level {
 }
 
 /// A filter that takes one sample at a time, for use inside a feedback loop.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Svf {
     state: [f32; 2],
     from: Shape,
@@ -66,8 +68,37 @@ impl Svf {
         if self.ramp_left == 0 {
             return self.to;
         }
-        let left = f32::from(self.ramp_left) / f32::from(self.ramp_frames);
+        self.shape_with(f32::from(self.ramp_left))
+    }
+
+    /// The shape when the ramp has `left` frames to go.
+    #[inline(always)]
+    fn shape_with(&self, left: f32) -> Shape {
+        let left = left / f32::from(self.ramp_frames);
         self.to.towards(&self.from, left * left * (3.0 - 2.0 * left))
+    }
+
+    /// A [tick](Self::tick) for each of `samples`, which all lie within the ramp.
+    #[inline(always)]
+    fn tick_ramp(&mut self, samples: &mut [f32]) {
+        if !self.from.has_width_of(&self.to) {
+            return samples.iter_mut().for_each(|sample| *sample = self.tick(*sample));
+        }
+        for samples in samples.chunks_mut(CHUNK) {
+            // The steps do not wait for each other as the samples do, so this loop vectorises.
+            let mut steps = [[0.0; CHUNK]; 9];
+            for frame in 0..CHUNK {
+                let step = self.shape_with(f32::from(self.ramp_left) - frame as f32).step();
+                for (entries, &entry) in steps.iter_mut().zip(step.0.as_flattened()) {
+                    entries[frame] = entry;
+                }
+            }
+            self.ramp_left -= samples.len() as u16;
+            for (frame, sample) in (0..CHUNK).zip(samples) {
+                let row = |first: usize| [first, first + 1, first + 2].map(|it| steps[it][frame]);
+                *sample = self.tick_with(&Step([row(0), row(3), row(6)]), *sample);
+            }
+        }
     }
 
     #[inline]
@@ -102,7 +133,7 @@ impl Svf {
 }
 
 /// A filter for slices. It starts out transparent.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Biquad {
     svf: Svf,
     /// The inputs of an unfinished chunk, which `svf` has not absorbed yet. Keeping them holds the
@@ -139,28 +170,36 @@ impl Biquad {
         self.svf.ramp_within(shape, frames);
     }
 
+    #[inline]
     pub fn is_transparent(&self) -> bool {
         self.svf.ramp_left == 0 && self.svf.to.is_flat()
     }
 
+    #[inline]
     pub fn process(&mut self, isa: Isa, samples: &mut [f32]) {
-        if self.is_transparent() {
-            return;
+        if !self.is_transparent() {
+            self.filter(isa, samples);
         }
+    }
+
+    fn filter(&mut self, isa: Isa, samples: &mut [f32]) {
         let ramping = samples.len().min(self.svf.ramp_left.into());
         let (ramping, steady) = samples.split_at_mut(ramping);
-        for sample in ramping {
-            *sample = self.svf.tick(*sample);
+        if !ramping.is_empty() {
+            dispatch!(level(isa), _ => self.svf.tick_ramp(ramping));
         }
         if steady.is_empty() || self.is_transparent() || self.skip_silence(isa, steady) {
             return;
         }
         match isa.level() {
-            Some(level) => dispatch!(level, simd => self.process_chunks::<_, false>(simd, steady)),
-            None => {
-                dispatch!(Level::baseline(), simd => self.process_chunks::<_, true>(simd, steady))
-            }
+            Some(level) => dispatch!(level, simd => self.process_chunks::<_, Native>(simd, steady)),
+            None => self.process_chunks_precisely(steady),
         }
+    }
+
+    #[inline(never)]
+    fn process_chunks_precisely(&mut self, samples: &mut [f32]) {
+        self.process_chunks::<_, Emulated>(baseline(), samples);
     }
 
     /// Gives what filtering would, at less cost, if both the filter and `samples` are silent.
@@ -177,8 +216,8 @@ impl Biquad {
     }
 
     #[inline(always)]
-    fn process_chunks<S: Simd, const EMULATE: bool>(&mut self, simd: S, samples: &mut [f32]) {
-        let filter = ChunkedFilter::<S, EMULATE>::new(simd, &self.svf.to.step());
+    fn process_chunks<S: Simd, M: MulAdd>(&mut self, simd: S, samples: &mut [f32]) {
+        let filter = ChunkedFilter::<S, M>::new(simd, &self.svf.to.step());
         let missing = (CHUNK - usize::from(self.pending_len)) % CHUNK;
         let (head, rest) = samples.split_at_mut(missing.min(samples.len()));
         self.process_partial_chunk(&filter, head);
@@ -188,9 +227,9 @@ impl Biquad {
     }
 
     #[inline(always)]
-    fn process_partial_chunk<S: Simd, const EMULATE: bool>(
+    fn process_partial_chunk<S: Simd, M: MulAdd>(
         &mut self,
-        filter: &ChunkedFilter<S, EMULATE>,
+        filter: &ChunkedFilter<S, M>,
         samples: &mut [f32],
     ) {
         if samples.is_empty() {

@@ -2,9 +2,10 @@
 
 pub(crate) mod sink;
 
-use fearless_simd::{dispatch, prelude::*};
+use fearless_simd::{dispatch, f32x4, prelude::*};
 
 use crate::Isa;
+use crate::isa::baseline;
 use sink::{Add, RampGains, Sink};
 
 /// A gain that moves in a straight line to `target`. With `remaining` frames to go (at most 2²⁴), the gain at
@@ -24,6 +25,12 @@ impl Ramp {
         let now = self.target + self.slope * remaining as f32;
         *self =
             Self { target, slope: if frames == 0 { 0.0 } else { (now - target) / frames as f32 } };
+    }
+
+    /// Whether the gain is anything but zero, now or later, with `remaining` frames to go.
+    #[inline]
+    pub fn is_heard(self, remaining: u32) -> bool {
+        self.target != 0.0 || (self.slope != 0.0 && remaining > 0)
     }
 
     /// The same ramp with every gain multiplied by `factor`.
@@ -75,6 +82,10 @@ pub fn interleave(isa: Isa, planes: &[&[f32]], out: &mut [f32]) {
     let done = match (planes, isa.level()) {
         ([mono], _) => return out.copy_from_slice(&mono[..out.len()]),
         ([left, right], Some(level)) => dispatch!(level, simd => zip(simd, left, right, out)),
+        (&[a, b, c, d], Some(_)) => weave(baseline(), [a, b, c, d], out),
+        (&[a, b, c, d, e, f], Some(_)) => weave(baseline(), [a, b, c, d, e, f], out),
+        (&[a, b, c, d, e, f, g], Some(_)) => weave(baseline(), [a, b, c, d, e, f, g], out),
+        (&[a, b, c, d, e, f, g, h], Some(_)) => weave(baseline(), [a, b, c, d, e, f, g, h], out),
         _ => 0,
     };
     for (channel, plane) in planes.iter().enumerate() {
@@ -97,4 +108,23 @@ fn zip<S: Simd>(simd: S, left: &[f32], right: &[f32], out: &mut [f32]) -> usize 
         high.store_slice(&mut out[lanes..]);
     }
     out.len() / (2 * lanes) * lanes
+}
+
+/// The same for 4 to 8 planes, as two squares of four planes by four frames. Those may overlap.
+#[inline(always)]
+fn weave<S: Simd, const N: usize>(simd: S, planes: [&[f32]; N], out: &mut [f32]) -> usize {
+    let (quads, _) = out.as_chunks_mut::<N>().0.as_chunks_mut::<4>();
+    let planes = planes.map(|plane| &plane.as_chunks::<4>().0[..quads.len()]);
+    for (quad, frames) in quads.iter_mut().enumerate() {
+        for first in [0, N - 4] {
+            let [a, b, c, d] =
+                [0, 1, 2, 3].map(|it| f32x4::load_array(simd, planes[first + it][quad]));
+            let ((ac_low, ac_high), (bd_low, bd_high)) = (a.interleave(c), b.interleave(d));
+            let ((w, x), (y, z)) = (ac_low.interleave(bd_low), ac_high.interleave(bd_high));
+            for (frame, samples) in frames.iter_mut().zip([w, x, y, z]) {
+                samples.store_slice(&mut frame[first..first + 4]);
+            }
+        }
+    }
+    4 * quads.len()
 }

@@ -5,19 +5,20 @@ use std::f32::consts::SQRT_2;
 use crate::Isa;
 use crate::biquad::{Biquad, Shape, warp};
 
-const LOW_REFERENCE_HZ: f32 = 250.0;
-const HIGH_REFERENCE_HZ: f32 = 5000.0;
+const REFERENCES_HZ: [f32; 2] = [250.0, 5000.0];
 
 /// A shelf cannot reach zero, so gains stop at -60 dB.
 const LEAST_GAIN: f32 = 0.001;
 
 /// Two shelves, whose gains (0 to 1) hold at 250 Hz and 5 kHz and are squared far beyond.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct ShelfFilter {
+    gains: [f32; 2],
+    rate: u32,
+    /// The warped reference frequencies at that rate.
+    cutoffs: [f32; 2],
     low: Biquad,
     high: Biquad,
-    rate: u32,
-    gains: [f32; 2],
 }
 
 impl Default for ShelfFilter {
@@ -29,7 +30,8 @@ impl Default for ShelfFilter {
 impl ShelfFilter {
     /// A transparent filter.
     pub fn new() -> Self {
-        Self { low: Biquad::default(), high: Biquad::default(), rate: 0, gains: [1.0; 2] }
+        let (rate, cutoffs, low, high) = Default::default();
+        Self { gains: [1.0; 2], rate, cutoffs, low, high }
     }
 
     /// Forgets the past and takes the gains at once.
@@ -40,15 +42,24 @@ impl ShelfFilter {
     }
 
     /// Moves to new gains within 12 ms, without a click.
+    #[inline]
     pub fn set(&mut self, rate: u32, low: f32, high: f32) {
-        if (rate, [low, high]) != (self.rate, self.gains) {
-            (self.rate, self.gains) = (rate, [low, high]);
-            self.low.ramp_to(low_shelf(LOW_REFERENCE_HZ, low, rate), rate);
-            self.high.ramp_to(high_shelf(HIGH_REFERENCE_HZ, high, rate), rate);
+        let is_new_rate = rate != self.rate;
+        if is_new_rate {
+            (self.rate, self.cutoffs) = (rate, REFERENCES_HZ.map(|hz| warp(hz, rate)));
         }
+        if is_new_rate || low != self.gains[0] {
+            self.low.ramp_to(Shape::low_shelf(self.cutoffs[0], SQRT_2, low.max(LEAST_GAIN)), rate);
+        }
+        if is_new_rate || high != self.gains[1] {
+            self.high
+                .ramp_to(Shape::high_shelf(self.cutoffs[1], SQRT_2, high.max(LEAST_GAIN)), rate);
+        }
+        self.gains = [low, high];
     }
 
     /// Whether [`process`](Self::process) would do nothing, and so may be skipped.
+    #[inline]
     pub fn is_transparent(&self) -> bool {
         self.low.is_transparent() && self.high.is_transparent()
     }

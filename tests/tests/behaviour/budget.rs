@@ -1,7 +1,14 @@
 //! The voice budget.
 
-use aloud::{Source, SourceState};
+use std::time::Duration;
+
+use aloud::{
+    AttenuationTable, DistanceModel, Filter, Format, Source, SourceState, Take,
+    backend::CaptureBackend, effect::EaxReverb,
+};
 use aloud_tests::*;
+
+use super::random_scenes::GeneralPathOnly;
 
 const PITCHES: [f32; 3] = [500.0, 700.0, 900.0];
 
@@ -86,5 +93,69 @@ fn an_unmixed_voice_goes_round_its_loop_in_step_with_a_mixed_one() {
             rig.render(3_000)
         });
         assert_samples(&unmixed, mixed.samples());
+    }
+}
+
+/// A listener walks, turns and jumps through 300 sources of every kind, on a budget of 12.
+fn walk_through_a_crowd(model: DistanceModel, places_every_voice: bool) -> Take {
+    let format = Format::stereo(48_000);
+    let mut rig = Rig::with_format(format);
+    if places_every_voice {
+        let backend;
+        (backend, rig.capture) = CaptureBackend::stepped(format);
+        rig.device.set_backend(GeneralPathOnly(backend)).unwrap();
+    }
+    rig.device.set_voice_budget(Some(12));
+    rig.context.set_distance_model(model).unwrap();
+    let sound = rig.buffer(&tone(430.0, 9_000));
+    let room = rig.context.create_effect_slot(EaxReverb::GENERIC).unwrap();
+    let bus = rig.device.master().child("crowd").unwrap();
+    let tables = [[1.0, 0.5, 0.01], [0.0, 1.0, 0.0]].map(|it| AttenuationTable::new(&it).unwrap());
+    let scatter = |seed: usize| (seed * 7_919 % 1_009) as f32 / 5.0 - 100.0;
+    let play = |index: usize| {
+        let source = rig.context.source().buffer(&sound).looping(!index.is_multiple_of(9));
+        let source = source.position([scatter(index), 0.0, scatter(index * index + 3)]);
+        let source = source.pitch(0.5 + index as f32 / 300.0).max_distance(70.0).play().unwrap();
+        match index % 23 {
+            0 | 1 => source.set_attenuation_table(Some(&tables[index % 23])),
+            2 => source.set_direction([1.0, 0.0, 0.0]).and(source.set_cone_inner_angle(30.0)),
+            3 => source.set_relative(true),
+            4 if index < 100 => source.set_priority(1),
+            5..=8 => source.set_send(0, &room, Filter::NONE),
+            9..=12 => source.set_bus(&bus),
+            _ => Ok(()),
+        }
+        .unwrap();
+        source
+    };
+    let sources: Vec<Source> = (0..300).map(play).collect();
+    let (listener, mut take) = (rig.context.listener(), rig.render(0));
+    for step in 0..150 {
+        let (along, source) = (step as f32, &sources[step * 37 % 300]);
+        let jump = scatter(step / 50) / 2.0;
+        if step % 10 < 7 {
+            listener.set_position([jump + 0.8 * (along % 50.0), 0.0, 0.1 * along]).unwrap();
+            listener.set_velocity([20.0, 0.0, along % 7.0]).unwrap();
+        }
+        match step % 10 {
+            1 | 7 => source.set_gain(source.gain()),
+            3 | 8 => source.set_position([jump + 0.8 * (along % 50.0), 1.0, 0.0]),
+            5 => source.fade_gain(0.2, Duration::from_millis(20)),
+            9 if step % 20 == 9 => bus.set_gain(1.0 + along / 30.0),
+            _ => Ok(()),
+        }
+        .unwrap();
+        take.append(&rig.render(100 + step * 53 % 200));
+    }
+    assert!(take.level() > 0.01);
+    take
+}
+
+#[test]
+fn not_placing_far_voices_as_the_listener_moves_changes_no_bit() {
+    use DistanceModel::*;
+    for model in [InverseClamped, LinearClamped, Exponent] {
+        let placed = walk_through_a_crowd(model, true);
+        assert!(walk_through_a_crowd(model, false).samples() == placed.samples(), "{model:?}");
     }
 }

@@ -67,7 +67,7 @@ impl Change {
 }
 
 /// A backend on which every voice takes the general path.
-struct GeneralPathOnly(CaptureBackend);
+pub(super) struct GeneralPathOnly(pub CaptureBackend);
 
 impl Backend for GeneralPathOnly {
     fn name(&self) -> String {

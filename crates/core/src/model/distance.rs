@@ -34,7 +34,13 @@ pub enum DistanceModel {
 /// distance on. In between the entries are evenly spaced, and are not blended. The roll-off factor
 /// scales the index.
 #[derive(Clone)]
-pub struct AttenuationTable(Arc<Vec<f32>>);
+pub struct AttenuationTable(Arc<Table>);
+
+struct Table {
+    gains: Vec<f32>,
+    /// Whether no gain is above the one before.
+    falls: bool,
+}
 
 impl AttenuationTable {
     /// Copies 1 to 1,048,576 gains, each finite and not negative.
@@ -45,7 +51,7 @@ impl AttenuationTable {
             None => {
                 let mut copy = try_with_capacity(gains.len())?;
                 copy.extend_from_slice(gains);
-                Ok(Self(Arc::new(copy)))
+                Ok(Self(Arc::new(Table { gains: copy, falls: gains.is_sorted_by(|a, b| a >= b) })))
             }
         }
     }
@@ -61,19 +67,19 @@ impl AttenuationTable {
 
     /// The gains, nearest first.
     pub fn gains(&self) -> &[f32] {
-        &self.0
+        &self.0.gains
     }
 }
 
 impl PartialEq for AttenuationTable {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0) || self.0 == other.0
+        Arc::ptr_eq(&self.0, &other.0) || self.gains() == other.gains()
     }
 }
 
 impl fmt::Debug for AttenuationTable {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "AttenuationTable({} gains)", self.0.len())
+        write!(f, "AttenuationTable({} gains)", self.gains().len())
     }
 }
 
@@ -87,6 +93,17 @@ pub(crate) struct Curve<'a> {
 }
 
 impl Curve<'_> {
+    /// Whether the gain is sure never to rise from `distance` outwards.
+    pub fn falls_beyond(&self, distance: f64) -> bool {
+        use DistanceModel::*;
+        match self.model {
+            None | InverseClamped | ExponentClamped => true,
+            Inverse | Exponent => distance >= self.reference,
+            Linear | LinearClamped => self.max >= self.reference,
+            Table => self.table.is_none_or(|table| table.0.falls),
+        }
+    }
+
     /// The gain at `distance`. Where a formula is undefined there is no attenuation.
     #[inline]
     pub fn gain(&self, distance: f64, rolloff: f64) -> f64 {
@@ -109,10 +126,10 @@ impl Curve<'_> {
             }
             (Table, Some(table)) => {
                 // Dividing last lets whole distances hit their own entry. The cast truncates.
-                let last = table.0.len() - 1;
+                let last = table.gains().len() - 1;
                 let entry =
                     if max > reference { beyond * last as f64 / (max - reference) } else { 0.0 };
-                table.0[(entry as usize).min(last)].into()
+                table.gains()[(entry as usize).min(last)].into()
             }
             _ => 1.0,
         }

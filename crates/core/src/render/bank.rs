@@ -65,7 +65,9 @@ impl Mixer {
             for (index, &next) in group.iter().copied().map(usize::from).zip(next) {
                 let progress = &progress[index];
                 self.scratch.prefetch = next;
-                if !voices.states[index].mix_direct(frames, progress, &mut self.scratch)
+                let (voice, scratch) = (&mut voices.states[index], &mut self.scratch);
+                if !voice.mix_direct(frames, progress, scratch)
+                    && voice.mix_strips((bank, index), frames, progress, scratch).is_none()
                     && let Some(view) = VoiceView::of(scene, context, bank, index)
                 {
                     let notify = self.run(voices, index, &view, progress, frames, watch_queues);

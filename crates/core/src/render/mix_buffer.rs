@@ -67,10 +67,7 @@ impl MixBuffer {
             return dsp::mix_pair(isa, signal, [left, right], remaining, self.pair(at, frames));
         }
         // Two at a time, since a pass is bound by its loads and stores.
-        let is_heard = |&channel: &usize| {
-            gains[channel].target != 0.0 || (gains[channel].slope != 0.0 && remaining > 0)
-        };
-        let mut heard = (0..gains.len()).filter(is_heard);
+        let mut heard = (0..gains.len()).filter(|&channel| gains[channel].is_heard(remaining));
         while let Some(first) = heard.next() {
             match heard.next() {
                 Some(second) => {

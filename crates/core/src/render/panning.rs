@@ -224,19 +224,27 @@ pub(super) fn ring(layout: Layout) -> impl Iterator<Item = (usize, f32)> + Clone
 /// Constant power between the two speakers of `ring` that are nearest to an azimuth. The `diffuse`
 /// share of the power goes to all alike.
 pub(super) fn surround(
-    ring: impl Iterator<Item = (usize, f32)> + Clone,
+    ring: impl Iterator<Item = (usize, f32)>,
     towards: f32,
     diffuse: f32,
 ) -> Gains {
-    let nearest = |turn: f32| {
-        let gap = |(speaker, at): (usize, f32)| (speaker, (turn * (at - towards)).rem_euclid(TAU));
-        ring.clone().map(gap).min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default()
+    // The same as `rem_euclid`, which is slow, for the angles that are within a turn.
+    let wrapped = |angle: f32| match angle {
+        _ if angle.abs() >= TAU => angle.rem_euclid(TAU),
+        _ => angle + if angle < 0.0 { TAU } else { -0.0 },
     };
-    let ((before, behind), (after, beyond)) = (nearest(-1.0), nearest(1.0));
+    let ((mut before, mut behind), (mut after, mut beyond)) = ((0, f32::MAX), (0, f32::MAX));
+    let (mut is_in_ring, mut count) = ([false; MAX_CHANNELS], 0);
+    for (speaker, at) in ring {
+        let (back, forth) = (wrapped(-(at - towards)), wrapped(at - towards));
+        (before, behind) = if back < behind { (speaker, back) } else { (before, behind) };
+        (after, beyond) = if forth < beyond { (speaker, forth) } else { (after, beyond) };
+        (is_in_ring[speaker], count) = (true, count + 1);
+    }
     let share = if before == after { 0.0 } else { behind / (behind + beyond) };
     let (diffuse, moved) = (diffuse.clamp(0.0, 1.0), libm::sinf(share * FRAC_PI_2));
-    let (mut powers, each) = ([0.0; MAX_CHANNELS], diffuse / ring.clone().count() as f32);
-    ring.for_each(|(speaker, _)| powers[speaker] = each);
+    let each = diffuse / count as f32;
+    let mut powers = is_in_ring.map(|is_in| if is_in { each } else { 0.0 });
     powers[before] += (1.0 - diffuse) * (1.0 - moved * moved);
     powers[after] += (1.0 - diffuse) * moved * moved;
     powers.map(f32::sqrt)

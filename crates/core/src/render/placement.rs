@@ -125,6 +125,17 @@ impl<'a> Placement<'a> {
         }
     }
 
+    /// The loudest that the source can be placed until the listener has gone the share `approach` of
+    /// its distance, and that way. There is none if it might get louder with distance.
+    pub fn loudest_nearby(&self, approach: f64) -> Option<(Self, f64)> {
+        let Some(curve) = self.curve.filter(|_| !self.params.relative) else {
+            return Some((Self { ..*self }, f64::INFINITY));
+        };
+        let (range, distance) = (self.distance * approach, self.distance * (1.0 - approach));
+        (curve.falls_beyond(distance) && !self.has_several_listeners())
+            .then_some((Self { distance, off_axis: 0.0, ..*self }, range))
+    }
+
     /// The direct path of a source with gain `gain`, scaled by `fade` after all limits.
     #[inline(always)]
     pub fn direct(&self, gain: f32, fade: f32) -> Filter {
@@ -173,7 +184,7 @@ impl<'a> Placement<'a> {
                 // The reverb has decayed for as long as the sound took to arrive.
                 let direct = self.attenuation(self.params.rolloff_factor).min(1.0);
                 let decays = self.metres() / (SPEED_OF_SOUND * f64::from(reverb.decay_time));
-                decay = direct + (1.0 - direct) * libm::pow(0.001, decays);
+                decay = direct + (1.0 - direct) * self.power(0.001, decays);
             }
         }
         self.limit(filter, gain, gain_hf, fade * decay as f32 * self.hearing.send_gain(slot))
@@ -216,7 +227,16 @@ impl<'a> Placement<'a> {
     fn air(&self, gain_per_metre: f64) -> f64 {
         match self.params.extras().air_absorption {
             0.0 => 1.0,
-            factor => libm::pow(gain_per_metre, self.metres() * f64::from(factor)),
+            factor => self.power(gain_per_metre, self.metres() * f64::from(factor)),
+        }
+    }
+
+    /// For a positive `base`. A gain needs only single precision, which takes a third of the time.
+    #[inline]
+    fn power(&self, base: f64, exponent: f64) -> f64 {
+        match self.setup.version_1 {
+            true => libm::pow(base, exponent),
+            false => libm::expf((f64::from(libm::logf(base as f32)) * exponent) as f32).into(),
         }
     }
 }

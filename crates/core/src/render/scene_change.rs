@@ -4,79 +4,21 @@
 
 use std::sync::Arc;
 
+use aloud_dsp::Isa;
+
 use super::{
-    RAMP,
+    RAMP, VoiceDsp,
+    bank_view::{BankView, Undisturbed},
+    budget,
     mixer::Mixer,
     sample_reader::{Cursor, Loop},
-    voice::{Delay, Onset, Voice, VoiceView},
-    voice_path::VoicePath,
+    voice::{Delay, Onset, Voice, VoiceView, Voices},
 };
 use crate::{
     id::set_bits,
-    limits::MAX_SENDS,
     model::source::{SourceState, SourceType},
-    render::scene::{Scene, SceneBank, SceneContext, plan::BusKey},
+    render::scene::Scene,
 };
-
-/// One bank within one scene.
-#[derive(Clone, Copy)]
-struct BankView<'a> {
-    scene: &'a Scene,
-    context: &'a Arc<SceneContext>,
-    bank: &'a Arc<SceneBank>,
-}
-
-impl<'a> BankView<'a> {
-    fn of(scene: &'a Scene, bank: &'a Arc<SceneBank>) -> Option<Self> {
-        Some(Self { scene, context: scene.context(bank.snapshot.context)?, bank })
-    }
-
-    /// The same voices in another scene.
-    fn within(self, other: &'a Scene) -> Option<Self> {
-        let bank = other.bank(self.bank.snapshot.serial)?;
-        Self::of(other, bank).filter(|_| Arc::ptr_eq(&bank.voices, &self.bank.voices))
-    }
-
-    /// Whether all that a voice depends on outside its own snapshot is unchanged. A change to a bus
-    /// comes with a new plan.
-    fn same_surroundings(self, other: Self) -> bool {
-        let generations =
-            |it: Self| (it.scene.setup.format_generation, it.scene.setup.hrtf_generation);
-        Arc::ptr_eq(self.context, other.context)
-            && Arc::ptr_eq(&self.scene.plan, &other.scene.plan)
-            && generations(self) == generations(other)
-    }
-
-    fn same_as(self, other: Self) -> bool {
-        Arc::ptr_eq(self.bank, other.bank) && self.same_surroundings(other)
-    }
-
-    #[inline]
-    fn view(self, index: usize) -> Option<VoiceView<'a>> {
-        VoiceView::of(self.scene, self.context, self.bank, index)
-    }
-
-    /// Whether the voice at `index` plays on into `next` with the same routing and filters. One
-    /// for which they change is cross-faded with itself.
-    #[inline]
-    fn continues_into(self, next: Self, index: usize) -> bool {
-        let (Some(old), Some(new)) = (self.view(index), next.view(index)) else { return false };
-        let continues = |bus| old.scene.plan.continues(bus, &new.scene.plan);
-        let same_send = |send| match (old.send_id(send), new.send_id(send)) {
-            (Some(old), Some(new)) if old == new => continues(old),
-            _ => old.send_target(send).is_none() && new.send_target(send).is_none(),
-        };
-        let target = old.target_key();
-        let (was, is) = (&old.source.playback, &new.source.playback);
-        (was.state, is.state, was.epoch) == (SourceState::Playing, SourceState::Playing, is.epoch)
-            && !new.bus().is_held
-            && old.scene.setup.format_generation == new.scene.setup.format_generation
-            && target == new.target_key()
-            && (target == BusKey::Master || continues(target))
-            && ((old.dsp.is_none() && new.dsp.is_none())
-                || (old.dsp_layout == new.dsp_layout && (0..MAX_SENDS).all(same_send)))
-    }
-}
 
 impl Mixer {
     pub(super) fn adopt(&mut self, old: Option<&Scene>, new: &Scene) {
@@ -89,25 +31,31 @@ impl Mixer {
         self.scratch.buses.set_plan(new);
         let mut ranks_changed =
             old.is_none_or(|old| old.setup.voice_budget != new.setup.voice_budget);
-        for now in new.banks.iter().filter_map(|bank| BankView::of(new, bank)) {
-            let before = old.and_then(|old| now.within(old));
+        for (place, bank) in new.banks.iter().enumerate() {
+            let Some(now) = BankView::of(new, bank) else { continue };
+            let before = old.and_then(|old| now.within(old, place));
             if !before.is_some_and(|before| before.same_as(now)) {
                 ranks_changed |= self.update_bank(before, now) && new.setup.voice_budget.is_some();
             }
         }
-        if ranks_changed {
-            super::budget::enforce(new, self.scratch.isa);
+        if ranks_changed
+            && let Some(first_virtual) = budget::enforce(new, self.scratch.isa)
+            && !(new.setup.version_1 || self.scratch.general_path_only)
+        {
+            budget::cull(new, first_virtual);
         }
     }
 
     pub(super) fn fade_out_what_ends(&mut self, old: &Scene, new: &Scene) {
-        for now in old.banks.iter().filter_map(|bank| BankView::of(old, bank)) {
-            let next = now.within(new);
-            if next.is_some_and(|next| next.same_as(now)) {
+        for (place, bank) in old.banks.iter().enumerate() {
+            let Some(now) = BankView::of(old, bank) else { continue };
+            let next = now.within(new, place);
+            if next.is_some_and(|next| Arc::ptr_eq(next.bank, bank) && next.same_routing(now)) {
                 continue;
             }
             let Some(mut voices) = now.bank.voices.borrow() else { continue };
-            for index in set_bits(voices.running) {
+            let undisturbed = next.map_or(0, |next| now.undisturbed(next, voices.running).voices);
+            for index in set_bits(voices.running & !undisturbed) {
                 if !next.is_some_and(|next| now.continues_into(next, index))
                     && let Some(view) = now.view(index)
                 {
@@ -132,15 +80,64 @@ impl Mixer {
     /// Updates a bank's voices, and tells whether the rank of any in the budget may have changed.
     fn update_bank(&mut self, before: Option<BankView>, now: BankView) -> bool {
         let Some(mut voices) = now.bank.voices.borrow() else { return false };
+        let voices = &mut *voices;
+        let Some(before) = before else {
+            return self.update_disturbed(voices, None, now, (0, 0));
+        };
+        let Undisturbed { voices: undisturbed, revised } = before.undisturbed(now, voices.running);
+        let were_culled = voices.culled.bits();
+        let mut due = revised;
+        match before.listener_move(now) {
+            _ if before.same_surroundings(now) => {}
+            Some(distance) => {
+                voices.culled.follow_listener(distance);
+                voices.culled.candidates = undisturbed & !revised;
+                due |= !voices.culled.bits();
+            }
+            None => due = u64::MAX,
+        }
+        voices.culled.restore(due | !undisturbed);
+        // A culled voice cannot tell whether the listener has changed its rank.
+        let mut ranks_changed = !now.scene.setup.version_1
+            && before.context.snapshot.listener != now.context.snapshot.listener;
+        for index in set_bits(due & undisturbed) {
+            let voice = &mut voices.states[index];
+            // A fade's own updates, which are never far off, pick up any other change.
+            if let Some(view) = now.view(index).filter(|_| voice.fade_step.is_none()) {
+                let is_stale = were_culled & (1 << index) != 0 && !ranks_changed;
+                let stale_in = is_stale.then(|| before.view(index)).flatten();
+                let mut dsp = view.dsp.and_then(|dsp| dsp.borrow());
+                ranks_changed |=
+                    voice.follow(&view, dsp.as_deref_mut(), stale_in, self.scratch.isa);
+            }
+        }
+        if Arc::ptr_eq(before.bank, now.bank) && before.same_routing(now) {
+            return ranks_changed;
+        }
+        self.update_disturbed(voices, Some(before), now, (undisturbed, were_culled))
+            || ranks_changed
+    }
+
+    /// The same for the voices that start, stop, pause or take another way.
+    fn update_disturbed(
+        &mut self,
+        voices: &mut Voices,
+        before: Option<BankView>,
+        now: BankView,
+        (undisturbed, were_culled): (u64, u64),
+    ) -> bool {
         let (format, isa) = (now.scene.setup.format, self.scratch.isa);
         let unmoved = before.is_some_and(|before| before.same_surroundings(now));
         let reformatted = before.is_some_and(|it| {
             it.scene.setup.format_generation != now.scene.setup.format_generation
         });
         let were_running = voices.running;
-        let (mut running, mut ranks_changed) = (0, false);
+        let (mut running, mut ranks_changed) = (undisturbed, false);
         for source in &now.bank.snapshot.voices {
             let (index, playback) = (source.id.index(), &source.playback);
+            if undisturbed & (1 << index) != 0 {
+                continue;
+            }
             let (Some(view), old) = (now.view(index), before.and_then(|it| it.view(index))) else {
                 continue;
             };
@@ -202,12 +199,13 @@ impl Mixer {
                 continue;
             }
             running |= 1 << index;
-            // A fade's own updates, which are never far off, pick up any other change.
-            let revised = !unmoved || old.is_some_and(|old| old.source.revision != source.revision);
+            let stale_in = old.filter(|_| continues && were_culled & (1 << index) != 0);
+            let revised = !unmoved
+                || stale_in.is_some()
+                || old.is_some_and(|old| old.source.revision != source.revision);
             if !continues || new_fades || (revised && voice.fade_step.is_none()) {
-                let rank = (voice.loudness, voice.priority);
-                voice.update_targets(&view, dsp.as_deref_mut(), isa);
-                ranks_changed |= !continues || rank != (voice.loudness, voice.priority);
+                ranks_changed |=
+                    voice.follow(&view, dsp.as_deref_mut(), stale_in, isa) || !continues;
             }
             if !continues && source.params.bus.is_of_source() {
                 self.scratch.buses.start_source(now.scene, source.params.bus);
@@ -216,17 +214,7 @@ impl Mixer {
             if let Some(time) = start_at {
                 voice.schedule(self.frames_until(time), &view);
             }
-            // Where nothing but the gains changed, a fast path still holds.
-            let same_course = old.is_some_and(|old| {
-                Arc::ptr_eq(&old.source.playback, playback)
-                    && old.source.params.looping == source.params.looping
-                    && old.target() == view.target()
-            });
-            if !(continues && same_course && dsp.is_none())
-                || matches!(voice.path, VoicePath::General)
-            {
-                voice.choose_path(&view);
-            }
+            voice.choose_path(&view, dsp.as_deref_mut());
         }
         voices.running = running;
         ranks_changed
@@ -234,6 +222,21 @@ impl Mixer {
 }
 
 impl Voice {
+    /// Updates its targets, and tells whether its rank changed. One that was culled comes with its
+    /// view in the scene before.
+    #[inline]
+    fn follow(
+        &mut self,
+        view: &VoiceView,
+        dsp: Option<&mut VoiceDsp>,
+        stale_in: Option<VoiceView>,
+        isa: Isa,
+    ) -> bool {
+        let rank = (stale_in.map_or(self.loudness, |old| old.loudness()), self.priority);
+        self.update_targets(view, dsp, isa);
+        rank != (self.loudness, self.priority)
+    }
+
     #[inline]
     pub(super) fn follow_loop(&mut self, view: &VoiceView) {
         let playback = &view.source.playback;

@@ -27,6 +27,8 @@ pub(super) struct StripUpdate<'a> {
     pub levels: &'a Levels,
     /// Whether the voice was silent, so that what its filters remember is from long ago.
     pub stale: bool,
+    /// Frames left of the gain ramps.
+    pub remaining: u32,
     pub isa: Isa,
 }
 
@@ -57,16 +59,21 @@ impl StripUpdate<'_> {
         };
         let direct = direct.map(|gain| gain * share * levels.direct.gain);
         let mut sends = [[0.0; SEND_CHANNELS]; MAX_SENDS];
+        let was_silent = strip.is_direct_silent(self.remaining);
         if let Some(chain) = &mut strip.chain {
             if let Some(shifter) = chain.phase_shifter.as_mut().filter(|_| self.stale) {
                 shifter.reset();
             }
             if let Some(filter) = &mut chain.filter {
-                self.set_filter(filter, levels.direct);
+                // It does not run while its path is silent.
+                let has_paused = was_silent && !chain.filters_silence;
+                if !has_paused || levels.direct.gain > 0.0 {
+                    self.set_filter(filter, levels.direct, self.stale || has_paused);
+                }
             }
             for strip in &mut chain.sends {
                 let level = levels.sends[strip.index];
-                self.set_filter(&mut strip.filter, level);
+                self.set_filter(&mut strip.filter, level, self.stale);
                 let send = match levels.send_forms[strip.index] {
                     SendForm::Field => send,
                     SendForm::MidSide if is_bed => mid_and_side(send),
@@ -103,9 +110,9 @@ impl StripUpdate<'_> {
         }
     }
 
-    fn set_filter(&self, filter: &mut ShelfFilter, level: Filter) {
+    fn set_filter(&self, filter: &mut ShelfFilter, level: Filter, is_stale: bool) {
         let rate = self.view.scene.setup.format.rate;
-        match self.stale {
+        match is_stale {
             true => filter.reset(rate, level.gain_lf, level.gain_hf),
             false => filter.set(rate, level.gain_lf, level.gain_hf),
         }

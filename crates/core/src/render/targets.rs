@@ -88,6 +88,44 @@ impl Levels {
     }
 }
 
+impl VoiceView<'_> {
+    /// How far the cursor moves in a frame.
+    #[inline(always)]
+    fn step(&self, pitch: f32, doppler: f64) -> u64 {
+        let output_rate = self.scene.setup.format.rate;
+        let rate = self.source.playback.queue.spec.map_or(output_rate, |spec| spec.format.rate);
+        let bus = self.scene.bus_now(self.source.params.bus);
+        let pitch = f64::from(pitch) * f64::from(bus.total_pitch);
+        let step = pitch * doppler * f64::from(rate) / f64::from(output_rate);
+        (step * (1u64 << FRAC_BITS) as f64 + 0.5) as u64
+    }
+
+    /// The loudness of a voice that has a [ceiling](Self::loudness_ceiling).
+    pub fn loudness(&self) -> f32 {
+        let placement = Placement::of(self);
+        let moves = self.step(self.source.params.pitch, placement.doppler) > 0;
+        if moves { self.loudness_at(&placement) } else { 0.0 }
+    }
+
+    /// The most that the loudness can be until the listener has gone the share `approach` of the
+    /// source's distance, and that way.
+    pub fn loudness_ceiling(&self, approach: f64) -> Option<(f32, f64)> {
+        const ROUNDING: f32 = 1.001;
+        // A source's own bus takes its attenuation from each placement.
+        if self.source.fades.is_some() || self.is_tweened() || self.source.params.bus.is_of_source()
+        {
+            return None;
+        }
+        let (nearest, range) = Placement::of(self).loudest_nearby(approach)?;
+        Some((self.loudness_at(&nearest) * ROUNDING, range))
+    }
+
+    #[inline(never)]
+    fn loudness_at(&self, placement: &Placement) -> f32 {
+        Levels::of(self, placement, (self.source.params.gain, 1.0)).heard
+    }
+}
+
 impl Voice {
     /// Brings the voice in line with its view. With nothing changed this has no effect, so the
     /// sound does not depend on how often it is called.
@@ -135,13 +173,12 @@ impl Voice {
         (self.priority, self.resampler) = (params.priority, params.resampler);
         let ahead = self.fade_step.map_or(0, NonZeroU32::get);
 
-        let output_rate = setup.format.rate;
-        let rate = view.source.playback.queue.spec.map_or(output_rate, |spec| spec.format.rate);
-        let pitch = f64::from(value(Faded::Pitch, ahead / 2, params.pitch))
-            * f64::from(view.scene.bus_now(params.bus).total_pitch);
-        let step = pitch * placement.doppler * f64::from(rate) / f64::from(output_rate);
-        let step = (step * (1u64 << FRAC_BITS) as f64 + 0.5) as u64;
-        self.cursor.step = step.clamp(1, MAX_STEP);
+        let pitch = value(Faded::Pitch, ahead / 2, params.pitch);
+        let step = view.step(pitch, placement.doppler);
+        // A virtual voice has no Doppler shift, so that it need not follow the listener.
+        let is_shifted = !self.is_virtual || setup.version_1;
+        self.cursor.step =
+            (if is_shifted { step } else { view.step(pitch, 1.0) }).clamp(1, MAX_STEP);
 
         // A cursor that stands still would hold one sample as a constant level.
         let moves = step > 0 || setup.version_1;
@@ -229,7 +266,8 @@ impl RampTiming {
             order => Some(&placement.field_transform(order)),
         };
         let stale = self.audibility == Audibility::Silent;
-        let update = StripUpdate { view, placement, field, levels, stale, isa };
+        let update =
+            StripUpdate { view, placement, field, levels, stale, remaining: self.remaining, isa };
         // One ramp cannot restart alone, and none may restart for nothing.
         let mut restarted = false;
         for index in 0..strips.len() {

@@ -9,7 +9,7 @@ use super::{
     Checkpoint, RAMP, budget,
     mixer::{Mixer, Report},
     scene::{Scene, SceneBank, SceneContext},
-    voice::{Onset, Voice, VoiceView, Voices},
+    voice::{Onset, VoiceView, Voices},
     voice_path::VoicePath,
 };
 use crate::{
@@ -285,7 +285,7 @@ impl Mixer {
                         && is_affected(&view)
                         && (voices.states[index].fade_step.is_none() || !view.is_about_to_settle())
                     {
-                        self.refresh(&mut voices.states[index], &view);
+                        self.refresh(&mut voices, index, &view);
                     }
                 }
             }
@@ -295,9 +295,10 @@ impl Mixer {
         }
     }
 
-    fn refresh(&self, voice: &mut Voice, view: &VoiceView) {
+    fn refresh(&self, voices: &mut Voices, index: usize, view: &VoiceView) {
+        voices.culled.restore(1 << index);
         let mut dsp = view.dsp.and_then(|dsp| dsp.borrow());
-        voice.update_targets(view, dsp.as_deref_mut(), self.scratch.isa);
+        voices.states[index].update_targets(view, dsp.as_deref_mut(), self.scratch.isa);
     }
 
     /// Begins a voice's tweens that are due and obeys its cues. Tells whether a cue had any effect.
@@ -341,7 +342,7 @@ impl Mixer {
             (voice.is_waiting, voice.is_virtual, voice.path) = (holds, false, VoicePath::General);
         }
         if changes || has_tween {
-            self.refresh(voice, view);
+            self.refresh(voices, index, view);
             self.rank_again = true;
         }
         changes || has_cue

@@ -6,7 +6,8 @@ use aloud_dsp::{BLOCK, Resampler};
 
 use super::{
     DspLayout, RAMP, VoiceDsp,
-    channel_strip::{ChannelStrip, MixScratch},
+    budget::Culled,
+    channel_strip::{ChannelStrip, MixScratch, Routes},
     mix_buffer::Span,
     sample_reader::{Cursor, Loop, SampleReader, SeamBuffer},
     scene::{
@@ -27,11 +28,16 @@ pub(crate) struct Voices {
     pub(super) states: [Voice; BANK_SIZE],
     /// A bit for each voice that is playing and has not ended.
     pub(super) running: u64,
+    pub(super) culled: Culled,
 }
 
 impl Voices {
     pub fn new() -> Self {
-        Self { states: std::array::from_fn(|_| Voice::default()), running: 0 }
+        Self {
+            states: std::array::from_fn(|_| Voice::default()),
+            running: 0,
+            culled: Culled::new(),
+        }
     }
 
     pub(super) fn halt(&mut self, index: usize) {
@@ -90,13 +96,24 @@ impl<'a> VoiceView<'a> {
     }
 
     /// The bus that one of the source's sends goes to.
+    #[inline]
     pub fn send_id(&self, send: usize) -> Option<BusKey> {
         Some(BusKey::Slot(self.context.snapshot.id, self.source.params.extras().sends[send]?.slot))
     }
 
     /// That bus, if its slot has an effect.
+    #[inline]
     pub fn send_target(&self, send: usize) -> Option<BusIndex> {
         self.scene.plan.find(self.send_id(send)?)
+    }
+
+    #[inline]
+    pub fn routes(&self) -> Routes {
+        let mut routes = Routes { target: self.target(), sends: [None; _] };
+        if self.source.params.extras.is_some() {
+            routes.sends = std::array::from_fn(|send| self.send_target(send));
+        }
+        routes
     }
 
     pub fn send_bus(&self, send: usize) -> Option<&'a Bus> {
@@ -221,7 +238,7 @@ impl Voice {
         let mut dsp = view.dsp.and_then(|dsp| dsp.borrow());
         let mut stream =
             playback.callback_stream.as_deref().and_then(|stream| Some((stream, stream.ring()?)));
-        let tail = dsp.as_ref().map_or(0, |dsp| dsp.tail);
+        let (tail, routes) = (dsp.as_ref().map_or(0, |dsp| dsp.tail), view.routes());
         let waits = params.underrun == Underrun::Wait && playback.kind != SourceType::Static;
         let mut at = self.delay.frames().min(frames as u64) as usize;
         self.delay = Delay::of(self.delay.frames() - at as u64);
@@ -258,7 +275,7 @@ impl Voice {
                     let read = (with_data > 0).then(|| {
                         reader.read(channel, from, count, seam_buffer, &mut scratch.observer)
                     });
-                    strip.mix(read, span, view, scratch);
+                    strip.mix(read, span, &routes, scratch);
                 }
             }
             self.advance(count, with_data > 0);
@@ -280,7 +297,7 @@ impl Voice {
                 return false;
             }
         }
-        self.choose_path(view);
+        self.choose_path(view, dsp.as_deref_mut());
         true
     }
 
@@ -313,17 +330,17 @@ impl Voice {
         let mut dsp = view.dsp.and_then(|dsp| dsp.borrow());
         let ring = playback.callback_stream.as_deref().and_then(|stream| stream.ring());
         let reader = SampleReader { playback, repeat: &self.repeat, ring: ring.as_deref() };
-        let end = RAMP + dsp.as_ref().map_or(0, |dsp| dsp.tail as usize);
+        let (end, routes) = (RAMP + dsp.as_ref().map_or(0, |dsp| dsp.tail as usize), view.routes());
         for (index, strip) in strips(&mut self.strip, dsp.as_deref_mut()).iter_mut().enumerate() {
             strip.ramps().for_each(|ramp| ramp.retarget(self.remaining, 0.0, RAMP as u32));
             let from = (self.cursor, params.resampler);
             let (channel, _) = view.dsp_layout.decoding.input_of(index);
             let read = (self.starved == 0)
                 .then(|| reader.read(channel, from, RAMP, seam_buffer, &mut scratch.observer));
-            strip.mix(read, Span { at: 0, frames: RAMP, remaining: RAMP as u32 }, view, scratch);
+            strip.mix(read, Span { at: 0, frames: RAMP, remaining: RAMP as u32 }, &routes, scratch);
             for at in (RAMP..end).step_by(BLOCK) {
                 let span = Span { at, frames: BLOCK.min(end - at), remaining: 0 };
-                strip.mix(None, span, view, scratch);
+                strip.mix(None, span, &routes, scratch);
             }
         }
     }

@@ -3,7 +3,7 @@
 use aloud_dsp::{HrtfFilter, HrtfTable, MAX_TAIL, ShelfFilter, uhj::PhaseShifter};
 
 use super::{
-    channel_strip::{Chain, ChannelGains, ChannelStrip, SendStrip},
+    channel_strip::{Chain, ChannelGains, ChannelStrip, Routes, SendStrip},
     scene::plan::BusKey,
     tween::Tweens,
 };
@@ -174,13 +174,15 @@ pub(crate) struct VoiceDsp {
     pub(super) strips: Box<[ChannelStrip]>,
     /// Frames for which the strips go on sounding after their input ends.
     pub(super) tail: u32,
+    /// Where the strips go, while the voice is on their fast path.
+    pub(super) routes: Option<Routes>,
 }
 
 impl VoiceDsp {
     /// Enough for the shelving filters to die away.
     const FILTER_TAIL: usize = 128;
 
-    pub fn new(parts: DspLayout, hrtf: Option<&HrtfTable>) -> Self {
+    pub fn new(parts: DspLayout, hrtf: Option<&HrtfTable>, setup: &Setup) -> Self {
         let hrtf = hrtf.filter(|_| parts.binaural.is_some());
         let shifted = matches!(parts.decoding, Decoding::PhaseShifted { .. });
         let chained = parts.filtered || hrtf.is_some() || shifted || parts.sends.contains(&true);
@@ -195,6 +197,7 @@ impl VoiceDsp {
                     _ => None,
                 },
                 filter: parts.filtered.then(|| Box::new(ShelfFilter::new())),
+                filters_silence: setup.version_1,
                 hrtf: hrtf.map(HrtfFilter::new),
                 sends: sends.map(SendStrip::new).collect(),
             })
@@ -206,6 +209,7 @@ impl VoiceDsp {
             tweens: Tweens::default(),
             strips: (0..parts.strips()).map(strip).collect(),
             tail: hrtf.map_or(0, HrtfTable::tail).max(filter_tail) as u32,
+            routes: None,
         }
     }
 }

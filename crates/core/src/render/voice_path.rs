@@ -1,4 +1,4 @@
-//! The three paths that a voice can take through a block, and the two fast ones themselves.
+//! The four paths that a voice can take through a block, and the three fast ones themselves.
 //!
 //! The fast paths give the same bits as the general one, [`Voice::run`]. Each holds only up to the
 //! next point at which something happens, such as a loop seam. The general path takes that block,
@@ -6,10 +6,12 @@
 
 use std::{ops::Range, sync::Arc};
 
-use aloud_dsp::{Prefetch, Read, SteadyVoice, reach, resample_mix, resample_mix_group};
+use aloud_dsp::{Prefetch, Read, Resampler, SteadyVoice, reach, resample_mix, resample_mix_group};
 
 use super::{
+    VoiceDsp,
     channel_strip::MixScratch,
+    mix_buffer::Span,
     sample_reader::{Cursor, SampleReader},
     scene::{SceneBank, plan::BusIndex},
     voice::{Audibility, Delay, Onset, Voice, VoiceView, Voices},
@@ -34,9 +36,11 @@ pub(super) enum VoicePath {
     },
     /// One kernel resamples one mono buffer and adds it to two channels of a bus.
     Direct(DirectSpan),
+    /// Each channel of one buffer goes through its strip, to buses that are already looked up.
+    Strips(DirectSpan),
 }
 
-/// The part of a buffer that a voice may read on the direct path.
+/// The part of a buffer that a voice may read on a fast path.
 ///
 /// The scene holds the samples too. A span is dropped before its scene is, so it never frees them.
 pub(super) struct DirectSpan {
@@ -48,10 +52,34 @@ pub(super) struct DirectSpan {
     target: BusIndex,
 }
 
+impl DirectSpan {
+    /// The samples that the next `frames` need, if they are all readable.
+    #[inline(always)]
+    fn window(&self, cursor: Cursor, resampler: Resampler, frames: usize) -> Option<Range<usize>> {
+        let reach = reach(resampler, cursor.step);
+        let from = cursor.frame - self.origin - reach.before as i64;
+        let to = cursor.after(frames).frame - self.origin + 1 + reach.after as i64;
+        (from >= self.readable.start.into() && to <= self.readable.end.into())
+            .then_some(from as usize..to as usize)
+    }
+
+    #[inline(always)]
+    fn read(
+        &self,
+        channel: usize,
+        window: Range<usize>,
+        at: Cursor,
+        resampler: Resampler,
+    ) -> Read<'_> {
+        let (input, prefetch) = (self.samples.channel(channel, window), Prefetch::default());
+        Read { input, resampler, frac: at.frac, step: at.step, prefetch }
+    }
+}
+
 impl Voice {
     /// Chooses the cheapest path that is valid until the next seam, or change to the voice.
     #[inline]
-    pub(super) fn choose_path(&mut self, view: &VoiceView) {
+    pub(super) fn choose_path(&mut self, view: &VoiceView, dsp: Option<&mut VoiceDsp>) {
         let (playback, fades) = (&view.source.playback, &view.source.fades);
         let is_steady = self.fade_step.is_none()
             && fades.as_ref().is_none_or(|fades| fades[Faded::Out as usize].is_none())
@@ -69,17 +97,27 @@ impl Voice {
                 let wraps = self.repeat.repeats() && playback.kind == SourceType::Static;
                 VoicePath::Silent { until: end, wraps }
             }
-            (Audibility::Audible, Some(samples))
-                if view.is_bare() && samples.writable().is_none() =>
-            {
+            (Audibility::Audible, Some(samples)) if samples.writable().is_none() => {
                 let samples = match previous {
                     // Keeping the reference saves two atomic operations.
-                    VoicePath::Direct(old) if Arc::ptr_eq(&old.samples, samples) => old.samples,
+                    VoicePath::Direct(old) | VoicePath::Strips(old)
+                        if Arc::ptr_eq(&old.samples, samples) =>
+                    {
+                        old.samples
+                    }
                     _ => samples.clone(),
                 };
                 let readable =
                     (playback.floor - origin).max(0) as u32..(end - origin).max(0) as u32;
-                VoicePath::Direct(DirectSpan { samples, origin, readable, target: view.target() })
+                let span = DirectSpan { samples, origin, readable, target: view.target() };
+                match dsp {
+                    _ if view.is_bare() => VoicePath::Direct(span),
+                    Some(dsp) => {
+                        dsp.routes = Some(view.routes());
+                        VoicePath::Strips(span)
+                    }
+                    None => VoicePath::General,
+                }
             }
             _ => VoicePath::General,
         };
@@ -102,18 +140,23 @@ impl Voice {
         true
     }
 
+    /// What the next `frames` read of one channel, if they stay within `span`.
+    #[inline(always)]
+    fn read_within<'a>(
+        &self,
+        span: &'a DirectSpan,
+        channel: usize,
+        frames: usize,
+    ) -> Option<Read<'a>> {
+        let window = span.window(self.cursor, self.resampler, frames)?;
+        Some(span.read(channel, window, self.cursor, self.resampler))
+    }
+
     /// What the next `frames` read and the bus they go to, if the direct path holds for all of them.
     #[inline(always)]
     fn direct_read(&self, frames: usize) -> Option<(Read<'_>, BusIndex)> {
         let VoicePath::Direct(span) = &self.path else { return None };
-        let (cursor @ Cursor { frac, step, .. }, resampler) = (self.cursor, self.resampler);
-        let reach = reach(resampler, step);
-        let from = cursor.frame - span.origin - reach.before as i64;
-        let to = cursor.after(frames).frame - span.origin + 1 + reach.after as i64;
-        (from >= span.readable.start.into() && to <= span.readable.end.into()).then(|| {
-            let input = span.samples.channel(0, from as usize..to as usize);
-            (Read { input, resampler, frac, step, prefetch: Prefetch::default() }, span.target)
-        })
+        Some((self.read_within(span, 0, frames)?, span.target))
     }
 
     /// The same for a voice whose gains are not ramping.
@@ -128,7 +171,7 @@ impl Voice {
         Some((SteadyVoice { read: Read { prefetch, ..read }, gains }, target))
     }
 
-    /// Moves past a block that was mixed on the direct path, and so crossed no seam.
+    /// Moves past a block that was mixed on a fast path, and so crossed no seam.
     #[inline(always)]
     fn advance_direct(&mut self, frames: usize, progress: &Progress) {
         self.remaining = self.remaining.saturating_sub(frames as u32);
@@ -156,11 +199,39 @@ impl Voice {
         true
     }
 
+    /// The same for the path through the strips.
+    #[inline]
+    pub(super) fn mix_strips(
+        &mut self,
+        (bank, index): (&SceneBank, usize),
+        frames: usize,
+        progress: &Progress,
+        scratch: &mut MixScratch,
+    ) -> Option<()> {
+        let VoicePath::Strips(span) = &self.path else { return None };
+        let window = span.window(self.cursor, self.resampler, frames)?;
+        let (layout, dsp) = bank.dsp(index)?;
+        let mut dsp = dsp.borrow()?;
+        let VoiceDsp { strips, routes, .. } = &mut *dsp;
+        let (routes, whole) = (routes.as_ref()?, Span { at: 0, frames, remaining: self.remaining });
+        for (index, strip) in strips.iter_mut().enumerate() {
+            let (channel, _) = layout.decoding.input_of(index);
+            let read = span.read(channel, window.clone(), self.cursor, self.resampler);
+            strip.mix(Some(read), whole, routes, scratch);
+        }
+        self.advance_direct(frames, progress);
+        Some(())
+    }
+
     /// The samples that the next `frames` will read, as far as they are contiguous.
     #[inline(always)]
     pub(super) fn next_samples(&self, bank: &SceneBank, index: usize, frames: usize) -> Prefetch {
-        match self.direct_read(frames) {
-            Some((read, _)) => Prefetch::new(read.input, frames),
+        let read = match &self.path {
+            VoicePath::Direct(span) | VoicePath::Strips(span) => self.read_within(span, 0, frames),
+            _ => None,
+        };
+        match read {
+            Some(read) => Prefetch::new(read.input, frames),
             None if self.audibility == Audibility::Silent => Prefetch::default(),
             None => self.next_samples_in_queue(bank, index, frames),
         }

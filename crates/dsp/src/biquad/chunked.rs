@@ -3,11 +3,13 @@
 //! A filter that goes sample by sample waits for its own last output. Here each output is a
 //! weighted sum of the sixteen inputs and the state before them, so only the state has to wait.
 
+use std::marker::PhantomData;
 use std::ops::{Add, Mul};
 
 use fearless_simd::{f32x4, f32x8, f32x16, mask32x16, prelude::*};
 
 use super::{Step, TINY};
+use crate::mul_add::MulAdd;
 
 /// Frames in a chunk.
 pub(super) const CHUNK: usize = 16;
@@ -16,9 +18,9 @@ const HALF: usize = CHUNK / 2;
 
 type Matrix<T> = [[T; 2]; 2];
 
-/// With `EMULATE`, multiply-adds are fused even where the instruction set has no FMA.
-pub(super) struct ChunkedFilter<S: Simd, const EMULATE: bool> {
+pub(super) struct ChunkedFilter<S: Simd, M> {
     simd: S,
+    rounding: PhantomData<M>,
     /// For the first half of the inputs. The second half acts alike on the second half of the outputs.
     input_to_output: [f32x16<S>; HALF],
     state_to_output: [f32x16<S>; 2],
@@ -27,7 +29,7 @@ pub(super) struct ChunkedFilter<S: Simd, const EMULATE: bool> {
     state_to_state: [f32x4<S>; 2],
 }
 
-impl<S: Simd, const EMULATE: bool> ChunkedFilter<S, EMULATE> {
+impl<S: Simd, M: MulAdd> ChunkedFilter<S, M> {
     /// Cheap enough to do for each block, which keeps the tables out of every voice.
     #[inline(always)]
     pub fn new(simd: S, Step([first, second, output]): &Step) -> Self {
@@ -53,6 +55,7 @@ impl<S: Simd, const EMULATE: bool> ChunkedFilter<S, EMULATE> {
         }
         Self {
             simd,
+            rounding: PhantomData,
             input_to_output,
             state_to_output: [a * output[0] + c * output[1], b * output[0] + d * output[1]],
             input_to_state: [pushed[0].reverse(), pushed[1].reverse()],
@@ -82,8 +85,8 @@ impl<S: Simd, const EMULATE: bool> ChunkedFilter<S, EMULATE> {
         let mut late = simd.split_f32x16(self.input_to_output[0]).0 * samples[HALF];
         for frame in 1..HALF {
             let weights = self.input_to_output[frame];
-            whole = Self::fused(weights, f32x16::splat(simd, samples[frame]), whole);
-            late = Self::fused(
+            whole = M::mul_add(weights, f32x16::splat(simd, samples[frame]), whole);
+            late = M::mul_add(
                 simd.split_f32x16(weights).0,
                 f32x8::splat(simd, samples[HALF + frame]),
                 late,
@@ -92,8 +95,7 @@ impl<S: Simd, const EMULATE: bool> ChunkedFilter<S, EMULATE> {
         // Starting from +0 keeps later inputs, weighted by zero, from deciding the sign of a zero.
         let mut rest = simd.combine_f32x8(f32x8::splat(simd, 0.0), late + 0.0);
         for index in 0..2 {
-            rest =
-                Self::fused(self.state_to_output[index], f32x16::splat(simd, state[index]), rest);
+            rest = M::mul_add(self.state_to_output[index], f32x16::splat(simd, state[index]), rest);
         }
         whole + rest
     }
@@ -108,8 +110,8 @@ impl<S: Simd, const EMULATE: bool> ChunkedFilter<S, EMULATE> {
         let ((a, b), (c, d)) = (simd.split_f32x8(a + b), simd.split_f32x8(c + d));
         let (low, high) = (a + b).interleave(c + d);
         let pairs = low + high;
-        let next = Self::fused(self.state_to_state[0], state, pairs + pairs.slide::<2>(pairs));
-        let next = Self::fused(self.state_to_state[1], state.slide::<1>(state), next);
+        let next = M::mul_add(self.state_to_state[0], state, pairs + pairs.slide::<2>(pairs));
+        let next = M::mul_add(self.state_to_state[1], state.slide::<1>(state), next);
         if next.abs().simd_lt(TINY).all_true() {
             // A branch, unlike a select, stays off the recursion's critical path.
             std::hint::cold_path();
@@ -121,11 +123,6 @@ impl<S: Simd, const EMULATE: bool> ChunkedFilter<S, EMULATE> {
     #[inline(always)]
     fn pair(simd: S, [first, second]: [f32; 2]) -> f32x4<S> {
         f32x4::load_array(simd, [first, second, first, second])
-    }
-
-    #[inline(always)]
-    fn fused<V: SimdFloat<S, Element = f32>>(weights: V, factor: V, sum: V) -> V {
-        if EMULATE { weights.mul_add_precise(factor, sum) } else { weights.mul_add(factor, sum) }
     }
 }
 

@@ -58,6 +58,12 @@ impl Shape {
         Self { gains: [1.0; 3], ..self }
     }
 
+    #[inline]
+    pub(super) fn has_width_of(&self, other: &Self) -> bool {
+        self.width == other.width
+    }
+
+    #[inline]
     pub(super) fn is_flat(&self) -> bool {
         self.gains == [1.0; 3]
     }
@@ -76,7 +82,7 @@ impl Shape {
         self.gains.iter().zip(other.gains).fold(tuning, |most, (a, b)| most.max((a - b).abs()))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn towards(&self, other: &Self, share: f32) -> Self {
         let mix = |from: f32, to: f32| from + (to - from) * share;
         Self {

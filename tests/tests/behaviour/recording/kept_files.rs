@@ -16,7 +16,7 @@ const KEPT: &[(&str, u32)] = &[
     // It has every source property, so it also holds their names, tags and defaults.
     ("version-2", 0xae4cb0da),
     // Buses, effects of each kind, tweens, cues, a clock and two listeners, begun in their midst.
-    ("version-2/mixer", 0x690721e2),
+    ("version-2/mixer", 0x02eef7af),
     ("version-2/history", 0x422bc592),
 ];
 

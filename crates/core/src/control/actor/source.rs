@@ -210,7 +210,8 @@ impl SourceActor {
             if device.is_lost {
                 Arc::make_mut(&mut playback).state = SourceState::Paused;
             }
-            let params = self.heard_params.get(&index).unwrap_or(&source.params).clone();
+            let held_back = (!self.heard_params.is_empty()).then(|| self.heard_params.get(&index));
+            let params = held_back.flatten().unwrap_or(&source.params).clone();
             let mut params = source.params_for_renderer(params);
             if !device.routes_mono && source.layout() == Some(Layout::Mono) {
                 params.routing = Routing::Virtual;

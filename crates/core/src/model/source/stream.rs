@@ -237,6 +237,7 @@ impl Source {
     }
 
     /// To the renderer a stream is a queue that waits for more until its sound has ended.
+    #[inline(always)]
     pub fn params_for_renderer(&self, mut params: Params) -> Params {
         if let Some(stream) = &self.heard_playback().stream {
             let goes_on = stream.demand(self.params.looping).is_some();

@@ -118,7 +118,7 @@ impl SceneBuilder {
             self.planner.require(layout.target);
             let dsp = match before.as_ref().and_then(|bank| bank.dsp(index)) {
                 Some((old, dsp)) if *old == layout => dsp.clone(),
-                _ => shared(VoiceDsp::new(layout, self.hrtf.as_deref())),
+                _ => shared(VoiceDsp::new(layout, self.hrtf.as_deref(), &self.setup)),
             };
             voice_dsp.resize(snapshot.voices.len(), None);
             voice_dsp[position] = Some((layout, dsp));
