@@ -46,7 +46,7 @@ impl Engine {
 
     /// A buffer's sound as it is now, for a convolution in a chain.
     pub fn response_of(&self, buffer: BufferId) -> Result<Response> {
-        let lent = self.buffers.lock().borrow(&[buffer])?.remove(0);
+        let lent = self.buffers.lock().borrow(buffer)?;
         Response::new(buffer, lent.content)
     }
 

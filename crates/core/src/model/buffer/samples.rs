@@ -45,8 +45,7 @@ impl Samples {
         }
         let frames = bytes.len() / unit * spec.block_frames();
         within_limit("frames in a buffer", frames as u64, MAX_BUFFER_FRAMES as u64)?;
-        let mut planes = Planes::new(spec, frames)?;
-        planes.decode(spec, bytes, 0);
+        let planes = Planes::of(spec, bytes, frames)?;
         Ok(Some(Self { spec, planes, writable: None, name: Mutex::default() }))
     }
 
@@ -138,6 +137,27 @@ impl Planes {
         };
         let block = if spec.encoding.bits() == 4 { spec.block_frames() * channels } else { 0 };
         Ok(Self { frames, data, block: zeros(block)? })
+    }
+
+    /// All of `bytes`, decoded. The encodings that programs stream are spared a pass of zeros.
+    #[inline]
+    fn of(spec: Spec, bytes: &[u8], frames: usize) -> Result<Self> {
+        let channels = spec.format.channels();
+        let data = match spec.encoding {
+            Encoding::I16 => Data::I16(deinterleave(bytes, channels, i16::from_ne_bytes)?),
+            Encoding::F32 => {
+                let mut samples = deinterleave(bytes, channels, f32::from_ne_bytes)?;
+                // On its own, this pass vectorises for any number of channels.
+                samples.iter_mut().for_each(|sample| *sample = sanitize(*sample));
+                Data::F32(samples)
+            }
+            _ => {
+                let mut planes = Self::new(spec, frames)?;
+                planes.decode(spec, bytes, 0);
+                return Ok(planes);
+            }
+        };
+        Ok(Self { frames, data, block: Box::default() })
     }
 
     pub(super) fn try_clone(&self) -> Result<Self> {
@@ -279,13 +299,34 @@ impl Shape {
     }
 }
 
+/// As [`Shape::spread`], into new planes.
+#[inline]
+fn deinterleave<const N: usize, T>(
+    bytes: &[u8],
+    channels: usize,
+    convert: impl Fn([u8; N]) -> T,
+) -> Result<Box<[T]>> {
+    let samples = bytes.as_chunks::<N>().0;
+    let mut planes = crate::error::try_with_capacity(samples.len())?;
+    match channels {
+        1 => planes.extend(samples.iter().map(|&sample| convert(sample))),
+        2 => {
+            planes.extend(samples.as_chunks().0.iter().map(|&[left, _]| convert(left)));
+            planes.extend(samples.as_chunks().0.iter().map(|&[_, right]| convert(right)));
+        }
+        _ => (0..channels).for_each(|channel| {
+            planes.extend(samples.chunks_exact(channels).map(|frame| convert(frame[channel])));
+        }),
+    }
+    Ok(planes.into_boxed_slice())
+}
+
 /// NaN and infinity become silence here, once, so the kernels need not look for them.
 fn sanitize(sample: f32) -> f32 {
-    if (FAINTEST..=f32::MAX).contains(&sample.abs()) {
-        sample.clamp(-LOUDEST, LOUDEST)
-    } else {
-        0.0
-    }
+    // Magnitudes sort as their bits do, which needs no branch and raises no exception.
+    let (sign, magnitude) = (sample.to_bits() & 1 << 31, sample.abs().to_bits() as i32);
+    let is_sound = (FAINTEST.to_bits() as i32..=f32::MAX.to_bits() as i32).contains(&magnitude);
+    f32::from_bits(if is_sound { sign | magnitude.min(LOUDEST.to_bits() as i32) as u32 } else { 0 })
 }
 
 fn copy_of<T: Copy + Default>(data: &[T]) -> Result<Box<[T]>> {

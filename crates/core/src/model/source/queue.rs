@@ -151,8 +151,7 @@ impl Queue {
         self.first += count as u32;
         self.frames.start = self.get(0).map_or(self.frames.end, |entry| entry.frames.start);
         self.forget_before(self.frames.start - MAX_REACH.before as i64);
-        // Dead cells pin their samples, so they must not outnumber the living by much.
-        if self.kept > 2 * (self.end - self.kept) + 4 {
+        if self.kept as usize > spare_cells((self.end - self.kept) as usize) + 1 {
             self.move_to_new_cells();
         }
     }
@@ -176,12 +175,20 @@ impl Queue {
             *index as u32 + self.kept >= self.first
                 || cell.get().is_some_and(|entry| entry.samples.is_some())
         };
-        let mut cells = Vec::with_capacity(3 * living.len() + 1);
-        cells.extend(living.iter().enumerate().filter(worth_keeping).map(|(_, cell)| cell.clone()));
-        let end = cells.len() as u32;
-        cells.resize_with(3 * cells.len() + 1, OnceLock::new);
-        (self.kept, self.first, self.end) = (0, end - self.len() as u32, end);
-        self.cells = Some(cells.into());
+        let kept = living.iter().enumerate().filter(worth_keeping).map(|(_, cell)| cell);
+        let (end, mut kept) = (kept.clone().count(), kept.cloned());
+        let cells = (0..end + spare_cells(end)).map(|_| kept.next().unwrap_or_default()).collect();
+        (self.kept, self.first, self.end) = (0, (end - self.len()) as u32, end as u32);
+        self.cells = Some(cells);
+    }
+}
+
+/// The room for more entries beside `living` ones. Unqueued entries hold on to their samples until
+/// it is used up, so with more a stream would miss the cache, and free its samples in bursts.
+fn spare_cells(living: usize) -> usize {
+    match living {
+        0 => 1,
+        _ => (living / 2).max(4),
     }
 }
 
