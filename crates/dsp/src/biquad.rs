@@ -94,11 +94,47 @@ impl Svf {
                 }
             }
             self.ramp_left -= samples.len() as u16;
-            for (frame, sample) in (0..CHUNK).zip(samples) {
-                let row = |first: usize| [first, first + 1, first + 2].map(|it| steps[it][frame]);
-                *sample = self.tick_with(&Step([row(0), row(3), row(6)]), *sample);
+            if !samples.as_mut_array().is_some_and(|samples| self.tick_chunk(&steps, samples)) {
+                for (frame, sample) in (0..CHUNK).zip(samples) {
+                    let row =
+                        |first: usize| [first, first + 1, first + 2].map(|it| steps[it][frame]);
+                    *sample = self.tick_with(&Step([row(0), row(3), row(6)]), *sample);
+                }
             }
         }
+    }
+
+    /// A tick with each of `steps`, in which only the states go one by one. It does nothing, and
+    /// returns false, if they get so small that a tick would have flushed them.
+    #[inline(always)]
+    fn tick_chunk(&mut self, steps: &[[f32; CHUNK]; 9], samples: &mut [f32; CHUNK]) -> bool {
+        let [a0, a1, a2, b0, b1, b2, c0, c1, c2] = steps;
+        let (mut firsts, mut seconds) = ([0.0; CHUNK], [0.0; CHUNK]);
+        for frame in 0..CHUNK {
+            (firsts[frame], seconds[frame]) =
+                (a2[frame] * samples[frame], b2[frame] * samples[frame]);
+        }
+        let [mut first, mut second] = self.state;
+        for frame in 0..CHUNK {
+            let inputs = (firsts[frame], seconds[frame]);
+            (firsts[frame], seconds[frame]) = (first, second);
+            (first, second) = (
+                inputs.0 + a0[frame] * first + a1[frame] * second,
+                inputs.1 + b0[frame] * first + b1[frame] * second,
+            );
+        }
+        let mut is_tiny = first.abs() + second.abs() < TINY;
+        for frame in 0..CHUNK {
+            is_tiny |= firsts[frame].abs() + seconds[frame].abs() < TINY;
+        }
+        if !is_tiny {
+            self.state = [first, second];
+            for (frame, sample) in samples.iter_mut().enumerate() {
+                *sample =
+                    c2[frame] * *sample + c0[frame] * firsts[frame] + c1[frame] * seconds[frame];
+            }
+        }
+        !is_tiny
     }
 
     #[inline]

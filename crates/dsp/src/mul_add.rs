@@ -27,7 +27,8 @@ impl MulAdd for Native {
 }
 
 impl MulAdd for Emulated {
-    #[inline(always)]
+    // Inlined at each use, it would take minutes to compile.
+    #[inline(never)]
     fn mul_add<S: Simd, V: SimdFloat<S, Element = f32>>(a: V, b: V, c: V) -> V {
         a.mul_add_precise(b, c)
     }

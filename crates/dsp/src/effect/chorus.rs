@@ -1,6 +1,8 @@
 //! Chorus and flanger: a swept delay on each side. They differ only in how long it is.
 
-use fearless_simd::{dispatch, f32x4, prelude::*};
+use std::ops::Range;
+
+use fearless_simd::{dispatch, f32x4, f32x8, prelude::*};
 
 use super::crossfade::Crossfade;
 use super::delay::{Delay, cubic};
@@ -118,6 +120,11 @@ fn read<S: Simd>(simd: S, line: &Line, delay: f32) -> f32x4<S> {
     cubic(points, f32x4::splat(simd, delay - whole as f32))
 }
 
+#[inline(always)]
+fn both<S: Simd>(simd: S, left: [f32; 4], right: [f32; 4]) -> f32x8<S> {
+    f32x4::load_array(simd, left).combine(f32x4::load_array(simd, right))
+}
+
 /// Applies a [`Chorus`], or a [`Flanger`] converted to one.
 #[derive(Debug)]
 pub struct ChorusProcessor {
@@ -199,23 +206,45 @@ impl ChorusProcessor {
             self.phase = self.phase.wrapping_add(self.phase_step);
             frame += 1;
         }
+        self.run_steady(simd, frame..frames);
+        self.halves.join(simd, planes);
+    }
+
+    /// The same for settings that stand still, with both sides in one vector.
+    #[inline(always)]
+    fn run_steady<S: Simd>(&mut self, simd: S, frames: Range<usize>) {
         // Working out the sweep first lets it be vectorised over time.
-        let mut delays = [[0.0; BLOCK]; 2];
-        for (side, delays) in delays.iter_mut().enumerate() {
+        let (mut wholes, mut shares) = ([[0; BLOCK]; 2], [[0.0; BLOCK]; 2]);
+        for side in 0..2 {
             let mut phase = self.phase;
-            for delay in &mut delays[frame..frames] {
-                *delay = self.taps.to.delay(side, phase);
+            for (whole, share) in
+                wholes[side][frames.clone()].iter_mut().zip(&mut shares[side][frames.clone()])
+            {
+                let delay = self.taps.to.delay(side, phase);
+                // Adding 2²³ leaves a whole number in the low bits.
+                *whole = (delay.floor() + 8_388_608.0).to_bits() & 0x7f_ffff;
+                *share = delay - delay.floor();
                 phase = phase.wrapping_add(self.phase_step);
             }
         }
-        self.phase = self.phase.wrapping_add(self.phase_step.wrapping_mul((frames - frame) as u32));
-        for frame in frame..frames {
-            for (side, delays) in delays.iter().enumerate() {
-                let delayed = read(simd, &self.lines[side], delays[frame]);
-                self.feed_back(side, frame, delayed, self.taps.to.feedback);
+        self.phase = self.phase.wrapping_add(self.phase_step.wrapping_mul(frames.len() as u32));
+        let (feedback, gain) = (self.taps.to.feedback, if self.version_1 { 1.0 } else { GAIN });
+        let [mut left, mut right] = self.lines.each_mut().map(Delay::cursor);
+        let [left_frames, right_frames] = self.halves.sides.each_mut().map(|it| &mut it.frames);
+        for frame in frames {
+            let mut points = [f32x8::splat(simd, 0.0); 4];
+            for (index, point) in points.iter_mut().enumerate() {
+                let delays = [0, 1].map(|side| wholes[side][frame] as usize + index - 1);
+                *point = both(simd, left.get(delays[0]), right.get(delays[1]));
             }
+            let delayed = cubic(points, both(simd, [shares[0][frame]; 4], [shares[1][frame]; 4]));
+            let input = both(simd, left_frames[frame], right_frames[frame]) + delayed * feedback;
+            let (to_left, to_right) = simd.split_f32x8(sanitize_lanes(simd, input));
+            left.push(to_left.to_array());
+            right.push(to_right.to_array());
+            let (to_left, to_right) = simd.split_f32x8(delayed * gain);
+            (left_frames[frame], right_frames[frame]) = (to_left.to_array(), to_right.to_array());
         }
-        self.halves.join(simd, planes);
     }
 
     /// Replaces a frame of input with `delayed`, and pushes their mix into the line.

@@ -19,6 +19,12 @@ impl<T: Copy + Default> Delay<T> {
     }
 
     #[inline(always)]
+    pub fn cursor(&mut self) -> Cursor<'_, T> {
+        let mask = self.frames.len() - 1;
+        Cursor { frames: &mut self.frames[..=mask], next: self.next, home: &mut self.next }
+    }
+
+    #[inline(always)]
     pub fn push(&mut self, frame: T) {
         self.frames[self.next] = frame;
         self.next = (self.next + 1) & (self.frames.len() - 1);
@@ -28,6 +34,33 @@ impl<T: Copy + Default> Delay<T> {
     #[inline(always)]
     pub fn get(&self, delay: usize) -> T {
         self.frames[self.next.wrapping_sub(delay) & (self.frames.len() - 1)]
+    }
+}
+
+/// A [`Delay`] for use in a loop, which keeps its place in a register.
+pub(super) struct Cursor<'a, T> {
+    frames: &'a mut [T],
+    next: usize,
+    home: &'a mut usize,
+}
+
+impl<T: Copy> Cursor<'_, T> {
+    #[inline(always)]
+    pub fn push(&mut self, frame: T) {
+        self.frames[self.next & (self.frames.len() - 1)] = frame;
+        self.next += 1;
+    }
+
+    #[inline(always)]
+    pub fn get(&self, delay: usize) -> T {
+        self.frames[self.next.wrapping_sub(delay) & (self.frames.len() - 1)]
+    }
+}
+
+impl<T> Drop for Cursor<'_, T> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        *self.home = self.next & (self.frames.len() - 1);
     }
 }
 

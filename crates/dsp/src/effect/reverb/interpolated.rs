@@ -85,10 +85,17 @@ impl<'a, S: Simd, M: MulAdd> Interpolated<'a, S, M> {
         if !self.is_fading || old == new {
             return Tapped { run, gain: new.gain };
         }
-        let old_run = lines.read(line, old.delay + self.chunks * CHUNK);
-        for chunk in self.chunks() {
-            let read = self.blend(chunk, self.load(&old_run[chunk]), self.load(&run[chunk]));
-            (read * self.value(chunk, old.gain, new.gain)).store_array(&mut faded[chunk]);
+        if old.delay == new.delay {
+            for chunk in self.chunks() {
+                let gain = self.value(chunk, old.gain, new.gain);
+                (self.load(&run[chunk]) * gain).store_array(&mut faded[chunk]);
+            }
+        } else {
+            let old_run = lines.read(line, old.delay + self.chunks * CHUNK);
+            for chunk in self.chunks() {
+                let read = self.blend(chunk, self.load(&old_run[chunk]), self.load(&run[chunk]));
+                (read * self.value(chunk, old.gain, new.gain)).store_array(&mut faded[chunk]);
+            }
         }
         Tapped { run: faded, gain: 1.0 }
     }
