@@ -26,6 +26,8 @@ mod functions;
 mod handles;
 mod names;
 mod pointer;
+#[cfg(target_os = "linux")]
+mod preload;
 mod program_memory;
 mod tokens;
 mod values;

@@ -41,7 +41,7 @@ fn name_first(context: &Context, source: SourceId, error: Refusal) -> Refusal {
 
 /// What games set on every frame. Each arm gets the engine's setter inlined for its one variant.
 #[inline(always)]
-fn set_common(context: &Context, source: SourceId, param: i32, given: impl Given) -> Result<()> {
+fn set_common<G: Given>(context: &Context, source: SourceId, param: i32, given: G) -> Result<()> {
     use SourceSetting::*;
     let (engine, id) = (&*context.engine, context.id);
     Ok(match param {
@@ -50,6 +50,12 @@ fn set_common(context: &Context, source: SourceId, param: i32, given: impl Given
         AL_DIRECTION => engine.set_source(id, source, Direction(given.floats()?)),
         AL_GAIN => engine.set_source(id, source, Gain(given.float()?)),
         AL_PITCH => engine.set_source(id, source, Pitch(given.float()?)),
+        AL_REFERENCE_DISTANCE => engine.set_source(id, source, ReferenceDistance(given.float()?)),
+        AL_MAX_DISTANCE => engine.set_source(id, source, MaxDistance(given.float()?)),
+        AL_ROLLOFF_FACTOR => engine.set_source(id, source, RolloffFactor(given.float()?)),
+        AL_SOURCE_RELATIVE if G::Number::IS_INTEGER => {
+            engine.set_source(id, source, Relative(given.switch()?))
+        }
         _ => return masked(|| set_other(context, source, param, given)),
     }?)
 }
