@@ -59,8 +59,9 @@ impl<'a> RawStream<'a> {
             channels: map.channels,
         };
         let bytes = |time| (format.frames_in(time) as usize * frame_size(format)) as u32;
-        // A quarter at a time: the period decides how often the thread wakes.
-        let (tlength, period, any) = (bytes(latency), bytes(latency / 4), u32::MAX);
+        // The period decides how often the thread wakes. At 40 ms this one is 512 frames of 48 kHz,
+        // which suits PipeWire's powers of two, and comes less than 100 times a second.
+        let (tlength, period, any) = (bytes(latency), bytes(latency * 267 / 1000), u32::MAX);
         let sizes = sys::BufferAttr {
             maxlength: any,
             tlength,
