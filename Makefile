@@ -37,7 +37,8 @@ headers: build-packages
 
 bench-scenes: library
 	$(CC) -O2 -I crates/capi/include benches/scenes/scenes.c -o "$(RELEASE)/scenes" -ldl -lm
-	"$(RELEASE)/scenes" "$(abspath $(RELEASE))/libopenal.so" "$(PEER)"
+	SCENES_CHART="$(RELEASE)/scenes.svg" "$(RELEASE)/scenes" "$(abspath $(RELEASE))/libopenal.so" "$(PEER)"
+	-"$(RELEASE)/scenes" "$(abspath $(RELEASE))/libopenal.so" "$(PEER)" ambisonics-hrtf convolution pitch-shifter
 
 bench: bench-scenes
 	$(CARGO) bench --locked -p aloud-benches --bench versus -- "$(abspath $(RELEASE))/libopenal.so" "$(PEER)"
