@@ -48,7 +48,7 @@ impl TableFileError {
 
 impl fmt::Display for TableFileError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "cannot read the table {:?}: ", self.path)?;
+        write!(f, "cannot read the table {}: ", crate::raw::quoted(&self.path))?;
         if let Some(line) = self.fault.line {
             write!(f, "line {line}: ")?;
         }

@@ -121,5 +121,5 @@ fn plain(error: io::Error) -> String {
 }
 
 pub fn unwritable(path: &Path, cause: impl Display) -> Box<dyn std::error::Error> {
-    format!("cannot write {path:?}: {cause}").into()
+    format!("cannot write {}: {cause}", aloud::raw::quoted(path)).into()
 }

@@ -204,8 +204,8 @@ pub enum Error {
     #[error("buffer {buffer} holds no samples to write over")]
     NoSamples { buffer: BufferId },
     #[doc(hidden)]
-    #[error("samples cannot be converted to {encoding:?}")]
-    CannotEncode { encoding: crate::Encoding },
+    #[error("samples cannot be converted to {encoding}")]
+    CannotEncode { encoding: String },
     /// One of an effect's settings was refused.
     #[error(transparent)]
     Effect(#[from] EffectError),
@@ -382,6 +382,12 @@ pub fn within_limit(what: &'static str, wanted: u64, limit: u64) -> Result<()> {
 pub(crate) fn try_with_capacity<T>(count: usize) -> Result<Vec<T>> {
     let (mut list, bytes) = (Vec::new(), count.saturating_mul(size_of::<T>()));
     list.try_reserve_exact(count).map_or(Err(Error::out_of_memory(bytes)), |()| Ok(list))
+}
+
+/// A path for a message: in quotes and on one line, with Windows' backslashes left single.
+pub fn quoted(path: &std::path::Path) -> String {
+    let text = format!("{path:?}");
+    if cfg!(windows) { text.replace(r"\\", r"\") } else { text }
 }
 
 /// Runs an application's code, and turns its panic into an error that blames `what`.

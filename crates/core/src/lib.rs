@@ -53,7 +53,7 @@ pub mod raw {
         control::call_state::Capacity,
         control::engine::{ContextView, Engine, WeakSource},
         control::stream::Decoder,
-        error::{contain, within_limit},
+        error::{contain, quoted, within_limit},
         format::{ChannelOrder, Convention, Scaling},
         handoff::RenderCell,
         model::buffer::check_loop_points,

@@ -94,7 +94,7 @@ impl DecodeError {
 impl fmt::Display for DecodeError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.path {
-            Some(path) => write!(f, "cannot read {path:?}: {}", self.cause),
+            Some(path) => write!(f, "cannot read {}: {}", crate::raw::quoted(path), self.cause),
             None => write!(f, "cannot read the sound: {}", self.cause),
         }
     }

@@ -11,7 +11,7 @@ use super::sofa::{MAX_BYTES, MAX_MEASUREMENTS, RATES};
 
 /// An HRTF that could not be loaded. The message is one line that names the file and the cause.
 #[derive(Clone, Debug, thiserror::Error)]
-#[error("cannot load the HRTF {file:?}: {cause}")]
+#[error("cannot load the HRTF {}: {cause}", crate::error::quoted(file))]
 pub struct HrtfError {
     file: PathBuf,
     cause: Arc<Cause>,

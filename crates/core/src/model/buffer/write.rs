@@ -100,7 +100,7 @@ fn encode(planes: &Planes, spec: Spec) -> Result<Vec<u8>> {
         Encoding::I16 => |it, out| out.copy_from_slice(&it.to_sample::<i16>().to_ne_bytes()),
         Encoding::F32 => |it, out| out.copy_from_slice(&it.to_ne_bytes()),
         Encoding::F64 => |it, out| out.copy_from_slice(&f64::from(it).to_ne_bytes()),
-        encoding => return Err(Error::CannotEncode { encoding }),
+        encoding => return Err(Error::CannotEncode { encoding: format!("{encoding:?}") }),
     };
     let (channels, width) = (spec.format.channels(), spec.encoding.bits() as usize / 8);
     let mut bytes = zeros(planes.frames() * channels * width)?;
