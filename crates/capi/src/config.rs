@@ -136,7 +136,7 @@ fn within<T: FromStr + PartialOrd>(range: RangeInclusive<T>) -> impl Fn(&str) ->
 }
 
 fn gain(decibels: &str) -> Option<f32> {
-    within(-200.0..=60.0)(decibels).map(|decibels: f32| 10f32.powf(decibels / 20.0))
+    within(-200.0..=60.0)(decibels).map(|decibels: f32| libm::powf(10.0, decibels / 20.0))
 }
 
 fn switch(value: &str) -> Option<bool> {

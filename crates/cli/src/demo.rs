@@ -78,7 +78,7 @@ impl Scenes {
         let score = Score::default().run(Instrument::Marimba, 0.22, &tune);
         let line = "Movement: a marimba crosses from left to right.";
         self.act(line, self.source(&score)?, 3.8, |t| {
-            let (sin, cos) = (0.85 * t - 1.5).sin_cos();
+            let (sin, cos) = libm::sincosf(0.85 * t - 1.5);
             [2.0 * sin, 0.0, -2.0 * cos]
         })
     }
@@ -109,7 +109,7 @@ impl Scenes {
         );
         let line = "HRTF: on headphones, a shaker circles your head: ahead, right, behind, left.";
         self.act(line, self.source(&score)?, 4.2, |t| {
-            let (sin, cos) = (TAU * t / 4.0).sin_cos();
+            let (sin, cos) = libm::sincosf(TAU * t / 4.0);
             [2.0 * sin, 0.3, -2.0 * cos]
         })
     }

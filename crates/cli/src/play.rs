@@ -194,7 +194,7 @@ impl Play {
 
 /// Turns `start` about the vertical: from ahead, to the right.
 fn orbit([x, y, z]: [f32; 3], time: Duration) -> [f32; 3] {
-    let (sin, cos) = (TAU * time.div_duration_f64(TURN)).sin_cos();
+    let (sin, cos) = libm::sincos(TAU * time.div_duration_f64(TURN));
     let (sin, cos) = (sin as f32, cos as f32);
     [x * cos - z * sin, y, x * sin + z * cos]
 }

@@ -12,6 +12,7 @@ pub mod codec;
 mod cutoff_filter;
 pub mod effect;
 mod fft;
+mod fused;
 mod hrtf;
 mod isa;
 mod limiter;
@@ -25,6 +26,11 @@ mod transpose;
 #[doc(hidden)]
 pub mod uhj;
 mod window;
+
+#[cfg(target_arch = "x86")]
+use std::arch::x86;
+#[cfg(target_arch = "x86_64")]
+use std::arch::x86_64 as x86;
 
 #[doc(hidden)]
 pub use cutoff_filter::CutoffFilter;

@@ -4,8 +4,7 @@ pub(crate) mod sink;
 
 use fearless_simd::{dispatch, f32x4, prelude::*};
 
-use crate::Isa;
-use crate::isa::baseline;
+use crate::{Isa, fused::Fused, isa::baseline};
 use sink::{Add, RampGains, Sink};
 
 /// A gain that moves in a straight line to `target`. With `remaining` frames to go (at most 2²⁴), the gain at
@@ -40,7 +39,7 @@ impl Ramp {
     }
 
     fn at(self, remaining: u32, frame: usize) -> f32 {
-        self.slope.mul_add((remaining as f32 - frame as f32).max(0.0), self.target)
+        self.slope.fma((remaining as f32 - frame as f32).max(0.0), self.target)
     }
 }
 

@@ -1,4 +1,4 @@
-//! Asking the processor to bring samples into its cache. It does nothing except on x86-64.
+//! Asking the processor to bring samples into its cache. It does nothing except on x86.
 
 use crate::Input;
 use crate::window::WIDEST;
@@ -57,19 +57,19 @@ pub fn prefetch<T>(place: *const T) {
 }
 
 #[inline(always)]
-#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+#[cfg_attr(not(any(target_arch = "x86", target_arch = "x86_64")), expect(unused_variables))]
 fn fetch(address: usize) {
-    #[cfg(target_arch = "x86_64")]
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     if let Some(sse2) = fearless_simd::Level::baseline().as_sse2() {
         hint(sse2, std::ptr::without_provenance(address));
     }
 }
 
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
 fearless_simd::kernel!(
     #[inline(always)]
     fn hint(_sse2: Sse2, address: *const i8) {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        use crate::x86::{_MM_HINT_T0, _mm_prefetch};
         _mm_prefetch::<_MM_HINT_T0>(address);
     }
 );

@@ -242,8 +242,10 @@ fn gains_follow_their_ramp_however_a_run_is_cut() {
     for _ in 0..200 {
         let (input, bus, ([ramp, _], remaining)) =
             (dice.floats(BLOCK), dice.floats(BLOCK), dice.ramps());
-        let gain = |i| ramp.slope.mul_add(remaining.saturating_sub(i as u32) as f32, ramp.target);
-        let want_mixed: Vec<f32> = (0..BLOCK).map(|i| input[i].mul_add(gain(i), bus[i])).collect();
+        let gain =
+            |i| libm::fmaf(ramp.slope, remaining.saturating_sub(i as u32) as f32, ramp.target);
+        let want_mixed: Vec<f32> =
+            (0..BLOCK).map(|i| libm::fmaf(input[i], gain(i), bus[i])).collect();
         let want_scaled: Vec<f32> = (0..BLOCK).map(|i| input[i] * gain(i)).collect();
         for isa in Isa::available() {
             let [mut mixed, mut left, mut right] = [(); 3].map(|()| bus.clone());

@@ -1,6 +1,8 @@
-//! The demo's instruments, made of sines and noise.
+//! The demo's instruments, made of sines and noise. With libm they are the same on every system.
 
 use std::f32::consts::{PI, TAU};
+
+use libm::{cosf, exp2f, expf, sinf};
 
 pub const RATE: u32 = 48_000;
 
@@ -87,16 +89,16 @@ impl Score {
 
     fn note(mut self, instrument: Instrument, at: f32, note: u8) -> Self {
         let Voicing { seconds, attack, release, partials, noise } = instrument.voicing();
-        let hertz = 440.0 * ((f32::from(note) - 69.0) / 12.0).exp2();
+        let hertz = 440.0 * exp2f((f32::from(note) - 69.0) / 12.0);
         let [start, frames] = [at, seconds].map(|time| (time * RATE as f32) as usize);
         self.samples.resize(self.samples.len().max(start + frames), 0.0);
-        let ease = |share: f32| 0.5 - 0.5 * (PI * share.min(1.0)).cos();
+        let ease = |share: f32| if share < 1.0 { 0.5 - 0.5 * cosf(PI * share) } else { 1.0 };
         for (frame, sample) in self.samples[start..][..frames].iter_mut().enumerate() {
             let t = frame as f32 / RATE as f32;
             let partial = |&(ratio, level, decay): &Partial| {
                 // Single precision would make the phase of a long note audibly rough.
                 let turns = (frame as f64 * f64::from(hertz * ratio) / f64::from(RATE)).fract();
-                level * (-decay * t).exp() * (TAU * turns as f32).sin()
+                level * expf(-decay * t) * sinf(TAU * turns as f32)
             };
             self.seed = self.seed.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
             let hiss = noise * (self.seed as i32 as f32 / i32::MAX as f32);

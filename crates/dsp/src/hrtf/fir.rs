@@ -16,6 +16,7 @@ use std::hint::black_box;
 use fearless_simd::prelude::*;
 
 use super::aligned::Aligned;
+use crate::fused::Fused;
 use crate::window::{WIDEST, load, load_shifted, unroll};
 
 /// Filters are a multiple of this long.
@@ -121,7 +122,7 @@ impl Convolver for Scalar {
                         let [x, y, z] = [0, STRIDE, PERIOD].map(|ahead| line.samples[at + ahead]);
                         let factors = section.factors(offset, period);
                         for (product, value) in [y, y - x, z - y].into_iter().enumerate() {
-                            sums[product] = value.mul_add(factors[product], sums[product]);
+                            sums[product] = value.fma(factors[product], sums[product]);
                         }
                     }
                 }

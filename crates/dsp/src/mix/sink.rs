@@ -2,7 +2,7 @@
 
 use fearless_simd::{dispatch, f32x4, prelude::*};
 
-use crate::{Isa, Ramp};
+use crate::{Isa, Ramp, fused::Fused};
 
 /// The vectors in a [`Frames::run`].
 pub(crate) const RUN: usize = 4;
@@ -109,7 +109,7 @@ impl<const N: usize> Sink for Add<'_, N> {
         }
         for (out, gain) in self.out.iter_mut().zip(self.gains) {
             for (frame, (out, sample)) in out.iter_mut().zip(frames).enumerate() {
-                *out = sample.mul_add(gain.at(self.remaining, frame), *out);
+                *out = sample.fma(gain.at(self.remaining, frame), *out);
             }
         }
     }

@@ -1,7 +1,7 @@
 //! Bringing each frame's samples into its lane. Plain loads and shuffles do it, as the gather
 //! instructions are slower.
 
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
 pub(super) mod avx512;
 mod shuffle;
 

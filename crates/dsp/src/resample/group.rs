@@ -36,7 +36,7 @@ pub fn resample_mix_group(isa: Isa, voices: &[SteadyVoice; GROUP], out: [&mut [f
     }
     let Some(level) = isa.level() else { return false };
     let mut group = Group { voices, samples, out };
-    #[cfg(target_arch = "x86_64")]
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     {
         if let Some(simd) = level.as_avx512() {
             return group.mix::<_, super::gather::avx512::Window<32>>(simd);

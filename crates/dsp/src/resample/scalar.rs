@@ -5,7 +5,7 @@ use std::array;
 
 use super::kernel::{FILTERS, HALF, LONG, STRETCHED_TERMS, TERMS};
 use super::{FRAC_BITS, Input, ONE, Read, Resampler, reach};
-use crate::BLOCK;
+use crate::{BLOCK, fused::Fused};
 
 pub(super) fn resample(read: &Read, out: &mut [f32]) {
     let sample = |index: usize| match read.input {
@@ -21,7 +21,7 @@ pub(super) fn resample(read: &Read, out: &mut [f32]) {
         let (at, t) = split(first + frame * read.step);
         *out = match resampler {
             Resampler::Nearest => sample(at),
-            Resampler::Linear => (sample(at + 1) - sample(at)).mul_add(t + 0.5, sample(at)),
+            Resampler::Linear => (sample(at + 1) - sample(at)).fma(t + 0.5, sample(at)),
             Resampler::Cubic => cubic(array::from_fn(|tap| sample(at - 1 + tap)), t),
             Resampler::Sinc => sinc(sample, at, t),
         };
@@ -37,10 +37,10 @@ fn split(position: u64) -> (usize, f32) {
 fn cubic([a, b, c, d]: [f32; 4], t: f32) -> f32 {
     let first = c - b;
     let second = first - (b - a);
-    let third = (-3.0f32).mul_add(first, d - a);
-    let sum = third.mul_add(t.mul_add(1.0 / 3.0, 0.5), second);
-    let sum = sum.mul_add(t.mul_add(0.5, -0.25), first);
-    sum.mul_add(t + 0.5, b)
+    let third = (-3.0f32).fma(first, d - a);
+    let sum = third.fma(t.fma(1.0 / 3.0, 0.5), second);
+    let sum = sum.fma(t.fma(0.5, -0.25), first);
+    sum.fma(t + 0.5, b)
 }
 
 /// Both long filters, over the samples from 0 on.
@@ -49,7 +49,7 @@ fn filter(sample: impl Fn(usize) -> f32) -> [f32; 2] {
     [0, 8, 5, 1, 9, 4, 2, 10, 3, 6, 7].into_iter().fold([0.0; 2], |[mean, tilt], tap| {
         let (early, late) = (sample(tap), sample(2 * LONG - 1 - tap));
         let weights = FILTERS[LONG - 1 - tap];
-        [(early + late).mul_add(weights[0], mean), (early - late).mul_add(weights[1], tilt)]
+        [(early + late).fma(weights[0], mean), (early - late).fma(weights[1], tilt)]
     })
 }
 
@@ -58,9 +58,9 @@ fn sinc(sample: impl Fn(usize) -> f32, at: usize, t: f32) -> f32 {
     let means = [before[0] + after[0], before[0] - after[0]];
     let tilts = [before[1] - after[1], before[1] + after[1]];
     let terms = TERMS.iter().enumerate().map(|(d, term)| {
-        tilts[d % 2].mul_add(term.tilt, means[d % 2].mul_add(term.mean, own[d % 2] * term.own))
+        tilts[d % 2].fma(term.tilt, means[d % 2].fma(term.mean, own[d % 2] * term.own))
     });
-    terms.rev().reduce(|sum, term| sum.mul_add(t, term)).unwrap_or_default()
+    terms.rev().reduce(|sum, term| sum.fma(t, term)).unwrap_or_default()
 }
 
 /// The sinc stretched by `step`, so that each piece covers the gap between two frames.
@@ -71,7 +71,7 @@ fn stretched_sinc(sample: impl Fn(usize) -> f32, first: u64, step: u64, out: &mu
         let start = first - HALF as u64 * step + gap * step;
         let (at, t) = split(start);
         for tap in 0..=(step >> FRAC_BITS) as usize {
-            let place = (tap as f32 + 0.5 - t).mul_add(shrink, -0.5);
+            let place = (tap as f32 + 0.5 - t).fma(shrink, -0.5);
             let inside = at + tap < split(start + step).0;
             let value = if inside { sample(at + 1 + tap) * shrink } else { 0.0 };
             let (first, square) = (value * place, place * place);
@@ -79,8 +79,8 @@ fn stretched_sinc(sample: impl Fn(usize) -> f32, first: u64, step: u64, out: &mu
             for (moment, power) in moments.iter_mut().zip(powers) {
                 *moment += power;
             }
-            moments[4] = powers[2].mul_add(square, moments[4]);
-            moments[5] = powers[3].mul_add(square, moments[5]);
+            moments[4] = powers[2].fma(square, moments[4]);
+            moments[5] = powers[3].fma(square, moments[5]);
         }
     }
     let mut pulses = [[0.0; 2]; BLOCK + 2 * LONG];
@@ -97,9 +97,8 @@ fn stretched_sinc(sample: impl Fn(usize) -> f32, first: u64, step: u64, out: &mu
 /// and of the gap before it.
 fn shares(m: [f32; 6]) -> [[f32; 3]; 2] {
     let sums = |weights: [f32; 6]| {
-        [0, 1].map(|d| {
-            m[d + 4].mul_add(weights[d + 4], m[d + 2].mul_add(weights[d + 2], m[d] * weights[d]))
-        })
+        [0, 1]
+            .map(|d| m[d + 4].fma(weights[d + 4], m[d + 2].fma(weights[d + 2], m[d] * weights[d])))
     };
     let own = sums(STRETCHED_TERMS.map(|term| term.own));
     let mean = sums(STRETCHED_TERMS.map(|term| term.mean));

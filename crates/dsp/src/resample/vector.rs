@@ -40,7 +40,7 @@ fn choose(isa: Isa, read: &Read, sink: &mut impl Sink) {
             }
         )+};
     }
-    #[cfg(target_arch = "x86_64")]
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     {
         use super::gather::avx512::Window;
         attempt!(level.as_avx512(), Window::<32>, I16 | F32);

@@ -1,11 +1,10 @@
 //! Gathering with the permutes of AVX-512, which reach across two whole vectors.
 
-use std::arch::x86_64::{__m512, __m512i, _mm512_permutex2var_ps};
-
 use fearless_simd::{Avx512, f32x16, i16x32, i32x16, kernel, prelude::*};
 
 use super::{Gather, run, unpair, unpair_line};
 use crate::resample::cursor::{Cursor, Indexing};
+use crate::x86::{__m512, __m512i, _mm512_permutex2var_ps};
 
 /// One window of `SPAN` samples for all 16 frames: 32 suits steps up to about 1.9, and 64 up to 4.
 #[derive(Clone, Copy)]

@@ -42,14 +42,13 @@ impl Shuffle for crate::isa::Wasm {}
 #[cfg(target_arch = "aarch64")]
 impl Shuffle for fearless_simd::Neon {}
 
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
 mod x86 {
-    use std::arch::x86_64::*;
-
     use fearless_simd::{Avx2, Avx512, Sse2, f32x4, f32x8, f32x16, i16x8, i16x16};
     use fearless_simd::{i32x4, i32x8, i32x16, kernel, prelude::*};
 
     use super::Shuffle;
+    use crate::x86::*;
 
     impl Shuffle for Sse2 {
         #[inline(always)]
