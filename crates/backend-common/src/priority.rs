@@ -24,7 +24,10 @@ impl AudioThread {
     /// Does what the thread must do itself, which neither waits nor allocates.
     pub fn current() -> Self {
         #[cfg(windows)]
-        let _ = thread_priority::set_current_thread_priority(thread_priority::ThreadPriority::Max);
+        {
+            use thread_priority::{ThreadPriority, WinAPIThreadPriority::TimeCritical};
+            let _ = ThreadPriority::Os(TimeCritical.into()).set_for_current();
+        }
         Self {
             #[cfg(target_os = "linux")]
             id: linux::prepare_current_thread(),

@@ -5,13 +5,13 @@ use std::thread;
 use aloud_backend_common::{
     DeviceInfo, DeviceRequest, Direction, Result, Session, StreamContext, arrange,
 };
-use aloud_core::Format;
+use aloud_core::{Format, raw::contain};
 use cpal::{
     Device, ErrorKind, Host, SupportedStreamConfig,
     traits::{DeviceTrait, HostTrait},
 };
 
-use crate::{ALSA, channel_map::ChannelMap, stream};
+use crate::{ALSA, channel_map::ChannelMap, stream, system::System};
 
 /// ALSA lists these beside its devices, but they only convert or discard sound. JACK's library
 /// cannot be probed without printing to stderr.
@@ -52,8 +52,10 @@ impl Session for CpalSession {
 
 fn find(request: &DeviceRequest) -> Result<(DeviceInfo, Format)> {
     let (host, direction) = (host().map_err(|_| request.no_devices())?, request.direction());
-    let info = match default(&host, direction).filter(|_| ALSA && request.is_default()) {
-        // Probing every other device would slow each attempt to reopen.
+    // Probing every other device would slow each attempt to reopen. Only macOS has namesakes, whose
+    // names depend on the list.
+    let is_direct = request.is_default() && System::CURRENT != System::MacOs;
+    let info = match default(&host, direction).filter(|_| is_direct) {
         Some(device) => describe(&device, Some(&device)).ok_or_else(|| request.no_devices())?,
         None => request.choose(&probe(&host, direction))?,
     };
@@ -71,14 +73,15 @@ pub fn silence_alsa() {
     let _ = alsa::Output::local_error_handler();
 }
 
-/// Runs `work` on a thread where ALSA is silenced, which leaves the application's own threads as they were.
+/// Runs `work` on a new thread, so that none of the application's has ALSA silenced, joins a COM
+/// apartment or is attached to Java.
 fn on_probe_thread<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
     thread::scope(|scope| {
         let probe = thread::Builder::new().name("aloud-probe".into()).spawn_scoped(scope, || {
             silence_alsa();
-            work()
+            contain("looking for devices", work)
         });
-        probe?.join().map_err(|_| "looking for devices panicked")?
+        probe?.join().map_err(|_| "looking for devices panicked")??
     })
 }
 
@@ -89,7 +92,28 @@ pub fn host() -> Result<Host> {
 
 #[cfg(not(target_os = "linux"))]
 pub fn host() -> Result<Host> {
+    #[cfg(windows)]
+    keep_com_loaded()?;
     Ok(cpal::default_host())
+}
+
+/// cpal keeps one COM object for good, which dies with the thread that first looks for a device.
+/// So that thread is one that never ends.
+#[cfg(windows)]
+fn keep_com_loaded() -> aloud_core::Result<()> {
+    use std::sync::{LazyLock, mpsc};
+    static KEEPER: LazyLock<aloud_core::Result<()>> = LazyLock::new(|| {
+        let (reply, outcome) = mpsc::channel();
+        aloud_core::raw::spawn("aloud-com", move || {
+            let look = || drop(cpal::default_host().default_output_device());
+            let _ = reply.send(contain("starting WASAPI", look));
+            loop {
+                thread::park();
+            }
+        })?;
+        outcome.recv().unwrap_or(Ok(()))
+    });
+    KEEPER.clone()
 }
 
 pub fn default(host: &Host, direction: Direction) -> Option<Device> {
@@ -103,10 +127,12 @@ pub fn config(
     device: &Device,
     direction: Direction,
 ) -> std::result::Result<SupportedStreamConfig, cpal::Error> {
-    match direction {
+    let config = match direction {
         Direction::Output => device.default_output_config(),
         Direction::Input => device.default_input_config(),
-    }
+    }?;
+    // The input of iOS is like that until the app's audio session may record.
+    if config.channels() == 0 { Err(ErrorKind::DeviceNotAvailable.into()) } else { Ok(config) }
 }
 
 pub fn id(device: &Device) -> Option<String> {
@@ -118,11 +144,11 @@ fn devices(host: &Host, direction: Direction) -> impl Iterator<Item = Device> {
     let default = default(host, direction);
     let default_id = default.as_ref().and_then(id);
     let others = std::iter::once_with(|| host.devices()).flatten().flatten();
-    default.into_iter().chain(others.filter(move |device| match direction {
-        _ if id(device) == default_id => false,
+    let others = others.filter(move |device| match direction {
         Direction::Output => device.supports_output(),
         Direction::Input => device.supports_input(),
-    }))
+    });
+    default.into_iter().chain(others.filter(move |device| id(device) != default_id))
 }
 
 pub fn device(host: &Host, request: &DeviceRequest, info: &DeviceInfo) -> Result<Device> {

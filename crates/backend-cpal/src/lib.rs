@@ -1,15 +1,18 @@
-//! Outputs and inputs through cpal for [aloud](https://docs.rs/aloud): ALSA on Linux, and the
-//! default host of any other system.
+//! Outputs and inputs through cpal for [aloud](https://docs.rs/aloud): ALSA, WASAPI, CoreAudio
+//! or AAudio.
 
 mod channel_map;
 mod devices;
 mod stream;
+mod system;
 
 use std::time::Duration;
 
 use aloud_backend_common::{DeviceBackend, Host, HostList, Hosts, Result, Session};
 
-const ALSA: bool = cfg!(target_os = "linux");
+use crate::system::System;
+
+const ALSA: bool = matches!(System::CURRENT, System::Alsa);
 
 /// Plays on a real output: on Linux through PulseAudio or PipeWire if that works, and otherwise
 /// through cpal.

@@ -20,12 +20,13 @@ use cpal::{
     BufferSize, Device, ErrorKind, FromSample, Host, I24, SampleFormat, SizedSample, StreamConfig,
     U24, traits::DeviceTrait,
 };
-use rtrb::{Producer, RingBuffer};
+use rtrb::{Consumer, Producer, RingBuffer};
 
 use self::supervisor::Supervisor;
 use crate::{
     channel_map::ChannelMap,
     devices::{config, device, host, silence_alsa},
+    system::System,
 };
 
 /// Errors of no known meaning, with no sound between them, that amount to a loss. ALSA's pulse
@@ -50,12 +51,44 @@ struct Worker {
     block: Vec<f32>,
     shared: Arc<Shared>,
     began: Instant,
+    /// The most frames that one callback has asked for.
+    largest_request: usize,
+}
+
+/// Lends the worker to the data callback. WASAPI drops that by itself after an error, and dropping
+/// the worker with it would report a loss before its cause is known.
+struct Loan {
+    worker: Option<Worker>,
+    handed: Consumer<Worker>,
+    returned: Producer<Worker>,
+    shared: Arc<Shared>,
+}
+
+impl Loan {
+    fn worker(&mut self) -> Option<&mut Worker> {
+        if self.worker.is_none() {
+            silence_alsa();
+            self.shared.thread.get_or_init(AudioThread::current);
+            self.worker = self.handed.pop().ok();
+        }
+        self.worker.as_mut()
+    }
+}
+
+impl Drop for Loan {
+    fn drop(&mut self) {
+        // After a panic the worker's own report is the only one.
+        if let Some(worker) = self.worker.take_if(|_| !thread::panicking()) {
+            let _ = self.returned.push(worker);
+        }
+    }
 }
 
 struct CpalStream {
     stream: cpal::Stream,
     /// The worker is handed over last, so that a refused configuration does not drop it.
     worker: Producer<Worker>,
+    _returned: Consumer<Worker>,
     losses: Receiver<cpal::Error>,
 }
 
@@ -69,8 +102,9 @@ pub fn run(info: DeviceInfo, format: Format, context: &mut StreamContext) {
     };
     let (pause, began) = (PauseTimer::new(context, &transfer), Instant::now());
     let block = vec![0.0; CHUNK_FRAMES * format.channels()];
-    let _ =
-        built.worker.push(Worker { transfer, format, map, block, shared: shared.clone(), began });
+    let worker =
+        Worker { transfer, format, map, block, shared: shared.clone(), began, largest_request: 0 };
+    let _ = built.worker.push(worker);
     let supervisor = Supervisor { host, info, format, stream: &built, shared: &shared };
     supervisor.run(context, pause).unwrap_or_else(|cause| context.fail(cause));
 }
@@ -109,9 +143,8 @@ fn open(
             StreamConfig { channels: native.channels(), sample_rate: format.rate, buffer_size };
         build(&device, config, transfer, shared.clone())
     };
-    // cpal keeps two periods in flight.
-    let period = BufferSize::Fixed(format.frames_in(request.latency() / 2) as u32);
-    Ok((host, sized(period).or_else(|_| sized(BufferSize::Default))?, map))
+    let size = System::CURRENT.buffer_size(request, format, native.buffer_size());
+    Ok((host, sized(BufferSize::Fixed(size)).or_else(|_| sized(BufferSize::Default))?, map))
 }
 
 fn build<T: SizedSample + FromSample<f32>>(
@@ -123,34 +156,29 @@ fn build<T: SizedSample + FromSample<f32>>(
 where
     f32: FromSample<T>,
 {
-    let ((lose, losses), (worker, mut handed)) = (mpsc::sync_channel(1), RingBuffer::new(1));
+    let [(worker, handed), (returned, _returned)] = [1; 2].map(RingBuffer::new);
+    let mut loan = Loan { worker: None, handed, returned, shared: shared.clone() };
+    let ((lose, losses), supervisor) = (mpsc::sync_channel(1), thread::current());
     let monitor =
         if let Transfer::Playback(renderer) = transfer { Some(renderer.monitor()) } else { None };
-    let shared_with_data = shared.clone();
     let on_error = move |error: cpal::Error| {
         let errors = shared.errors.fetch_add(1, Relaxed);
-        let gone = [ErrorKind::DeviceNotAvailable, ErrorKind::StreamInvalidated];
+        let is_final = System::CURRENT.ends_stream(error.kind());
         if error.kind() == ErrorKind::Xrun && errors == 0 {
             monitor.iter().for_each(Monitor::report_underrun);
-        } else if gone.contains(&error.kind()) || errors >= shared.most_errors.load(Relaxed) {
+        } else if is_final || errors >= shared.most_errors.load(Relaxed) {
             let _ = lose.try_send(error);
+            supervisor.unpark();
         }
-        if errors > 0 {
+        if errors > 0 && crate::ALSA {
             // No sound is moving, and cpal would try again at once.
             thread::sleep(Duration::from_millis(1));
         }
     };
-    let mut held: Option<Worker> = None;
-    let mut take_over = move || {
-        silence_alsa();
-        shared_with_data.thread.get_or_init(AudioThread::current);
-        handed.pop().ok()
-    };
     let stream = match transfer {
         Transfer::Playback(_) => {
             let on_data = move |data: &mut [T], info: &cpal::OutputCallbackInfo| {
-                held = held.take().or_else(&mut take_over);
-                let Some(worker) = &mut held else { return data.fill(T::EQUILIBRIUM) };
+                let Some(worker) = loan.worker() else { return data.fill(T::EQUILIBRIUM) };
                 let time = info.timestamp();
                 worker.play(data, time.playback.duration_since(time.callback));
             };
@@ -158,19 +186,24 @@ where
         }
         Transfer::Capture(_) => {
             let on_data = move |data: &[T], _: &cpal::InputCallbackInfo| {
-                held = held.take().or_else(&mut take_over);
-                held.iter_mut().for_each(|worker| worker.record(data));
+                loan.worker().into_iter().for_each(|worker| worker.record(data));
             };
             device.build_input_stream(config, on_data, on_error, None)
         }
     };
-    Ok(CpalStream { stream: stream?, worker, losses })
+    Ok(CpalStream { stream: stream?, worker, _returned, losses })
 }
 
 impl Worker {
     fn play<T: SizedSample + FromSample<f32>>(&mut self, data: &mut [T], queued: Duration) {
         let Transfer::Playback(renderer) = &mut self.transfer else { return };
         let channels = self.map.channels();
+        // cpal reports no underruns on WASAPI, which asks for all the room in its buffer. The first
+        // request is for the whole of it, and another that large means that it has run dry.
+        if System::CURRENT == System::Wasapi && data.len() / channels == self.largest_request {
+            renderer.monitor().report_underrun();
+        }
+        self.largest_request = self.largest_request.max(data.len() / channels);
         for data in data.chunks_mut(CHUNK_FRAMES * channels) {
             let block = &mut self.block[..data.len() / channels * self.format.channels()];
             renderer.render(block);

@@ -13,7 +13,7 @@ use aloud_core::Format;
 use cpal::{Host, traits::StreamTrait};
 
 use super::{CpalStream, Shared};
-use crate::{ALSA, devices};
+use crate::{ALSA, devices, system::System};
 
 /// The errors that amount to a loss on a running default device, where a false alarm costs little.
 const FEW_ERRORS: u32 = 50;
@@ -34,6 +34,8 @@ impl Supervisor<'_> {
         self.stream.stream.play()?;
         context.started();
         let request = context.request();
+        // From here on WASAPI tells of a new default by itself.
+        self.check_default(context)?;
         // Filling the buffer does not yet show that the device has woken.
         let priming = self.format.frames_in(2 * request.latency());
         let (mut primed, mut seen, mut idle) = (priming, 0, WaitTimer::start());
@@ -41,7 +43,7 @@ impl Supervisor<'_> {
         while !context.is_stopped() {
             // A device that cannot pause plays silence.
             if pause.is_due() && self.stream.stream.pause().is_ok() {
-                if !pause.sleep_until_resumed(context, || self.check_errors())? {
+                if !pause.sleep_until_resumed(context, || self.check_errors(context))? {
                     return Ok(());
                 }
                 self.shared.most_errors.store(super::MOST_ERRORS, Relaxed);
@@ -49,7 +51,7 @@ impl Supervisor<'_> {
                 (primed, idle) = (self.shared.frames.load(Relaxed) + priming, WaitTimer::start());
             }
             thread::park_timeout(TICK);
-            self.check_errors()?;
+            self.check_errors(context)?;
             if promotion.is_none() && self.wants_priority(request) {
                 promotion = self.shared.thread.get().map(|thread| thread.promote());
             }
@@ -64,8 +66,12 @@ impl Supervisor<'_> {
             }
             if request.is_default() && checked.elapsed() > DEFAULT_CHECK_INTERVAL {
                 checked = Instant::now();
-                if request.has_better_host() || self.has_new_default(request.direction()) {
+                if request.has_better_host() {
                     return Err(context.default_changed());
+                }
+                // There a stream moves without telling, or not at all if it records.
+                if System::CURRENT == System::MacOs {
+                    self.check_default(context)?;
                 }
             }
         }
@@ -75,8 +81,9 @@ impl Supervisor<'_> {
         Ok(())
     }
 
-    fn check_errors(&self) -> Result {
-        self.stream.losses.try_recv().map_or(Ok(()), |error| Err(error.into()))
+    fn check_errors(&self, context: &StreamContext) -> Result {
+        let Ok(error) = self.stream.losses.try_recv() else { return Ok(()) };
+        self.check_default(context).and(Err(error.into()))
     }
 
     /// An ALSA input that names no card may be the pulse plugin, where cpal polls without rest until
@@ -85,9 +92,13 @@ impl Supervisor<'_> {
         request.direction() == Direction::Output || self.info.id.contains("CARD=")
     }
 
-    /// ALSA's default never changes.
-    fn has_new_default(&self, direction: Direction) -> bool {
-        let default = || devices::default(&self.host, direction).as_ref().and_then(devices::id);
-        !ALSA && default().is_some_and(|id| id != self.info.id)
+    /// Fails if the stream should be on another device. ALSA's default never changes.
+    fn check_default(&self, context: &StreamContext) -> Result {
+        let request = context.request();
+        let default = || devices::id(&devices::default(&self.host, request.direction())?);
+        match !ALSA && request.is_default() && default().is_some_and(|id| id != self.info.id) {
+            true => Err(context.default_changed()),
+            false => Ok(()),
+        }
     }
 }

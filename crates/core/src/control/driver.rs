@@ -69,8 +69,10 @@ impl Driver {
 
     /// Sleeps until `due`, or until the thread is woken.
     pub fn sleep_until(&self, due: Option<Duration>) {
-        match due {
-            Some(due) => thread::park_timeout(due.saturating_sub(self.now())),
+        match due.map(|due| due.saturating_sub(self.now())) {
+            // Windows rounds a park up to its 15.6 ms tick, and would delay each flush by that.
+            Some(wait) if cfg!(windows) && wait <= Duration::from_millis(2) => thread::sleep(wait),
+            Some(wait) => thread::park_timeout(wait),
             None => thread::park(),
         }
     }
