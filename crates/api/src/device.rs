@@ -215,7 +215,7 @@ impl Device {
     ///
     /// If the file cannot be created, or the device is being recorded already.
     pub fn record(&self, path: impl AsRef<std::path::Path>) -> Result<()> {
-        aloud_record::record(self.engine(), path.as_ref(), |_| {})
+        aloud_record::record(self.engine(), path.as_ref(), |_| {}).map(drop)
     }
 
     /// Ends the recording, if there is one, and waits until it is written.

@@ -120,5 +120,5 @@ pub mod raw {
     pub use crate::environment::{
         OutputDefaults, Preferences, new_engine, output_backend, output_names, set_output_defaults,
     };
-    pub use crate::recording::{finish_recordings, numbered};
+    pub use crate::recording::{finish_recordings, finish_recordings_alone, numbered};
 }

@@ -9,7 +9,7 @@ use aloud_backend_null::Take;
 use aloud_core::{Format, Hrtf, Result};
 use aloud_record::{Ending, History, Player};
 pub(crate) use from_environment::record_from_environment;
-pub use from_environment::{finish_recordings, numbered};
+pub use from_environment::{finish_recordings, finish_recordings_alone, numbered};
 
 use crate::Device;
 

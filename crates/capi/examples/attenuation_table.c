@@ -7,13 +7,20 @@
 
 #include <math.h>
 #include <stdio.h>
+
+#ifdef _WIN32
+#include <windows.h>
+#define sleep_ms Sleep
+#else
 #include <time.h>
+#define sleep_ms(ms) nanosleep(&(struct timespec){0, (ms) * 1000000L}, NULL)
+#endif
 
 #include <AL/al.h>
 #include <AL/alc.h>
 #include <AL/alext.h>
 
-enum { RATE = 48000, NEAR = 200, FAR = 1200, ENTRIES = FAR + 1, STEP = 10 };
+enum { RATE = 48000, CLOSE = 200, DISTANT = 1200, ENTRIES = DISTANT + 1, STEP = 10 };
 
 static ALuint play_tone(void)
 {
@@ -34,7 +41,6 @@ static ALuint play_tone(void)
 int main(void)
 {
     static ALfloat table[ENTRIES];
-    const struct timespec pause = {0, 25000000};
     ALCdevice *device = alcOpenDevice(NULL);
     ALCcontext *context = device ? alcCreateContext(device, NULL) : NULL;
 
@@ -43,9 +49,9 @@ int main(void)
         return 1;
     }
 
-    /* One gain for each map unit: full up to NEAR, then falling to silence at FAR. */
+    /* One gain for each map unit: full up to CLOSE, then falling to silence at DISTANT. */
     for (int distance = 0; distance < ENTRIES; distance++) {
-        float share = distance < NEAR ? 1.0f : (float)(FAR - distance) / (FAR - NEAR);
+        float share = distance < CLOSE ? 1.0f : (float)(DISTANT - distance) / (DISTANT - CLOSE);
         table[distance] = share * share;
     }
     alAttenuationTableEXT(AL_ATTENUATION_TABLE_EXT, ENTRIES, table);
@@ -54,13 +60,13 @@ int main(void)
     /* The table stretches from a source's reference distance to its maximum distance. */
     ALuint source = play_tone();
     alSourcef(source, AL_REFERENCE_DISTANCE, 0);
-    alSourcef(source, AL_MAX_DISTANCE, FAR);
+    alSourcef(source, AL_MAX_DISTANCE, DISTANT);
 
-    for (int distance = 0; distance <= FAR; distance += STEP) {
+    for (int distance = 0; distance <= DISTANT; distance += STEP) {
         alSource3i(source, AL_POSITION, 0, 0, -distance);
         if (distance % 200 == 0)
             printf("distance %4d: gain %.2f\n", distance, table[distance]);
-        nanosleep(&pause, NULL);
+        sleep_ms(25);
     }
 
     ALenum error = alGetError();

@@ -22,7 +22,7 @@ use crate::{
     alc::Recording,
     config::config,
     error::{Refusal, Result, guarded, refuse, warn},
-    float_traps, handles,
+    float_traps, handles, process,
     tokens::*,
 };
 
@@ -89,6 +89,9 @@ impl Device {
 
 /// Reads and clears the error of a device, or with null that of calls without one.
 pub(crate) fn take_error(handle: Handle) -> i32 {
+    if process::is_ending() {
+        return ALC_NO_ERROR;
+    }
     match handles::device(handle) {
         Some(device) => device.error.swap(ALC_NO_ERROR, Relaxed),
         None if handle == Handle::NULL => NULL_DEVICE_ERROR.swap(ALC_NO_ERROR, Relaxed),
@@ -106,6 +109,9 @@ pub(crate) fn alc<T: Default>(
     handle: Handle,
     body: impl FnOnce(Option<&Device>) -> Result<T>,
 ) -> T {
+    if process::is_ending() {
+        return T::default();
+    }
     let device = handles::device(handle);
     let outcome = float_traps::masked(|| {
         guarded(|| {

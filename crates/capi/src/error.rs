@@ -4,7 +4,7 @@ use std::{env, fmt, io::Write, sync::LazyLock};
 
 use aloud::{Error, ErrorKind, raw::contain};
 
-use crate::tokens::*;
+use crate::{process, tokens::*};
 
 pub(crate) type Result<T, E = Refusal> = std::result::Result<T, E>;
 
@@ -89,7 +89,7 @@ pub(crate) fn is_logging() -> bool {
 }
 
 pub(crate) fn warn(message: fmt::Arguments) {
-    if is_logging() {
+    if !process::is_ending() && is_logging() {
         // One write keeps the lines of two threads apart, and a closed stream is no reason to fail.
         let _ = std::io::stderr().write_all(format!("aloud: {message}\n").as_bytes());
     }

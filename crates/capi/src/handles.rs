@@ -16,7 +16,7 @@ use std::{
 
 use parking_lot::RwLock;
 
-use crate::{context::Context, device::Device};
+use crate::{context::Context, device::Device, process};
 
 /// What C takes for an `ALCdevice *` or `ALCcontext *`. It is a number that is looked up, never
 /// followed and never issued twice, so a stale or wild one is harmless.
@@ -63,6 +63,9 @@ thread_local! {
 /// The context that this thread's AL calls go to.
 #[inline(always)]
 pub(crate) fn current() -> Option<Current> {
+    if process::is_ending() {
+        return None;
+    }
     // SAFETY: the reference ends with the clone, which runs no code that could replace the answer.
     let remembered = LAST_ANSWER.try_with(|last| match unsafe { last.try_borrow_unguarded() } {
         Ok((changes, context)) if *changes == CHANGES.load(Acquire) => context.clone(),
@@ -85,6 +88,9 @@ fn look_up_current() -> Option<Current> {
 /// The context that a direct function was passed.
 #[inline(never)]
 pub(crate) fn direct(handle: Handle) -> Option<Current> {
+    if process::is_ending() {
+        return None;
+    }
     let changes = CHANGES.load(Acquire);
     let remembered = LAST_DIRECT.try_with(|last| match &*last.borrow() {
         (then, Some(context)) if *then == changes && context.handle == handle => {
@@ -117,6 +123,9 @@ pub(crate) fn device(handle: Handle) -> Option<Arc<Device>> {
 }
 
 pub(crate) fn context(handle: Handle) -> Option<Arc<Context>> {
+    if process::is_ending() {
+        return None;
+    }
     OPEN.read().contexts.get(&handle).cloned()
 }
 

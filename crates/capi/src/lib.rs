@@ -13,6 +13,8 @@
 #[expect(non_snake_case, reason = "functions have their OpenAL names")]
 mod al;
 mod alc;
+#[cfg(target_os = "android")]
+mod android;
 mod config;
 mod context;
 mod debug;
@@ -28,6 +30,7 @@ mod names;
 mod pointer;
 #[cfg(target_os = "linux")]
 mod preload;
+mod process;
 mod program_memory;
 mod tokens;
 mod values;

@@ -44,7 +44,7 @@ pub use inspection::{Inspection, Marker, Play, PlayEnd, RefusedCall, Starvation}
 #[doc(hidden)]
 pub use player::Player;
 #[doc(hidden)]
-pub use recorder::{Notice, record, record_to};
+pub use recorder::{Notice, WeakRecorder, record, record_to};
 
 /// How a recording ends.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -9,7 +9,7 @@ use std::{
     ops::ControlFlow,
     path::{Path, PathBuf},
     sync::{
-        Arc, OnceLock,
+        Arc, OnceLock, Weak,
         atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::*},
     },
     thread::{self, Thread},
@@ -80,8 +80,8 @@ pub(crate) struct Recorder {
     /// Signalled when the writer has taken the queue, or ended.
     taken: Condvar,
     writer: OnceLock<Thread>,
-    /// What that thread would own, where there are no threads.
-    polled: Mutex<Option<Target>>,
+    /// Locked for each step, by that thread if there is one.
+    target: Mutex<Option<Target>>,
     notify: Mutex<Option<Notify>>,
     failure: OnceLock<Error>,
 }
@@ -97,18 +97,34 @@ struct WriterState {
     window: Option<Window>,
 }
 
+/// Reaches a recording without the locks of its engine.
+#[derive(Clone, Default)]
+pub struct WeakRecorder(Weak<Recorder>);
+
+impl WeakRecorder {
+    /// Writes the rest and the end, in a process whose other threads have all been ended. If one was
+    /// in the middle of a step, the file stays as after a crash.
+    pub fn finish_alone(&self) {
+        if let Some(recorder) = self.0.upgrade().filter(|it| !it.state.is_locked())
+            && let Some(Some(Target::Output(writer))) = recorder.target.try_lock().as_deref_mut()
+        {
+            let _ = recorder.write(writer, true);
+        }
+    }
+}
+
 /// Records `engine` to `path` from its next block on. `notify` is dropped when the recording ends.
 pub fn record(
     engine: &Engine,
     path: &Path,
     notify: impl Fn(Notice) + Send + 'static,
-) -> Result<()> {
+) -> Result<WeakRecorder> {
     record_with(engine, path, || Ok(Box::new(create(path)?)), Box::new(notify))
 }
 
 /// The same to `writer`, which is flushed as it goes and dropped at the end.
 pub fn record_to(engine: &Engine, writer: impl Write + Send + 'static) -> Result<()> {
-    record_with(engine, Path::new("<writer>"), || Ok(Box::new(writer)), Box::new(|_| {}))
+    record_with(engine, Path::new("<writer>"), || Ok(Box::new(writer)), Box::new(|_| {})).map(drop)
 }
 
 fn record_with(
@@ -116,15 +132,18 @@ fn record_with(
     path: &Path,
     open: impl FnOnce() -> Result<Output, Cause>,
     notify: Notify,
-) -> Result<()> {
+) -> Result<WeakRecorder> {
+    let mut started = WeakRecorder::default();
     engine.start_recording(|host| {
         if let Some(other) = host.recording_to {
             return Err(Cause::Twice(other).at(path));
         }
         let target = Target::Output(Writer::new(open().map_err(|cause| cause.at(path))?));
         let (recorder, observer) = Recorder::start(path, host, target, notify)?;
+        started.0 = Arc::downgrade(&recorder);
         Ok((recorder, Box::new(observer)))
-    })
+    })?;
+    Ok(started)
 }
 
 impl Recording for Recorder {
@@ -165,7 +184,7 @@ impl Recording for Recorder {
 
     fn poll(&self) {
         if !HAS_THREADS {
-            self.step_polled();
+            self.try_step();
         }
         if self.overrun.load(Relaxed) {
             let cause = if self.is_history { Cause::HistoryTooSlow } else { Cause::TooSlow };
@@ -230,16 +249,14 @@ impl Recorder {
             })),
             taken: Condvar::new(),
             writer: OnceLock::new(),
-            polled: Mutex::default(),
+            target: Mutex::new(Some(target)),
             notify: Mutex::new(Some(notify)),
             failure: OnceLock::new(),
         });
         if HAS_THREADS {
             let shared = recorder.clone();
-            let writer = spawn("aloud-record", move || shared.run(target))?;
+            let writer = spawn("aloud-record", move || shared.run())?;
             recorder.writer.get_or_init(|| writer.thread().clone());
-        } else {
-            *recorder.polled.lock() = Some(target);
         }
         Ok((recorder.clone(), Observer::new(recorder, sender, rooms)))
     }
@@ -318,26 +335,23 @@ impl Recorder {
         }
     }
 
-    fn run(&self, mut target: Target) {
-        self.end(contain("the recorder", move || {
-            loop {
-                match self.step(&mut target) {
-                    ControlFlow::Break(result) => return result,
-                    ControlFlow::Continue(()) => thread::park_timeout(WRITE_EVERY),
-                }
-            }
-        }));
+    fn run(&self) {
+        while self.try_step() {
+            thread::park_timeout(WRITE_EVERY);
+        }
     }
 
-    /// Does nothing when a writer's own call into aloud leads here.
-    fn step_polled(&self) {
-        if let Some(mut polled) = self.polled.try_lock()
-            && let Some(target) = &mut *polled
-            && let ControlFlow::Break(result) = self.step(target)
-        {
-            *polled = None;
-            self.end(Ok(result));
-        }
+    /// Takes a step, and tells whether more are to come. It does nothing when a writer's own call
+    /// into aloud leads here.
+    fn try_step(&self) -> bool {
+        let Some(mut slot) = self.target.try_lock() else { return false };
+        let Some(mut target) = slot.take() else { return false };
+        let outcome = contain("the recorder", || {
+            let flow = self.step(&mut target);
+            *slot = flow.is_continue().then_some(target);
+            flow.break_value()
+        });
+        outcome.transpose().map(|outcome| self.end(outcome)).is_none()
     }
 
     fn end(&self, outcome: Result<io::Result<()>>) {

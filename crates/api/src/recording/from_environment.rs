@@ -21,7 +21,7 @@ use aloud_core::{
     Error,
     raw::{Engine, spawn},
 };
-use aloud_record::{Notice, RecordingError, record};
+use aloud_record::{Notice, RecordingError, WeakRecorder, record};
 use parking_lot::Mutex;
 
 /// The names that are tried for one device, when other programs hold some.
@@ -35,6 +35,7 @@ static PROCESS: AtomicU32 = AtomicU32::new(0);
 
 struct File {
     engine: Weak<Engine>,
+    recorder: WeakRecorder,
     owner: u64,
     asked: PathBuf,
     path: PathBuf,
@@ -50,7 +51,15 @@ pub(crate) fn record_from_environment(engine: &Arc<Engine>, asked: &Path) {
     let mut taken = Vec::new();
     let failure = loop {
         let Some((claim, path)) = Claim::first_free(engine, asked, &taken) else { return };
-        let Err(error) = record(engine, &path, move |notice| claim.handle(notice)) else { return };
+        let owner = claim.0;
+        let error = match record(engine, &path, move |notice| claim.handle(notice)) {
+            Ok(recorder) => {
+                let mut files = FILES.lock();
+                let mine = files.iter_mut().filter(|it| it.owner == owner);
+                return mine.for_each(|it| it.recorder = recorder.clone());
+            }
+            Err(error) => error,
+        };
         if !error.file_error().is_some_and(RecordingError::is_taken) || taken.len() == MOST_TRIES {
             break error;
         }
@@ -78,6 +87,14 @@ pub fn finish_recordings() {
         drop(done);
     });
     let _ = wait.recv_timeout(TIMEOUT);
+}
+
+/// The same once Windows has ended all other threads, which may have held any lock.
+pub fn finish_recordings_alone() {
+    let Some(files) = FILES.try_lock() else { return };
+    let recorders: Vec<_> = files.iter().map(|it| it.recorder.clone()).collect();
+    drop(files);
+    recorders.iter().for_each(WeakRecorder::finish_alone);
 }
 
 fn print_error(error: &Error) {
@@ -110,8 +127,8 @@ impl Claim {
             .map(|number| numbered(&asked, number))
             .find(|path| !taken.contains(path) && files.iter().all(|it| it.path != *path))?;
         let owner = OWNERS.fetch_add(1, Relaxed);
-        let engine = Arc::downgrade(engine);
-        files.push(File { engine, owner, asked, path: path.clone(), played: false });
+        let (engine, recorder) = (Arc::downgrade(engine), WeakRecorder::default());
+        files.push(File { engine, recorder, owner, asked, path: path.clone(), played: false });
         Some((Self(owner), path))
     }
 

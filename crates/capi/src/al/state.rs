@@ -98,7 +98,11 @@ fn set_capability(context: &Context, capability: i32, enabled: bool) -> Result<(
 
 #[inline(always)]
 pub(crate) fn alGetError(call: Call) -> i32 {
-    call.context().map_or(AL_INVALID_OPERATION, |context| context.take_error())
+    match call.context() {
+        Some(context) => context.take_error(),
+        None if crate::process::is_ending() => AL_NO_ERROR,
+        None => AL_INVALID_OPERATION,
+    }
 }
 
 pub(crate) fn alEnable(call: Call, capability: i32) {

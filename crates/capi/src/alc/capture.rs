@@ -10,7 +10,7 @@ use crate::{
     al::format,
     device::{BAD_DEVICE, Device, Role, SampleType, alc, chosen_name, not_open, on_device},
     error::{Refusal, refuse},
-    handles, pointer,
+    handles, pointer, process,
 };
 
 pub(crate) struct Recording {
@@ -51,10 +51,11 @@ pub extern "C" fn alcCaptureOpenDevice(name: Text, rate: u32, format: i32, frame
 
 #[unsafe(no_mangle)]
 pub extern "C" fn alcCaptureCloseDevice(device: Handle) -> bool {
-    on_device("alcCaptureCloseDevice", device, |open| {
-        open.recording()?.input.stop();
-        handles::remove_device(device).map_or_else(|| not_open(device), |_| Ok(true))
-    })
+    process::is_ending()
+        || on_device("alcCaptureCloseDevice", device, |open| {
+            open.recording()?.input.stop();
+            handles::remove_device(device).map_or_else(|| not_open(device), |_| Ok(true))
+        })
 }
 
 #[unsafe(no_mangle)]

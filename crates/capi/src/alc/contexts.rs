@@ -10,7 +10,7 @@ use crate::{
     debug::DebugOutput,
     device::{Attributes, BAD_CONTEXT, BAD_DEVICE, alc, not_open, on_device},
     error::{Result, refuse},
-    handles,
+    handles, process,
 };
 
 fn existing(handle: Handle, found: Option<Arc<Context>>) -> Result<Arc<Context>> {
@@ -26,13 +26,14 @@ fn on_context<T: Default>(
 }
 
 fn choose(function: &str, context: Handle, choose: fn(Handle)) -> bool {
-    alc(function, Handle::NULL, |_| {
-        if context != Handle::NULL {
-            existing(context, handles::context(context))?;
-        }
-        choose(context);
-        Ok(true)
-    })
+    process::is_ending()
+        || alc(function, Handle::NULL, |_| {
+            if context != Handle::NULL {
+                existing(context, handles::context(context))?;
+            }
+            choose(context);
+            Ok(true)
+        })
 }
 
 #[unsafe(no_mangle)]

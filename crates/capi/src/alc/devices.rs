@@ -6,7 +6,7 @@ use crate::{
     AL_INVALID_VALUE, Handle, In, Out, Text,
     device::{self, Attributes, Device, Playback, RenderFormat, Role, alc, chosen_name, on_device},
     error::refuse,
-    handles,
+    handles, process,
 };
 
 #[unsafe(no_mangle)]
@@ -26,15 +26,16 @@ pub extern "C" fn alcLoopbackOpenDeviceSOFT(name: Text) -> Handle {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn alcCloseDevice(device: Handle) -> bool {
-    on_device("alcCloseDevice", device, |open| {
-        let playback = open.playback()?;
-        let Some(contexts) = handles::remove_device(device) else {
-            return device::not_open(device);
-        };
-        contexts.iter().for_each(|context| context.events.stop());
-        playback.engine.close();
-        Ok(true)
-    })
+    process::is_ending()
+        || on_device("alcCloseDevice", device, |open| {
+            let playback = open.playback()?;
+            let Some(contexts) = handles::remove_device(device) else {
+                return device::not_open(device);
+            };
+            contexts.iter().for_each(|context| context.events.stop());
+            playback.engine.close();
+            Ok(true)
+        })
 }
 
 #[unsafe(no_mangle)]

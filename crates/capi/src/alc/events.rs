@@ -78,5 +78,8 @@ pub extern "C" fn alcEventControlSOFT(count: i32, kinds: In<i32>, enable: u8) ->
 
 #[unsafe(no_mangle)]
 pub extern "C" fn alcEventCallbackSOFT(callback: Option<SystemCallback>, user: Address) {
-    SUBSCRIBER.set_callback(callback, user);
+    alc("alcEventCallbackSOFT", Handle::NULL, |_| {
+        SUBSCRIBER.set_callback(callback, user);
+        Ok(())
+    })
 }

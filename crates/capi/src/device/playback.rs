@@ -23,13 +23,28 @@ use crate::{
 /// Opens the default device, and follows it.
 pub(crate) const LIBRARY_NAME: &str = "aloud";
 
-/// The device that a program names, or none for the default. Saved settings may still hold OpenAL
-/// Soft's names for that, and old Linux programs pass a list of options.
+/// What Creative's libraries and OpenAL Soft call the default device on Windows. They list an output
+/// as "Generic Software on Speakers", and so on.
+const WINDOWS_DRIVERS: &[&str] = match cfg!(windows) {
+    true => &[
+        "DirectSound3D",
+        "DirectSound",
+        "MMSYSTEM",
+        "Generic Hardware",
+        "Generic Software",
+        "OpenAL Soft",
+    ],
+    false => &[],
+};
+
+/// The device that a program names, or none for the default. Its code or saved settings may hold
+/// another library's name for that, and old Linux programs pass a list of options.
 pub(crate) fn chosen_name(name: Text) -> Option<String> {
     let name = name.read()?;
     let defaults = ["", LIBRARY_NAME, "OpenAL Soft", "openal-soft"];
-    let default = defaults.iter().any(|it| it.eq_ignore_ascii_case(&name));
-    (!default && !name.starts_with("'(")).then(|| name.into_owned())
+    let default = defaults.iter().chain(WINDOWS_DRIVERS).any(|it| it.eq_ignore_ascii_case(&name));
+    let output = name.split_once(" on ").filter(|it| WINDOWS_DRIVERS.contains(&it.0));
+    (!default && !name.starts_with("'(")).then(|| output.map_or(&*name, |it| it.1).to_owned())
 }
 
 pub(crate) struct Playback {
@@ -213,15 +228,3 @@ fn log(event: Event) {
         _ => {}
     }
 }
-
-/// Completes recordings after the program's own exit handlers, which may still play and close.
-// SAFETY: the section holds functions that the loader calls with no arguments, as this one is.
-#[cfg(target_os = "linux")]
-#[unsafe(link_section = ".fini_array")]
-#[used]
-static AT_EXIT: extern "C" fn() = {
-    extern "C" fn finish() {
-        let _ = aloud::raw::contain("aloud", aloud::raw::finish_recordings);
-    }
-    finish
-};
