@@ -6,9 +6,12 @@ CARGO ?= cargo
 TARGET = $(or $(CARGO_TARGET_DIR),target)
 RELEASE = $(TARGET)/release
 PEER ?= $(shell scripts/peer)
+# Of test-windows: x86_64 or i686.
+ARCH = x86_64
 
 .PHONY: demo test test-bevy build library install headers bench bench-scenes build-packages test-packages
 .PHONY: web-demo test-web lint-web bench-web web-packages browser-packages
+.PHONY: dist-windows test-windows check-platforms
 
 demo: build-packages
 	$(CARGO) run --locked -p aloud-cli -- demo
@@ -30,6 +33,28 @@ library: build-packages
 
 install: build
 	scripts/install "$(RELEASE)" "$(PREFIX)" "$(LIBDIR)" "$(DESTDIR)"
+
+dist-windows: dist-windows-x86_64 dist-windows-i686
+
+dist-windows-%: windows-tools-%
+	$(CARGO) build --locked --release --target $*-pc-windows-gnu -p aloud-capi
+	$(CARGO) build --locked --release --target $*-pc-windows-gnu -p aloud-cli
+	scripts/install-windows $* "$(TARGET)/$*-pc-windows-gnu/release" "$(TARGET)/dist/windows-$*"
+
+test-windows: windows-tools-$(ARCH) build-packages
+	@scripts/need pulseaudio pulseaudio-utils
+	CARGO="$(CARGO)" scripts/test-windows $(ARCH)
+
+windows-tools-%:
+	@scripts/need gcc-mingw-w64-$(subst _,-,$*)-win32
+	@scripts/rust-target $*-pc-windows-gnu
+
+# Compiles for the systems that nothing here can run.
+check-platforms:
+	for target in aarch64-apple-darwin aarch64-apple-ios aarch64-linux-android; do \
+		scripts/rust-target --check $$target && \
+		$(CARGO) clippy --locked --target $$target -p aloud-capi -- -D warnings || exit; \
+	done
 
 # Rewrites the generated parts of the C headers from the tables in crates/capi/src.
 headers: build-packages

@@ -1,6 +1,8 @@
 //! Model-checks the renderer's hand-off: its own source, on loom's atomics, in every order that
 //! the memory model allows.
 
+#![cfg(not(windows))]
+
 #[path = "../../crates/core/src/handoff.rs"]
 mod handoff;
 

@@ -20,7 +20,7 @@ use std::{
 };
 
 use aloud::{
-    Channel, Device, ErrorKind, Event, Format, Hrtf, Layout, Take,
+    Channel, Device, Format, Hrtf, Layout, Take,
     backend::{CaptureBackend, Recovery},
     replay::{Ending, Replay},
 };
@@ -336,6 +336,8 @@ fn a_device_is_recorded_to_one_file_at_a_time_and_a_file_by_one_device() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_full_disk_ends_the_recording_with_a_message_and_the_sound_goes_on() {
+    use aloud::{ErrorKind, Event};
+
     let mut rig = Rig::default();
     let (events, _source) = (rig.device.events(), rig.drone(440.0));
     rig.device.record("/dev/full").unwrap();
@@ -352,6 +354,8 @@ fn a_full_disk_ends_the_recording_with_a_message_and_the_sound_goes_on() {
 #[cfg(target_os = "linux")]
 fn a_stuck_disk_ends_the_recording_of_a_live_device_which_never_waits() {
     use std::{io::Read, os::fd::AsRawFd};
+
+    use aloud::Event;
 
     let (device, _control, mut renderer) =
         MockBackend::device(Format::default(), Recovery::Disconnect);

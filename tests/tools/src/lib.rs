@@ -62,8 +62,12 @@ impl Tool {
 }
 
 /// Whether all `tools` are there. If not, it says so, or panics if `CI` or `ALOUD_TEST_TOOLS` is set.
+/// A Windows build never has them.
 #[track_caller]
 pub fn have(tools: &[Tool]) -> bool {
+    if cfg!(windows) {
+        return false;
+    }
     let Some(missing) = tools.iter().find(|tool| !tool.is_there()) else { return true };
     let advice = format!("install {}, or run `make test`", missing.packages());
     let is_set = |name| env::var_os(name).is_some_and(|value| !value.is_empty());

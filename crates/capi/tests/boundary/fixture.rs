@@ -201,7 +201,9 @@ pub fn with_environment(variables: &[(&str, &str)], body: impl FnOnce()) -> Opti
     // The settings and HRTF sets of whoever runs the tests stay out.
     let empty = tempfile::tempdir().unwrap();
     command.env_remove("XDG_CONFIG_HOME").env_remove("XDG_DATA_HOME");
-    command.envs(["HOME", "XDG_CONFIG_DIRS", "XDG_DATA_DIRS"].map(|name| (name, empty.path())));
+    command.envs(
+        ["HOME", "APPDATA", "XDG_CONFIG_DIRS", "XDG_DATA_DIRS"].map(|name| (name, empty.path())),
+    );
     command.args(["--exact", &test]).env("BOUNDARY_CHILD", label).envs(variables.iter().copied());
     let output = command.output().unwrap();
     let report = String::from_utf8_lossy(&output.stdout);

@@ -2,14 +2,7 @@
 
 mod generate;
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    env,
-    ffi::CString,
-    fs,
-    path::PathBuf,
-    process::Command,
-};
+use std::{collections::BTreeMap, env, ffi::CString, fs, process::Command};
 
 use aloud::effect::{Effect, Kind, Value};
 
@@ -37,7 +30,8 @@ fn numbers() -> BTreeMap<String, f64> {
 }
 
 /// Cargo builds the shared library beside the tests.
-fn library() -> PathBuf {
+#[cfg(target_os = "linux")]
+fn library() -> std::path::PathBuf {
     env::current_exe().unwrap().with_file_name("libopenal.so")
 }
 
@@ -77,6 +71,8 @@ fn the_tokens_of_a_missing_extension_are_declared_but_not_found_by_name() {
 #[test]
 #[cfg(target_os = "linux")]
 fn the_library_exports_those_functions_alone_under_its_soname() {
+    use std::collections::BTreeSet;
+
     let symbols = run(Command::new("nm").args(["-D", "--defined-only"]).arg(library()));
     let exported: BTreeSet<_> = symbols.lines().filter_map(|it| it.split(' ').nth(2)).collect();
     assert_eq!(exported, functions().map(|it| it.name).collect());

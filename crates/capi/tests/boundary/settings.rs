@@ -6,6 +6,8 @@ use aloud_test_tools::{KEMAR, need};
 
 use crate::fixture::*;
 
+const OWN_FILE: &str = if cfg!(windows) { "alsoft.ini" } else { ".alsoftrc" };
+
 /// Runs `body` in a process whose home holds these files, and returns its log. `~` in a variable is
 /// that home.
 fn with_files(
@@ -20,14 +22,15 @@ fn with_files(
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, bytes).unwrap();
     }
-    let usual = [("HOME", "~"), ("ALOUD_LOG", "warn"), ("ALSOFT_DRIVERS", "null")];
+    let usual =
+        [("HOME", "~"), ("APPDATA", "~"), ("ALOUD_LOG", "warn"), ("ALSOFT_DRIVERS", "null")];
     let variables: Vec<_> =
         usual.iter().chain(more).map(|it| (it.0, it.1.replace('~', home))).collect();
     with_environment(&variables.iter().map(|it| (it.0, &*it.1)).collect::<Vec<_>>(), body)
 }
 
 fn with_settings(text: &str, body: impl FnOnce()) -> Option<String> {
-    with_files(&[(".alsoftrc", text.as_bytes())], &[], body)
+    with_files(&[(OWN_FILE, text.as_bytes())], &[], body)
 }
 
 /// The default device, with a current context that asked for `attributes`.
@@ -63,6 +66,7 @@ fn the_names_that_saved_settings_hold_open_the_default_device() {
 }
 
 #[test]
+#[cfg(not(windows))]
 fn a_later_file_overrides_only_what_it_sets() {
     let files: [(_, &[u8]); 4] = [
         ("system/alsoft.conf", b"sources = 10\nsends = 1\nresampler = point\nperiod_size = 64"),
@@ -81,11 +85,37 @@ fn a_later_file_overrides_only_what_it_sets() {
 }
 
 #[test]
+#[cfg(windows)]
+fn a_named_file_overrides_only_what_it_sets_of_the_users() {
+    let files: [(_, &[u8]); 2] =
+        [(OWN_FILE, b"sources = 20\r\nsends = 1"), ("game.ini", b"sources = 40")];
+    with_files(&files, &[("ALSOFT_CONF", r"~\game.ini")], || {
+        let device = open(&[]);
+        assert_eq!((sources(device), device_int(device, ALC_MAX_AUXILIARY_SENDS)), (40, 1));
+    });
+}
+
+#[test]
+#[cfg(windows)]
+fn sets_are_found_in_appdata_and_in_folders_with_a_drive_letter() {
+    let files: [(_, &[u8]); 3] = [
+        (OWN_FILE, br"hrtf-paths = $APPDATA\new ears,"),
+        ("new ears/Listed.mhr", b""),
+        ("openal/hrtf/Usual.mhr", b""),
+    ];
+    with_files(&files, &[], || {
+        let device = open(&[]);
+        let name = |index| string(alcGetStringiSOFT(device, ALC_HRTF_SPECIFIER_SOFT, index));
+        assert_eq!([0, 1, 2].map(name), ["Listed", "Usual", "Built-In HRTF"]);
+    });
+}
+
+#[test]
 fn a_file_reads_the_same_as_editors_and_the_settings_program_save_it() {
     let text = "\u{feff}# Ré\r\n[General]\r\n  sources=\"$COUNT\" # few\r\nsends=\r\n[general]\r\nhrtf=True";
     let wide: Vec<_> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
     for bytes in [text.as_bytes(), &wide, b"# R\xe9\nsources = 12\nhrtf = on"] {
-        let log = with_files(&[(".alsoftrc", bytes)], &[("COUNT", "12")], || {
+        let log = with_files(&[(OWN_FILE, bytes)], &[("COUNT", "12")], || {
             let device = open(&[]);
             assert_eq!((sources(device), device_int(device, ALC_HRTF_SOFT)), (12, ALC_TRUE));
         });
@@ -98,7 +128,7 @@ fn whatever_is_ignored_is_named_and_the_rest_holds() {
     let text = b"cf_level = 2\nchannels = 3d71\nstray\nsources = 9\n[alsa]\nmmap = false";
     let variables = [("ALSOFT_CONF", "~/missing.conf"), ("ALSOFT_LOGLEVEL", "3")];
     let body = || assert_eq!(sources(open(&[])), 9);
-    if let Some(log) = with_files(&[(".alsoftrc", text)], &variables, body) {
+    if let Some(log) = with_files(&[(OWN_FILE, text)], &variables, body) {
         let named = ["cf_level", "3d71", "stray", "alsa/mmap", "missing.conf", "ALSOFT_LOGLEVEL"];
         assert!(named.iter().all(|it| log.contains(it)) && log.lines().count() == 6, "{log}");
     }
@@ -117,7 +147,7 @@ fn hrtf_is_a_default_that_the_program_can_override() {
 #[test]
 fn our_own_variables_win() {
     let variables = [("ALOUD_HRTF", "off"), ("ALOUD_CAPTURE_FILE", "~/out.wav")];
-    with_files(&[(".alsoftrc", b"hrtf = true")], &variables, || {
+    with_files(&[(OWN_FILE, b"hrtf = true")], &variables, || {
         let device = open(&[]);
         assert_eq!(device_int(device, ALC_HRTF_STATUS_SOFT), ALC_HRTF_DENIED_SOFT);
         assert!(Path::new(&std::env::var("ALOUD_CAPTURE_FILE").unwrap()).exists());
@@ -126,15 +156,11 @@ fn our_own_variables_win() {
 
 #[test]
 fn channels_chooses_the_layout_of_the_output() {
-    with_files(
-        &[(".alsoftrc", b"channels = quad")],
-        &[("ALOUD_CAPTURE_FILE", "~/out.wav")],
-        || {
-            assert!(alcCloseDevice(open(&[])));
-            let take = Take::load(std::env::var("ALOUD_CAPTURE_FILE").unwrap()).unwrap();
-            assert_eq!(take.format().layout, aloud::Layout::Quad);
-        },
-    );
+    with_files(&[(OWN_FILE, b"channels = quad")], &[("ALOUD_CAPTURE_FILE", "~/out.wav")], || {
+        assert!(alcCloseDevice(open(&[])));
+        let take = Take::load(std::env::var("ALOUD_CAPTURE_FILE").unwrap()).unwrap();
+        assert_eq!(take.format().layout, aloud::Layout::Quad);
+    });
 }
 
 #[test]
@@ -142,7 +168,7 @@ fn the_users_sets_are_listed_and_chosen_by_name_or_number() {
     need!(Kemar);
     let set = fs::read(KEMAR).unwrap();
     let files: [(_, &[u8]); 5] = [
-        (".alsoftrc", b"stereo-encoding = hrtf\nhrtf-paths = $HOME/ears,\ndefault-hrtf = Mine"),
+        (OWN_FILE, b"stereo-encoding = hrtf\nhrtf-paths = $HOME/ears,\ndefault-hrtf = Mine"),
         ("ears/Broken.mhr", b"no set"),
         ("ears/notes.txt", b""),
         (".local/share/openal/hrtf/Mine.sofa", &set),

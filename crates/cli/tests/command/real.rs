@@ -30,3 +30,4 @@ mod priority;
 mod routing;
 mod server;
 mod settings;
+mod wine;

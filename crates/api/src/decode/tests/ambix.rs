@@ -14,6 +14,7 @@ fn field(folder: &Folder, channels: usize, convert: &str) -> PathBuf {
 
 #[test]
 fn each_order_loads_with_its_channels_in_place_whatever_speakers_the_file_names() {
+    need!(Sox, Ffmpeg);
     let folder = Folder::new();
     for (layout, convert) in [
         (Layout::Ambisonic1, "cp a.wav f"),
@@ -40,6 +41,7 @@ fn each_order_loads_with_its_channels_in_place_whatever_speakers_the_file_names(
 
 #[test]
 fn a_file_that_does_not_fit_how_it_is_opened_is_refused_with_the_cause() {
+    need!(Sox, Ffmpeg);
     let folder = Folder::new();
     let error = Sound::open_ambix(field(&folder, 6, "cp a.wav f")).unwrap_err().to_string();
     assert!(error.contains("6 channels, not 4, 9 or 16"), "{error}");

@@ -50,7 +50,8 @@ pub fn run(setup: Setup, variables: &[(&str, &str)], test: impl FnOnce(&mut Serv
     }
     // A long buffer rides out a busy machine.
     command.env(INSIDE, "1").env("PULSE_SERVER", address).env("ALOUD_LATENCY_MS", "600");
-    let report = succeeds(command.envs(variables.iter().copied()).args(["--exact", &name]));
+    command.envs(variables.iter().copied());
+    let report = succeeds(command.args(["--include-ignored", "--exact", &name]));
     assert!(report.contains(" 1 passed"), "{report}");
 }
 
