@@ -2,13 +2,13 @@
 
 use aloud::{Channel, Take};
 
-use crate::desk::{Desk, succeeds};
+use crate::test_dir::{TestDir, succeeds};
 
 #[test]
 fn the_demo_does_what_it_narrates_and_neither_clips_nor_clicks() {
-    let desk = Desk::new();
-    let story = succeeds(&mut desk.aloud("demo --out demo.wav"));
-    let take = Take::load(desk.path("demo.wav")).unwrap();
+    let dir = TestDir::new();
+    let story = succeeds(&mut dir.aloud("demo --out demo.wav"));
+    let take = Take::load(dir.path("demo.wav")).unwrap();
     let act = |word: &str, from: f32, to: f32| {
         let line = story.lines().find(|line| line.contains(word)).unwrap();
         let start: f32 = line.split_whitespace().next().unwrap().parse().unwrap();
@@ -34,23 +34,23 @@ fn the_demo_does_what_it_narrates_and_neither_clips_nor_clicks() {
 #[cfg(target_os = "linux")]
 #[test]
 fn with_no_sound_device_each_command_says_so() {
-    let desk = Desk::new();
-    assert!(succeeds(&mut desk.aloud("devices")).starts_with("No sound devices"));
-    desk.refuses("play tone.wav", &["no sound output", "--out"]);
-    let story = succeeds(&mut desk.aloud("demo"));
+    let dir = TestDir::new();
+    assert!(succeeds(&mut dir.aloud("devices")).starts_with("No sound devices"));
+    dir.refuses("play tone.wav", &["no sound output", "--out"]);
+    let story = succeeds(&mut dir.aloud("demo"));
     let (_, path) = story.trim_end().rsplit_once(" s to ").unwrap();
     assert!(Take::load(path).unwrap().duration().as_secs() >= 5);
 }
 
 #[test]
 fn a_stand_in_is_the_only_output_and_input() {
-    let list = succeeds(Desk::new().aloud("devices").env("ALOUD_BACKEND", "null"));
+    let list = succeeds(TestDir::new().aloud("devices").env("ALOUD_BACKEND", "null"));
     assert!(list.starts_with("Outputs:\n* No output\nInputs:\n* No input\n"), "{list}");
 }
 
 #[test]
 fn an_unknown_backend_is_an_error_and_not_a_missing_device() {
-    let output = Desk::new().aloud("demo").env("ALOUD_BACKEND", "alsa").output().unwrap();
+    let output = TestDir::new().aloud("demo").env("ALOUD_BACKEND", "alsa").output().unwrap();
     assert!(!output.status.success());
     assert!(String::from_utf8_lossy(&output.stderr).contains("cpal, null or capture"));
 }

@@ -1,7 +1,6 @@
 //! The `aloud` command as a user runs it, and real devices through a sound server of the tests' own.
 
 mod demo;
-mod desk;
 mod files;
 mod options;
 #[cfg(target_os = "linux")]
@@ -9,3 +8,4 @@ mod real;
 mod recordings;
 mod safe_output;
 mod tables;
+mod test_dir;

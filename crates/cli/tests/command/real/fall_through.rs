@@ -15,7 +15,7 @@ use super::{
     output::{loop_tone, play_long_tone},
     server::{Server, wait_until},
 };
-use crate::desk::ALOUD;
+use crate::test_dir::ALOUD;
 
 /// Plays through a server at the socket `name`, or else as the setup allows.
 fn play_through(name: &str) -> Process {

@@ -6,7 +6,7 @@ use super::{
     output::{is_back_on, loop_tone, wait_for},
     server::{Server, wait_until},
 };
-use crate::desk::{HERTZ, PEAK, assert_near};
+use crate::test_dir::{HERTZ, PEAK, assert_near};
 
 const FORMAT: Format = Format::mono(22_050);
 

@@ -9,9 +9,9 @@ use aloud::{
 
 use super::{
     daemon::Process,
-    server::{PATIENCE, Server, wait_until},
+    server::{Server, TIMEOUT, wait_until},
 };
-use crate::desk::{ALOUD, succeeds, tone};
+use crate::test_dir::{ALOUD, succeeds, tone};
 
 pub const SURROUND: &str =
     "channels=6 channel_map=front-left,front-right,rear-left,rear-right,front-center,lfe";
@@ -29,7 +29,7 @@ pub fn loop_tone(device: &Device) -> Source {
 
 #[track_caller]
 pub fn wait_for(events: &Events, wanted: impl Fn(&Event) -> bool) {
-    while !wanted(&events.wait(PATIENCE).expect("the event never came")) {}
+    while !wanted(&events.wait(TIMEOUT).expect("the event never came")) {}
 }
 
 pub fn is_back_on(wanted: &str) -> impl Fn(&Event) -> bool {
@@ -123,7 +123,7 @@ fn a_watch_hears_of_outputs_that_come_and_go(server: &mut Server) {
     let (sender, heard) = mpsc::channel();
     let _watch = aloud::watch_devices(move |event| sender.send(event).unwrap()).unwrap();
     let expect = |change, name: &str| {
-        let mut events = std::iter::repeat_with(|| heard.recv_timeout(PATIENCE).unwrap());
+        let mut events = std::iter::repeat_with(|| heard.recv_timeout(TIMEOUT).unwrap());
         let event = events.find(|event| event.kind == DeviceKind::Output).unwrap();
         assert_eq!((event.change, event.name.as_str()), (change, name));
     };

@@ -16,7 +16,7 @@ use rustix::{
 
 use super::{
     routing::let_play,
-    server::{PATIENCE, Server, Setup, wait_until},
+    server::{Server, Setup, TIMEOUT, wait_until},
 };
 
 const LIMIT_MICROS: u64 = 200_000;
@@ -82,7 +82,7 @@ fn realtime_kit_is_asked_for_the_audio_thread_without_holding_it_up(server: &mut
     thread::spawn(move || serve_realtime_kit(bus.accept().unwrap().0, &sender));
     give_up_real_time();
     let device = Device::open_default().unwrap();
-    assert_eq!(asked.recv_timeout(PATIENCE).unwrap(), audio_thread(server).0);
+    assert_eq!(asked.recv_timeout(TIMEOUT).unwrap(), audio_thread(server).0);
     let limit = getrlimit(Resource::Rttime);
     assert_eq!((limit.current, limit.maximum), (Some(LIMIT_MICROS / 2), Some(LIMIT_MICROS)));
     // This is what the kernel sends at the soft limit, and it would end the process.

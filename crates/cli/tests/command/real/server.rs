@@ -14,9 +14,9 @@ use aloud::{Format, Take};
 use aloud_test_tools::{Tool, have};
 
 use super::daemon::{self, Process, SOCKET, absolute};
-use crate::desk::{Desk, succeeds};
+use crate::test_dir::{TestDir, succeeds};
 
-pub const PATIENCE: Duration = Duration::from_secs(30);
+pub const TIMEOUT: Duration = Duration::from_secs(30);
 const INSIDE: &str = "ALOUD_TEST_INSIDE";
 
 /// Which server runs, and how aloud reaches it.
@@ -41,11 +41,11 @@ pub fn run(setup: Setup, variables: &[(&str, &str)], test: impl FnOnce(&mut Serv
         return;
     }
     let name = thread::current().name().unwrap().to_owned();
-    let desk = Desk::new();
-    let address = format!("unix:{}", desk.path(SOCKET).display());
-    let mut command = desk.command(env::current_exe().unwrap());
+    let dir = TestDir::new();
+    let address = format!("unix:{}", dir.path(SOCKET).display());
+    let mut command = dir.command(env::current_exe().unwrap());
     if setup == Setup::Cpal {
-        desk.write("alsa.conf", format!("pcm.default {{ type pulse server {address:?} }}"));
+        dir.write("alsa.conf", format!("pcm.default {{ type pulse server {address:?} }}"));
         command.env("ALOUD_BACKEND", "cpal-only");
     }
     // A long buffer rides out a busy machine.
@@ -59,7 +59,7 @@ pub fn run(setup: Setup, variables: &[(&str, &str)], test: impl FnOnce(&mut Serv
 pub fn wait_until(what: &str, mut done: impl FnMut() -> bool) {
     let began = Instant::now();
     while !done() {
-        assert!(began.elapsed() < PATIENCE, "gave up waiting until {what}");
+        assert!(began.elapsed() < TIMEOUT, "gave up waiting until {what}");
         thread::sleep(Duration::from_millis(20));
     }
 }

@@ -9,7 +9,7 @@ use super::{
     output::loop_tone,
     server::Server,
 };
-use crate::desk::{ALOUD, succeeds};
+use crate::test_dir::{ALOUD, succeeds};
 
 test_on!(pulse_sink_and_pulse_source_choose_the_defaults: pulseaudio, pipewire;
     [("PULSE_SINK", "second"), ("PULSE_SOURCE", "second.monitor")]);

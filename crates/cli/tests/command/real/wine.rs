@@ -17,7 +17,7 @@ use super::{
     daemon::Process,
     server::{self, Server, Setup, wait_until},
 };
-use crate::desk::{Desk, succeeds, tone};
+use crate::test_dir::{TestDir, succeeds, tone};
 
 const NULL_OUTPUT: [(&str, &str); 1] = [("ALOUD_BACKEND", "null")];
 
@@ -32,8 +32,8 @@ fn wine(mut timeout: Command, line: &str) -> Command {
     timeout
 }
 
-fn on_desk(desk: &Desk, line: &str) -> Command {
-    wine(desk.command("timeout"), line)
+fn in_dir(dir: &TestDir, line: &str) -> Command {
+    wine(dir.command("timeout"), line)
 }
 
 fn on_server(line: &str) -> Command {
@@ -49,7 +49,7 @@ fn ends_well(command: &mut Command) {
 #[test]
 #[ignore = "needs Wine"]
 fn a_program_can_end_in_any_way() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let with_any_link = [
         "clean",
         "left-open",
@@ -64,29 +64,29 @@ fn a_program_can_end_in_any_way() {
     ];
     let unloading = ["free-closed", "free-open", "reload", "free-then-thread-ends"];
     for case in with_any_link {
-        ends_well(on_desk(&desk, &format!("linked.exe {case}")).envs(NULL_OUTPUT));
+        ends_well(in_dir(&dir, &format!("linked.exe {case}")).envs(NULL_OUTPUT));
     }
     for case in with_any_link.iter().chain(&unloading) {
-        ends_well(on_desk(&desk, &format!("game.exe {case} soft_oal.dll")).envs(NULL_OUTPUT));
+        ends_well(in_dir(&dir, &format!("game.exe {case} soft_oal.dll")).envs(NULL_OUTPUT));
     }
 }
 
 #[test]
 #[ignore = "needs Wine"]
 fn the_hosts_floating_point_mode_changes_no_bit_and_is_kept() {
-    ends_well(on_desk(&Desk::new(), "linked.exe float-modes").envs(NULL_OUTPUT));
+    ends_well(in_dir(&TestDir::new(), "linked.exe float-modes").envs(NULL_OUTPUT));
 }
 
 #[test]
 #[ignore = "needs Wine"]
 fn a_recording_is_completed_though_its_device_is_left_open() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for case in ["left-open", "exit-process", "plugin"] {
         // Now and then Windows ends the writer in the middle of a write.
         wait_until("the recording is complete", || {
-            let mut game = on_desk(&desk, &format!("linked.exe {case}"));
+            let mut game = in_dir(&dir, &format!("linked.exe {case}"));
             ends_well(game.envs(NULL_OUTPUT).env("ALOUD_RECORD", "run.aloud"));
-            let Ok(mut replay) = Replay::open(desk.path("run.aloud")) else { return false };
+            let Ok(mut replay) = Replay::open(dir.path("run.aloud")) else { return false };
             let takes = replay.segments().unwrap();
             matches!(replay.ending(), Some(Ending::Complete)) && !takes[0].is_silent()
         });
@@ -96,46 +96,46 @@ fn a_recording_is_completed_though_its_device_is_left_open() {
 #[test]
 #[ignore = "needs Wine"]
 fn alsoft_ini_beside_the_program_is_read() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for name in ["linked.exe", "OpenAL32.dll"] {
-        fs::copy(built(name), desk.path(name)).unwrap();
+        fs::copy(built(name), dir.path(name)).unwrap();
     }
-    desk.write("alsoft.ini", "[general]\r\ndrivers = null\r\nsources = 33\r\n");
-    let line = format!("{} sources", desk.path("linked.exe").display());
-    assert_eq!(succeeds(&mut on_desk(&desk, &line)).trim_end(), "32 done");
+    dir.write("alsoft.ini", "[general]\r\ndrivers = null\r\nsources = 33\r\n");
+    let line = format!("{} sources", dir.path("linked.exe").display());
+    assert_eq!(succeeds(&mut in_dir(&dir, &line)).trim_end(), "32 done");
 }
 
 #[test]
 #[ignore = "needs Wine"]
 fn the_example_runs() {
-    let said = succeeds(on_desk(&Desk::new(), "attenuation_table.exe").envs(NULL_OUTPUT));
+    let said = succeeds(in_dir(&TestDir::new(), "attenuation_table.exe").envs(NULL_OUTPUT));
     assert!(said.contains("distance 1200: gain 0.00"), "{said}");
 }
 
 #[test]
 #[ignore = "needs Wine"]
 fn the_demo_has_the_bits_that_it_has_on_linux() {
-    let desk = Desk::new();
-    succeeds(&mut desk.aloud("demo --out linux.wav"));
-    succeeds(&mut on_desk(&desk, "aloud.exe demo --out windows.wav"));
-    assert!(desk.read("windows.wav") == desk.read("linux.wav"));
+    let dir = TestDir::new();
+    succeeds(&mut dir.aloud("demo --out linux.wav"));
+    succeeds(&mut in_dir(&dir, "aloud.exe demo --out windows.wav"));
+    assert!(dir.read("windows.wav") == dir.read("linux.wav"));
 }
 
 #[test]
 #[ignore = "needs Wine"]
 fn a_recording_from_either_system_replays_to_the_same_bits_on_both() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let play = "play tone.wav --orbit --pitch 1.1 --hrtf --reverb hall --out played.wav";
-    for mut player in [desk.aloud(play), on_desk(&desk, &format!("aloud.exe {play}"))] {
+    for mut player in [dir.aloud(play), in_dir(&dir, &format!("aloud.exe {play}"))] {
         succeeds(player.env("ALOUD_RECORD", "run.aloud"));
-        succeeds(&mut desk.aloud("replay run.aloud --out linux.wav"));
+        succeeds(&mut dir.aloud("replay run.aloud --out linux.wav"));
         let [played, replayed] =
-            ["played.wav", "linux.wav"].map(|name| Take::load(desk.path(name)).unwrap());
+            ["played.wav", "linux.wav"].map(|name| Take::load(dir.path(name)).unwrap());
         assert!(!played.is_silent() && replayed.samples().starts_with(played.samples()));
         for set in ["avx512", "scalar"] {
-            let mut replay = on_desk(&desk, "aloud.exe replay run.aloud --out windows.wav");
+            let mut replay = in_dir(&dir, "aloud.exe replay run.aloud --out windows.wav");
             succeeds(replay.env("ALOUD_SIMD", set));
-            assert!(desk.read("windows.wav") == desk.read("linux.wav"), "{set}");
+            assert!(dir.read("windows.wav") == dir.read("linux.wav"), "{set}");
         }
     }
 }

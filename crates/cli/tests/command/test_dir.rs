@@ -15,14 +15,14 @@ pub const HERTZ: f32 = 440.0;
 pub const PEAK: f32 = 0.25;
 
 /// Holds `tone.wav`, which is a second of mono.
-pub struct Desk(tempfile::TempDir);
+pub struct TestDir(tempfile::TempDir);
 
-impl Desk {
+impl TestDir {
     pub fn new() -> Self {
-        let desk = Self(tempfile::tempdir().unwrap());
-        tone(1).save(desk.path("tone.wav")).unwrap();
-        desk.write("alsa.conf", "");
-        desk
+        let dir = Self(tempfile::tempdir().unwrap());
+        tone(1).save(dir.path("tone.wav")).unwrap();
+        dir.write("alsa.conf", "");
+        dir
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
