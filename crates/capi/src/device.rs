@@ -54,8 +54,6 @@ pub(crate) const BAD_CONTEXT: i32 = AL_INVALID_NAME;
 
 impl Device {
     pub fn open(role: Role) -> Handle {
-        #[cfg(target_os = "linux")]
-        crate::preload::preload();
         handles::add_device(Self { error: ALC_NO_ERROR.into(), role })
     }
 

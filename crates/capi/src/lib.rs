@@ -28,8 +28,6 @@ mod functions;
 mod handles;
 mod names;
 mod pointer;
-#[cfg(target_os = "linux")]
-mod preload;
 mod process;
 mod program_memory;
 mod tokens;

@@ -21,6 +21,8 @@ pub struct SceneBuilder {
     buses: Arc<BusTree>,
     contexts: BTreeMap<ContextId, Arc<SceneContext>>,
     banks: BTreeMap<u64, Arc<SceneBank>>,
+    /// Made while nothing plays, so that the first sound does not wait for its memory.
+    spare_voices: Option<Shared<Voices>>,
     planner: Planner,
     /// The space for the budget's ranks, and how many it holds.
     ranking: Option<(usize, Shared<Vec<Rank>>)>,
@@ -80,6 +82,9 @@ impl SceneBuilder {
         {
             self.planner.invalidate();
         }
+        if self.banks.is_empty() {
+            self.spare_voices.get_or_insert_with(|| shared(Voices::new()));
+        }
         let head = Head::of(&snapshot.listener);
         self.contexts
             .insert(snapshot.id, Arc::new(SceneContext { snapshot, head, lookahead: None }));
@@ -123,7 +128,8 @@ impl SceneBuilder {
             voice_dsp.resize(snapshot.voices.len(), None);
             voice_dsp[position] = Some((layout, dsp));
         }
-        let voices = before.map_or_else(|| shared(Voices::new()), |bank| bank.voices.clone());
+        let voices = before.map(|bank| bank.voices.clone()).or_else(|| self.spare_voices.take());
+        let voices = voices.unwrap_or_else(|| shared(Voices::new()));
         self.banks.insert(
             snapshot.serial,
             Arc::new(SceneBank { snapshot, positions, scheduled, voices, voice_dsp }),
