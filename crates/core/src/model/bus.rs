@@ -140,6 +140,8 @@ fn check_effect_count<'a>(inserts: impl Iterator<Item = &'a Insert>, slack: u64)
 #[derive(Clone)]
 pub struct BusNode {
     pub settings: Arc<BusSettings>,
+    /// That of the settings, kept here as every voice searches for its bus.
+    id: BusId,
     depth: usize,
     /// The products of its own and all its ancestors'.
     pub(crate) total_gain: f32,
@@ -172,6 +174,7 @@ impl BusNode {
             None => (None, gain, 1.0),
         };
         Self {
+            id: settings.id,
             submix,
             inner_gain,
             outer_gain,
@@ -205,8 +208,9 @@ impl BusTree {
         &self.nodes
     }
 
+    #[inline]
     fn index(&self, id: BusId) -> Result<usize, usize> {
-        self.nodes.binary_search_by_key(&id, |node| node.settings.id)
+        self.nodes.binary_search_by_key(&id, |node| node.id)
     }
 
     pub fn get(&self, bus: BusId) -> Result<&BusNode> {
