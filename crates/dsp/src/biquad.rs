@@ -5,10 +5,10 @@
 mod chunked;
 mod shape;
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, Simd};
 
 use crate::Isa;
-use crate::isa::baseline;
+use crate::isa::{baseline, dispatch};
 use crate::mul_add::{Emulated, MulAdd, Native};
 use chunked::{CHUNK, ChunkedFilter};
 pub(crate) use shape::{Shape, Step, warp};

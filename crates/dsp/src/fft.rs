@@ -13,11 +13,12 @@ mod complex;
 use std::f32::consts::FRAC_1_SQRT_2;
 use std::f64::consts::TAU;
 
-use fearless_simd::{dispatch, f32x8, prelude::*};
+use fearless_simd::{f32x8, prelude::*};
 
 use crate::Isa;
 use crate::biquad::level;
 use crate::effect::{OutOfMemory, try_boxed};
+use crate::isa::dispatch;
 pub(crate) use complex::{Complex, Row, WIDTH};
 
 /// The tables for one size.

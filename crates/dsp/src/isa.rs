@@ -77,8 +77,31 @@ pub(crate) type Wasm = fearless_simd::WasmSimd128;
 #[cfg(all(target_arch = "wasm32", not(target_feature = "simd128")))]
 pub(crate) type Wasm = fearless_simd::Fallback;
 
-/// The instruction set that every processor of this target has. Dispatching on its level would
-/// compile the code for all the others too.
+/// Runs `$body` with `$simd` bound to the instruction set of `$level`. Unlike fearless_simd's macro
+/// of this name, it compiles the body only for the sets that an [`Isa`] can be.
+macro_rules! dispatch {
+    ($level:expr, $simd:pat => $body:expr) => {
+        match $level {
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            fearless_simd::Level::Avx512(set) => dispatch!(@on set, $simd => $body),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            fearless_simd::Level::Avx2(set) => dispatch!(@on set, $simd => $body),
+            _ => dispatch!(@on $crate::isa::baseline(), $simd => $body),
+        }
+    };
+    (@on $set:expr, $simd:pat => $body:expr) => {{
+        let set = $set;
+        let $simd = set;
+        fearless_simd::Simd::vectorize(
+            set,
+            #[inline(always)]
+            || $body,
+        )
+    }};
+}
+pub(crate) use dispatch;
+
+/// The instruction set that every processor of this target has.
 #[inline(always)]
 pub(crate) fn baseline() -> impl Simd {
     let simd = cfg_select! {

@@ -1,8 +1,7 @@
 //! Keeps the output within full scale.
 
-use fearless_simd::dispatch;
-
 use crate::biquad::level;
+use crate::isa::dispatch;
 use crate::{BLOCK, Isa};
 
 /// Half a period at 20 Hz, so that the gain stands still through a bass note.

@@ -2,8 +2,9 @@
 
 pub(crate) mod sink;
 
-use fearless_simd::{dispatch, f32x4, prelude::*};
+use fearless_simd::{f32x4, prelude::*};
 
+use crate::isa::dispatch;
 use crate::{Isa, fused::Fused, isa::baseline};
 use sink::{Add, RampGains, Sink};
 

@@ -2,13 +2,14 @@
 //!
 //! The scales of the settings are those that OpenAL Soft measures, which games are mixed for.
 
-use fearless_simd::{dispatch, f32x4, prelude::*};
+use fearless_simd::{f32x4, prelude::*};
 
 use super::crossfade::Crossfade;
 use super::lanes::{LANES, Lanes};
 use super::oscillator::{cosine, sine};
 use super::{OutOfMemory, Processor, Signal, flush, frames, rectify, sanitize_lanes, try_boxed};
 use crate::biquad::{TINY, level};
+use crate::isa::dispatch;
 use crate::{BLOCK, Isa};
 
 /// Where the peak is in silence.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fearless_simd::{dispatch, f32x4, f32x8, prelude::*};
+use fearless_simd::{f32x4, f32x8, prelude::*};
 
 use super::crossfade::Crossfade;
 use super::delay::{Delay, cubic};
@@ -10,6 +10,7 @@ use super::lanes::{Halves, LANES};
 use super::oscillator::{phase_of, phase_step, sine, triangle};
 use super::{OutOfMemory, Processor, Signal, frames, sanitize_lanes};
 use crate::biquad::level;
+use crate::isa::dispatch;
 use crate::{BLOCK, Isa};
 
 /// The longest mean delay at full depth.

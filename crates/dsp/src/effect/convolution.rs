@@ -6,12 +6,13 @@
 mod response;
 mod stage;
 
-use fearless_simd::{dispatch, f32x16, prelude::*};
+use fearless_simd::{f32x16, prelude::*};
 
 use super::crossfade::Crossfade;
 use super::signal::{FIELD_PLANES, MAX_PLANES};
 use super::{OutOfMemory, Processor, Signal, sanitize, try_boxed, try_filled, weighted_sum};
 use crate::biquad::level;
+use crate::isa::dispatch;
 use crate::{BLOCK, Isa};
 pub use response::ImpulseResponse;
 use stage::{Stage, first_tap};

@@ -1,12 +1,11 @@
 //! Distortion: a low-pass, a soft clipper and a band-pass, oversampled against aliasing.
 
-use fearless_simd::dispatch;
-
 use super::crossfade::Crossfade;
 use super::{
     CENTRE_GAIN, FILTER_SWEEP_SECONDS, OutOfMemory, Processor, Signal, frames, try_filled,
 };
 use crate::biquad::{Biquad, Shape, level, warp};
+use crate::isa::dispatch;
 use crate::{BLOCK, Isa};
 
 const OVERSAMPLING: usize = 4;

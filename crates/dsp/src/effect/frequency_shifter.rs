@@ -2,13 +2,14 @@
 
 mod hilbert;
 
-use fearless_simd::{dispatch, f32x4, prelude::*};
+use fearless_simd::{f32x4, prelude::*};
 
 use super::crossfade::Crossfade;
 use super::lanes::{Halves, LANES};
 use super::oscillator::{cosine, phase_step, sine};
 use super::{OutOfMemory, Processor, Signal, frames};
 use crate::biquad::level;
+use crate::isa::dispatch;
 use crate::{BLOCK, Isa};
 use hilbert::Hilbert;
 

@@ -1,10 +1,9 @@
 //! Stops running an effect once its tail has died, and starts it again on the next sound.
 
-use fearless_simd::dispatch;
-
 use super::signal::MAX_PLANES;
 use super::{Processor, sanitize};
 use crate::biquad::level;
+use crate::isa::dispatch;
 use crate::{BLOCK, Isa};
 
 /// A tail below this (-140 dB) is over.

@@ -4,13 +4,14 @@
 
 mod peaks;
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::Simd;
 
 use super::oscillator::{phase_of, sine};
 use super::{OutOfMemory, Processor, Signal, sanitize, try_boxed, try_filled};
 use crate::Isa;
 use crate::biquad::level;
 use crate::fft::{Fft, Row, WIDTH, fold_conjugate, unfold};
+use crate::isa::dispatch;
 use peaks::PeakShifter;
 
 /// A window is the next power of two above this. Half as long would not tell the harmonics of a

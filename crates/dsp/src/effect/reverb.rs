@@ -18,11 +18,11 @@ mod presets;
 mod settings;
 mod tank;
 
-use fearless_simd::{dispatch, prelude::*};
+use fearless_simd::prelude::*;
 
 use super::{OutOfMemory, Processor, Signal, try_boxed};
 use crate::biquad::Biquad;
-use crate::isa::baseline;
+use crate::isa::{baseline, dispatch};
 use crate::mul_add::{Emulated, MulAdd, Native, Unfused};
 use crate::shelf_filter::{high_shelf, low_shelf};
 use crate::{BLOCK, Isa};

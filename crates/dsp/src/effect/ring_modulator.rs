@@ -1,13 +1,12 @@
 //! Ring modulator: a high-pass, then multiplication by a carrier wave.
 
-use fearless_simd::dispatch;
-
 use super::crossfade::Crossfade;
 use super::oscillator::{phase_step, sawtooth, sine};
 use super::{
     FILTER_SWEEP_SECONDS, OutOfMemory, Processor, Signal, apply_gains, frames, try_filled,
 };
 use crate::biquad::{Biquad, Shape, level, warp};
+use crate::isa::dispatch;
 use crate::{BLOCK, Isa};
 
 /// The high-pass resonates by 5.5 dB, as OpenAL Soft's does.

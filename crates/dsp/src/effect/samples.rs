@@ -1,9 +1,10 @@
 //! Arithmetic on samples and planes that several effects need.
 
-use fearless_simd::{dispatch, prelude::*};
+use fearless_simd::prelude::*;
 
 use crate::Isa;
 use crate::biquad::{TINY, level};
+use crate::isa::dispatch;
 
 /// Signals are held within this, which leaves room for any gain before infinity.
 const HUGE: f32 = 1e12;

@@ -2,12 +2,11 @@
 
 mod phoneme;
 
-use fearless_simd::dispatch;
-
 use super::crossfade::Crossfade;
 use super::oscillator::{phase_step, sawtooth, sine};
 use super::{FILTER_SWEEP_SECONDS, OutOfMemory, Processor, Signal, frames, try_filled};
 use crate::biquad::{Biquad, Shape, level, warp};
+use crate::isa::dispatch;
 use crate::{BLOCK, Isa};
 use phoneme::FORMANTS;
 pub use phoneme::Phoneme;

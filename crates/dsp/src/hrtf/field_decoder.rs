@@ -5,13 +5,12 @@
 
 use std::sync::Arc;
 
-use fearless_simd::dispatch;
-
 use super::delay_line::DelayLine;
 use super::field_design::design;
 use super::fir::{Convolver, Filter, PERIOD, Scalar, Tile, Vector};
 use super::table::HrtfTable;
 use crate::ambisonics::degree;
+use crate::isa::dispatch;
 use crate::{BLOCK, Isa};
 
 /// Turns a field of one order into left and right. Only [`BinauralDecoder::new`] allocates.

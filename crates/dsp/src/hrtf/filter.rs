@@ -1,11 +1,10 @@
 //! Plays one channel from a direction that may change.
 
-use fearless_simd::dispatch;
-
 use super::delay_line::DelayLine;
 use super::fir::{Convolver, Filter, MAX_TILE, PERIOD, Scalar, Tile, Vector};
 use super::table::{HrtfTable, Incidence};
 use crate::Isa;
+use crate::isa::dispatch;
 
 /// The state of one channel of one voice. Only [`HrtfFilter::new`] allocates.
 ///

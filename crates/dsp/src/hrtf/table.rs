@@ -5,8 +5,6 @@ use std::f64::consts::PI;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use fearless_simd::dispatch;
-
 use super::aligned::Aligned;
 use super::design::fade_out;
 use super::fir::{Filter, SECTION};
@@ -14,6 +12,7 @@ use super::grid;
 use super::set::{HrtfSet, RATE, TAPS};
 use crate::Isa;
 use crate::ambisonics::MAX_ORDER;
+use crate::isa::dispatch;
 
 /// The most that [`HrtfTable::tail`] can be.
 pub const MAX_TAIL: usize = 768;

@@ -1,7 +1,8 @@
 //! Where vectors of frames go. A sink pulls them from its source, so the two fuse into one loop.
 
-use fearless_simd::{dispatch, f32x4, prelude::*};
+use fearless_simd::{f32x4, prelude::*};
 
+use crate::isa::dispatch;
 use crate::{Isa, Ramp, fused::Fused};
 
 /// The vectors in a [`Frames::run`].
@@ -9,6 +10,9 @@ pub(crate) const RUN: usize = 4;
 
 /// A source of frames, a vector at a time.
 pub(crate) trait Frames<S: Simd> {
+    /// What its frames count in. It is a power of two, so it can be folded into a gain.
+    const UNIT: f32 = 1.0;
+
     /// The next frames. A sink asks only while it has room for at least one.
     fn next(&mut self) -> S::f32s;
 
@@ -29,7 +33,7 @@ pub(crate) trait Frames<S: Simd> {
 pub(crate) trait Sink {
     fn len(&self) -> usize;
 
-    fn take<S: Simd>(&mut self, simd: S, frames: impl Frames<S>);
+    fn take<S: Simd, F: Frames<S>>(&mut self, simd: S, frames: F);
 
     fn take_slice(&mut self, isa: Isa, frames: &[f32]);
 }
@@ -43,14 +47,14 @@ impl Sink for Overwrite<'_> {
     }
 
     #[inline(always)]
-    fn take<S: Simd>(&mut self, _: S, mut frames: impl Frames<S>) {
+    fn take<S: Simd, F: Frames<S>>(&mut self, _: S, mut frames: F) {
         let mut vectors = self.0.chunks_exact_mut(S::f32s::LEN);
         for vector in &mut vectors {
-            frames.next().store_slice(vector);
+            (frames.next() * F::UNIT).store_slice(vector);
         }
         let tail = vectors.into_remainder();
         if !tail.is_empty() {
-            tail.copy_from_slice(&frames.last().as_slice()[..tail.len()]);
+            tail.copy_from_slice(&(frames.last() * F::UNIT).as_slice()[..tail.len()]);
         }
     }
 
@@ -72,10 +76,11 @@ impl<const N: usize> Sink for Add<'_, N> {
     }
 
     #[inline(always)]
-    fn take<S: Simd>(&mut self, simd: S, mut frames: impl Frames<S>) {
+    fn take<S: Simd, F: Frames<S>>(&mut self, simd: S, mut frames: F) {
         let (len, lanes) = (self.len(), S::f32s::LEN);
         let mut out = self.out.each_mut().map(|out| &mut out[..len]);
-        let mut ramps = RampGains::new(simd, self.gains, self.remaining);
+        let mut ramps =
+            RampGains::new(simd, self.gains.map(|it| it.scaled(F::UNIT)), self.remaining);
         let vectors = len / lanes;
         let ramping = vectors.min((self.remaining as usize).div_ceil(lanes));
         for vector in 0..ramping {

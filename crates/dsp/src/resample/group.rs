@@ -6,11 +6,11 @@
 
 use fearless_simd::prelude::*;
 
-use super::gather::{Blocks, Gather, Sample, Shuffle};
-use super::vector::{Curve, Unchanged, Unscaled};
+use super::gather::{Blocks, Gather, Shuffle};
+use super::vector::{Curve, Unchanged};
 use super::{Input, Read, Resampler};
 use crate::Isa;
-use crate::mix::sink::add_tails;
+use crate::mix::sink::{Frames, add_tails};
 
 /// The voices in a group.
 pub const GROUP: usize = 4;
@@ -97,7 +97,7 @@ impl<'a> Group<'a> {
 
     /// Adds the voices `N` at a time.
     #[inline(never)]
-    fn passes<S: Simd, F: Unscaled<S> + Copy, const N: usize>(
+    fn passes<S: Simd, F: Frames<S> + Copy, const N: usize>(
         &mut self,
         simd: S,
         start: impl Fn(&'a [i16], &Read) -> F,
@@ -113,7 +113,7 @@ impl<'a> Group<'a> {
     }
 
     #[inline(always)]
-    fn pass<S: Simd, F: Unscaled<S> + Copy, const N: usize>(
+    fn pass<S: Simd, F: Frames<S> + Copy, const N: usize>(
         &mut self,
         simd: S,
         first: usize,
@@ -125,7 +125,7 @@ impl<'a> Group<'a> {
         for voice in 0..N {
             sources[voice] = start(samples[voice], &voices[voice].read);
             for (gain, value) in gains[voice].iter_mut().zip(voices[voice].gains) {
-                *gain = S::f32s::splat(simd, value * i16::UNIT);
+                *gain = S::f32s::splat(simd, value * F::UNIT);
             }
         }
         let (len, lanes) = (self.out[0].len(), S::f32s::LEN);
@@ -133,7 +133,7 @@ impl<'a> Group<'a> {
         for (left, right) in left.chunks_exact_mut(lanes).zip(right.chunks_exact_mut(lanes)) {
             let mut sums = [S::f32s::from_slice(simd, left), S::f32s::from_slice(simd, right)];
             for voice in 0..N {
-                let frames = sources[voice].unscaled();
+                let frames = sources[voice].next();
                 for (sum, gain) in sums.iter_mut().zip(gains[voice]) {
                     *sum = frames.mul_add(gain, *sum);
                 }
@@ -143,7 +143,7 @@ impl<'a> Group<'a> {
         }
         if len % lanes > 0 {
             for voice in 0..N {
-                add_tails(simd, sources[voice].unscaled(), gains[voice], &mut self.out);
+                add_tails(simd, sources[voice].next(), gains[voice], &mut self.out);
             }
         }
     }

@@ -115,11 +115,6 @@ fn fit<S: Simd, T: Sample, G: Gather<S, T>, const TAPS: usize>(
     );
 }
 
-/// A source of frames that leaves it to the caller to apply their [`Sample::UNIT`].
-pub(super) trait Unscaled<S: Simd> {
-    fn unscaled(&mut self) -> S::f32s;
-}
-
 /// The samples as they are.
 #[derive(Clone, Copy)]
 pub(super) struct Unchanged<'a, S, T> {
@@ -136,20 +131,15 @@ impl<'a, S, T> Unchanged<'a, S, T> {
     }
 }
 
-impl<S: Shuffle, T: Sample> Unscaled<S> for Unchanged<'_, S, T> {
+impl<S: Shuffle, T: Sample> Frames<S> for Unchanged<'_, S, T> {
+    const UNIT: f32 = T::UNIT;
+
     #[inline(always)]
-    fn unscaled(&mut self) -> S::f32s {
+    fn next(&mut self) -> S::f32s {
         let frames = T::load(self.simd, self.samples);
         self.samples = &self.samples[S::f32s::LEN..];
         self.prefetch.advance(S::f32s::LEN);
         frames
-    }
-}
-
-impl<S: Shuffle, T: Sample> Frames<S> for Unchanged<'_, S, T> {
-    #[inline(always)]
-    fn next(&mut self) -> S::f32s {
-        self.unscaled() * T::UNIT
     }
 
     #[inline(always)]
@@ -182,17 +172,10 @@ impl<'a, S: Simd, T, G: Gather<S, T>, const TAPS: usize> Curve<'a, S, T, G, TAPS
 impl<S: Simd, T: Sample, G: Gather<S, T>, const TAPS: usize> Frames<S>
     for Curve<'_, S, T, G, TAPS>
 {
+    const UNIT: f32 = T::UNIT;
+
     #[inline(always)]
     fn next(&mut self) -> S::f32s {
-        self.unscaled() * T::UNIT
-    }
-}
-
-impl<S: Simd, T: Sample, G: Gather<S, T>, const TAPS: usize> Unscaled<S>
-    for Curve<'_, S, T, G, TAPS>
-{
-    #[inline(always)]
-    fn unscaled(&mut self) -> S::f32s {
         let Self { simd, samples, cursor, .. } = *self;
         self.cursor.advance();
         let t = cursor.offset();

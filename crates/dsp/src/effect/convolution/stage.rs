@@ -3,13 +3,12 @@
 //! The work for a block of input is cut into steps of about equal cost, which are spread over the
 //! time that the next block takes to arrive. So every tick costs about the same.
 
-use fearless_simd::dispatch;
-
 use super::{HISTORY, TICK};
 use crate::Isa;
 use crate::biquad::level;
 use crate::effect::{OutOfMemory, try_filled};
 use crate::fft::{Fft, Row, WIDTH};
+use crate::isa::dispatch;
 
 /// The first tap that partitions of `size` frames can deliver on time: a block must arrive, and
 /// then all but one of its ticks go by.

@@ -4,11 +4,12 @@
 
 use std::f64::consts::{FRAC_PI_4, PI};
 
-use fearless_simd::{dispatch, f32x4, f32x8, prelude::*};
+use fearless_simd::{f32x4, f32x8, prelude::*};
 
 use crate::Isa;
 use crate::biquad::level;
 use crate::effect::flush;
+use crate::isa::dispatch;
 
 /// Second-order sections in each branch.
 const SECTIONS: usize = 7;
