@@ -1,9 +1,11 @@
 //! Decodes one packet at a time, with the library that does its codec right.
 
+#[cfg(not(target_arch = "x86"))]
 mod opus;
 mod vorbis;
 
 use super::{DecodeError, packets::frames_of};
+#[cfg(not(target_arch = "x86"))]
 use opus::Opus;
 use symphonia::{
     core::{
@@ -17,6 +19,9 @@ use symphonia::{
 };
 use vorbis::Vorbis;
 pub(super) use vorbis::codebooks;
+
+/// Any other rate in an Opus header is only a note.
+const OPUS_RATE: u64 = 48_000;
 
 /// For each count of channels, where those of WAV's order are in Vorbis's, which Opus shares.
 const VORBIS_ORDER: [&[usize]; 8] = [
@@ -40,6 +45,7 @@ pub(super) enum Codec {
         decoder: Box<nanomp3::Decoder>,
         channels: usize,
     },
+    #[cfg(not(target_arch = "x86"))]
     Opus(Opus),
 }
 
@@ -50,8 +56,8 @@ pub(super) fn pre_roll(parameters: &AudioCodecParameters, packet: &Packet) -> u6
         // The longest block.
         (CODEC_ID_VORBIS, _) => 1 << 13,
         // Opus predicts from all that came before, and forgets most slowly in its speech modes.
-        (CODEC_ID_OPUS, Some(..0x80)) => 60 * opus::RATE,
-        (CODEC_ID_OPUS, _) => 2 * opus::RATE,
+        (CODEC_ID_OPUS, Some(..0x80)) => 60 * OPUS_RATE,
+        (CODEC_ID_OPUS, _) => 2 * OPUS_RATE,
         // The bit reservoir at the lowest bit rate.
         _ => 1 << 15,
     }
@@ -77,7 +83,6 @@ impl Codec {
         channels: usize,
     ) -> Result<Self, DecodeError> {
         let options = AudioDecoderOptions::default();
-        let setup = parameters.extra_data.as_deref().unwrap_or_default();
         let refused = DecodeError::library;
         Ok(match parameters.codec {
             CODEC_ID_FLAC if channels == 2 && parameters.bits_per_sample == Some(32) => {
@@ -87,9 +92,14 @@ impl Codec {
                 Self::Flac(Box::new(FlacDecoder::try_new(parameters, &options).map_err(refused)?))
             }
             CODEC_ID_VORBIS => Self::Vorbis(Box::new(Vorbis::new(parameters)?)),
-            CODEC_ID_OPUS => Opus::new(setup, channels)
-                .map(Self::Opus)
-                .ok_or_else(|| DecodeError::damaged("its table of channels is wrong"))?,
+            #[cfg(target_arch = "x86")]
+            CODEC_ID_OPUS => return Err(DecodeError::unsupported("Opus on 32-bit x86")),
+            #[cfg(not(target_arch = "x86"))]
+            CODEC_ID_OPUS => {
+                Opus::new(parameters.extra_data.as_deref().unwrap_or_default(), channels)
+                    .map(Self::Opus)
+                    .ok_or_else(|| DecodeError::damaged("its table of channels is wrong"))?
+            }
             _ => Self::Mpeg { decoder: Box::default(), channels },
         })
     }
@@ -121,6 +131,7 @@ impl Codec {
                 }
                 samples.truncate(frames * *channels);
             }
+            #[cfg(not(target_arch = "x86"))]
             Self::Opus(decoder) => return decoder.decode(&packet.data, frames),
         }
         Some(samples)

@@ -1,11 +1,8 @@
 //! Opus, with opus-pure. Its own surround decoder knows only one way to pair up channels, and
 //! ffmpeg writes others.
 
-use super::VORBIS_ORDER;
+use super::{OPUS_RATE, VORBIS_ORDER};
 use opus_pure::OpusDecoder;
-
-/// Any other rate in the header is only a note.
-pub(super) const RATE: u64 = 48_000;
 
 pub(in crate::decode) struct Opus {
     /// The stereo streams, and then the mono ones.
@@ -26,7 +23,7 @@ impl Opus {
             _ => return None,
         };
         let decoder =
-            |index| OpusDecoder::new(RATE as i32, 1 + usize::from(index < stereo_streams));
+            |index| OpusDecoder::new(OPUS_RATE as i32, 1 + usize::from(index < stereo_streams));
         let order = VORBIS_ORDER.get(channels - 1).filter(|_| (1..=8).contains(&streams))?;
         Some(Self {
             streams: (0..streams).map(decoder).collect::<Result<_, _>>().ok()?,
