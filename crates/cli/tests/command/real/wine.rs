@@ -40,9 +40,17 @@ fn on_server(line: &str) -> Command {
     wine(Command::new("timeout"), line)
 }
 
+/// Under Wine, a process that exits with threads running has hung once in some hundreds of runs.
+/// So a hang after "done" gets a second try, and nothing else does.
 #[track_caller]
 fn ends_well(command: &mut Command) {
-    assert_eq!(succeeds(command).trim_end(), "done", "{command:?}");
+    const TIMED_OUT: i32 = 124;
+    let mut output = command.output().unwrap();
+    if output.status.code() == Some(TIMED_OUT) && output.stdout.trim_ascii() == b"done" {
+        output = command.output().unwrap();
+    }
+    let is_done = output.stdout.trim_ascii() == b"done" && output.stderr.is_empty();
+    assert!(output.status.success() && is_done, "{command:?}: {output:?}");
 }
 
 /// These are not on WASAPI, as Wine's own driver sometimes crashes if a process ends while it plays.
