@@ -85,6 +85,7 @@ test-web: browser-packages build-packages
 # The types of the bindings come from test-web. Clippy sees the build without vector instructions.
 lint-web: test-web
 	web/node_modules/.bin/eslint --max-warnings 0 --config web/eslint.config.js web crates/backend-web
+	web/node_modules/.bin/prettier --print-width 100 --check "{web,crates/backend-web}/**/*.{js,css}"
 	web/node_modules/.bin/tsc -p web/tsconfig.json
 	web/node_modules/.bin/tsc -p web/tsconfig.worklet.json
 	$(CARGO) clippy --locked --target wasm32-unknown-unknown -p aloud-web --lib --examples \

@@ -19,7 +19,10 @@ export async function serve(folder, port = 0) {
   const server = createServer(async (request, response) => {
     try {
       // Parsing removes every "..", and nothing is decoded afterwards.
-      const path = new URL(request.url ?? "", "http://localhost").pathname.replace(/\/$/, "/index.html");
+      const path = new URL(request.url ?? "", "http://localhost").pathname.replace(
+        /\/$/,
+        "/index.html",
+      );
       const body = await readFile(join(folder, path));
       response.writeHead(200, { "content-type": TYPES[extname(path)] ?? "text/plain" }).end(body);
     } catch {

@@ -34,7 +34,8 @@ export async function play({ voices, hrtf, reverb }) {
 
 /**
  * Plays 64 moving voices on a busy page, and a click twice a second. Latency is from the call to
- * the click's place in the audio graph. A drop-out is a run of silent quanta there.
+ * the click's place in the audio graph. A drop-out is a run of silent quanta there. Apart from
+ * those, the browser counts the times that its own audio thread was late.
  * @param {Trial} trial
  */
 export async function measure({ inWorklet, fixedMs, frameMs, hitchMs, seconds }) {
@@ -45,13 +46,18 @@ export async function measure({ inWorklet, fixedMs, frameMs, hitchMs, seconds })
   if (inWorklet) {
     const node = await createMixer(context, 64);
     node.connect(tap.node);
-    player = { click: () => node.port.postMessage("click"), move_voices: (at) => node.port.postMessage(at) };
+    player = {
+      click: () => node.port.postMessage("click"),
+      move_voices: (at) => node.port.postMessage(at),
+    };
   } else {
     const live = (player = Player.live(tap.node, 2, fixedMs));
     live.add_voices(64, false, false);
   }
   await tap.hear(750);
 
+  const missed = () => Reflect.get(context, "playbackStats")?.underrunEvents ?? NaN;
+  const missedBefore = missed();
   /** @type {number[]} */
   const calls = [];
   const [first, began] = [tap.quanta.length, performance.now()];
@@ -76,6 +82,7 @@ export async function measure({ inWorklet, fixedMs, frameMs, hitchMs, seconds })
   return {
     latency: latencies.sort((a, b) => a - b)[latencies.length >> 1],
     browserLatency: context.baseLatency + context.outputLatency,
+    missed: missed() - missedBefore,
     dropOuts: peaks.filter((peak, at) => at > first && peak === 0 && peaks[at - 1] > 0).length,
   };
 }

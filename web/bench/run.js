@@ -10,7 +10,8 @@ import { launch } from "../tests/support/browser.js";
 const SECONDS = 10;
 const PAGE = "/bench/page.js";
 
-const wants = (/** @type {string} */ table) => process.argv.length < 3 || process.argv.includes(table);
+const wants = (/** @type {string} */ table) =>
+  process.argv.length < 3 || process.argv.includes(table);
 const row = (/** @type {unknown[]} */ ...cells) => console.log(`| ${cells.join(" | ")} |`);
 const { browser, newPage, close } = await launch();
 
@@ -36,20 +37,32 @@ async function onPage(work) {
 /** CPU time over the time that was played: of the page's thread, and of its whole process. */
 async function cpu() {
   row("Scene", "The page's thread", "The tab's process");
-  for (const [voices, hrtf, reverb] of [[0, 0, 0], [64, 0, 0], [64, 0, 1], [64, 1, 0]]) {
+  for (const [voices, hrtf, reverb] of [
+    [0, 0, 0],
+    [64, 0, 0],
+    [64, 0, 1],
+    [64, 1, 0],
+  ]) {
     const shares = await onPage(async (page) => {
       const session = await page.context().newCDPSession(page);
       await session.send("Performance.enable");
       const scene = { voices, hrtf: !!hrtf, reverb: !!reverb };
-      const player = await page.evaluateHandle(async (it) => (await import(it.PAGE)).play(it.scene), { PAGE, scene });
+      const player = await page.evaluateHandle(
+        async (it) => (await import(it.PAGE)).play(it.scene),
+        { PAGE, scene },
+      );
       const read = async () => {
         const { metrics } = await session.send("Performance.getMetrics");
-        const times = ["ThreadTime", "ProcessTime"].map((name) => metrics.find((it) => it.name === name)?.value ?? NaN);
+        const times = ["ThreadTime", "ProcessTime"].map(
+          (name) => metrics.find((it) => it.name === name)?.value ?? NaN,
+        );
         return { times, played: await player.evaluate((it) => it.seconds()) };
       };
       const before = await read();
       const after = await sleep(1000 * SECONDS).then(read);
-      return after.times.map((time, at) => (time - before.times[at]) / (after.played - before.played));
+      return after.times.map(
+        (time, at) => (time - before.times[at]) / (after.played - before.played),
+      );
     });
     const name = `${voices} voices${hrtf ? ", HRTF" : ""}${reverb ? ", reverb" : ""}`;
     row(name, ...shares.map((share) => `${(100 * share).toFixed(1)}%`));
@@ -57,7 +70,12 @@ async function cpu() {
 }
 
 async function latency() {
-  const pages = { "Idle": [0, 0], "12 ms a frame": [12, 0], "And 80 ms": [12, 80], "And 300 ms": [12, 300] };
+  const pages = {
+    Idle: [0, 0],
+    "12 ms a frame": [12, 0],
+    "And 80 ms": [12, 80],
+    "And 300 ms": [12, 300],
+  };
   const places = {
     "The page, as by default": { inWorklet: false },
     "The page, 20 ms fixed": { inWorklet: false, fixedMs: 20 },
@@ -72,12 +90,14 @@ async function latency() {
       const result = await onPage((page) =>
         page.evaluate(async (it) => (await import(it.PAGE)).measure(it.trial), { PAGE, trial }),
       );
-      cells.push(`${Math.round(1000 * result.latency)} ms, ${result.dropOuts}`);
+      cells.push(`${Math.round(1000 * result.latency)} ms, ${result.dropOuts} + ${result.missed}`);
       browserLatency = result.browserLatency;
     }
     row(name, ...cells);
   }
-  console.log(`Each has the median latency and the drop-outs in ${SECONDS} s.`);
+  console.log(
+    `Each has the median latency, and the drop-outs in ${SECONDS} s: ours + the browser's.`,
+  );
   console.log(`The browser's output adds ${Math.round(1000 * browserLatency)} ms.`);
 }
 

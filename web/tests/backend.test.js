@@ -23,16 +23,19 @@ describe("the backend", () => {
   for (const channels of [2, 6]) {
     test(`plays every sample of a stream of ${channels} channels, across a stall`, async (t) => {
       const page = await openPlayer(t, channels);
-      const { heard, expected, underruns } = await page.evaluate(async (file) => {
-        player.stream(file);
-        await tap.hear(20);
-        const stallsUntil = context.currentTime + 0.3;
-        while (context.currentTime < stallsUntil);
-        await tap.until(() => player.events().includes("Stopped"));
-        const end = player.seconds();
-        await tap.until(() => player.seconds() > end + 0.5);
-        return { heard: tap.quanta, expected: wasm.decode(file), underruns: player.underruns() };
-      }, soundFile("flac", [], { channels }));
+      const { heard, expected, underruns } = await page.evaluate(
+        async (file) => {
+          player.stream(file);
+          await tap.hear(20);
+          const stallsUntil = context.currentTime + 0.3;
+          while (context.currentTime < stallsUntil);
+          await tap.until(() => player.events().includes("Stopped"));
+          const end = player.seconds();
+          await tap.until(() => player.seconds() > end + 0.5);
+          return { heard: tap.quanta, expected: wasm.decode(file), underruns: player.underruns() };
+        },
+        soundFile("flac", [], { channels }),
+      );
       assert.equal(expected.length, 48_000 * channels);
       assertHeard(heard, expected);
       assert.ok(underruns > 0);
@@ -54,7 +57,10 @@ describe("the backend", () => {
   test("reports a worklet that the page's policy forbids", async (t) => {
     const prepare = (page) =>
       page.route("**/tests/", async (route) => {
-        const headers = { "content-type": "text/html", "content-security-policy": "script-src 'self' 'unsafe-eval'" };
+        const headers = {
+          "content-type": "text/html",
+          "content-security-policy": "script-src 'self' 'unsafe-eval'",
+        };
         await route.fulfill({ response: await route.fetch(), headers });
       });
     const page = await openPlayer(t, 2, { prepare, allowed: /Content Security Policy/ });

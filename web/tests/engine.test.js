@@ -15,14 +15,15 @@ import {
   useBrowser,
 } from "./support/suite.js";
 
-const kept = (name) => new Uint8Array(readFileSync(new URL(`../../tests/data/${name}`, import.meta.url)));
+const kept = (name) =>
+  new Uint8Array(readFileSync(new URL(`../../tests/data/${name}`, import.meta.url)));
 
 /** How far the lack of fused multiply-adds may move a sample. */
 const ROUNDING = 1e-5;
 
 const SCENES = {
   "32 voices": () => ["voices"],
-  "5.1": () => ["surround"],
+  5.1: () => ["surround"],
   "the built-in HRTF": () => ["hrtf"],
   "a SOFA set": () => ["sofa", new Uint8Array(readFileSync("/usr/share/libmysofa/default.sofa"))],
   "every effect": () => ["effects"],
@@ -60,7 +61,10 @@ describe("the engine", () => {
 
   test("makes recordings that replay natively", async (t) => {
     const page = await openModule(open, t);
-    const [recording, played] = await page.evaluate(() => [wasm.record("buses"), wasm.render("buses", [])]);
+    const [recording, played] = await page.evaluate(() => [
+      wasm.record("buses"),
+      wasm.render("buses", []),
+    ]);
     assert.ok(largestDifference(played, renderAlike("replay", recording)) <= ALIKE);
   });
 
@@ -73,7 +77,9 @@ describe("the engine", () => {
 
   test("passes the checks of checks.rs", async (t) => {
     const page = await openModule(open, t);
-    const names = await page.evaluate(() => Object.keys(wasm).filter((it) => it.startsWith("check_")));
+    const names = await page.evaluate(() =>
+      Object.keys(wasm).filter((it) => it.startsWith("check_")),
+    );
     assert.notEqual(names.length, 0);
     for (const name of names) {
       await t.test(name, () => page.evaluate((name) => wasm[name](), name));
@@ -89,7 +95,10 @@ describe("the engine", () => {
       const [player, samples] = [wasm.Player.stepped(48_000), new Float32Array(2 * 4_800)];
       player.add_voices(8, false, false);
       player.render(samples);
-      return [(await context.startRendering()).getChannelData(1), samples.filter((_, at) => at % 2)];
+      return [
+        (await context.startRendering()).getChannelData(1),
+        samples.filter((_, at) => at % 2),
+      ];
     });
     assert.ok(peak(onPage) > 0.001);
     assert.equal(largestDifference(inWorklet, onPage), 0);

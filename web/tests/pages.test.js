@@ -31,7 +31,11 @@ describe("a page", () => {
       tapped = page.waitForEvent("console", (message) => message.text().startsWith("tapped"));
       return page.addInitScript(tapTheOutput);
     };
-    const page = await open(t, path, { prepare, viewport: { width: 1000, height: 760 }, ...options });
+    const page = await open(t, path, {
+      prepare,
+      viewport: { width: 1000, height: 760 },
+      ...options,
+    });
     assert.equal((await tapped).text(), "tapped while suspended");
     return page;
   }
@@ -47,7 +51,9 @@ describe("a page", () => {
       await tap.hear(150);
       const energy = [0, 0];
       for (const quantum of tap.quanta.slice(from)) {
-        quantum.subarray(2).forEach((sample, at) => (energy[at % 2] += (sample - quantum[at]) ** 2));
+        quantum
+          .subarray(2)
+          .forEach((sample, at) => (energy[at % 2] += (sample - quantum[at]) ** 2));
       }
       return energy;
     });
@@ -130,7 +136,10 @@ describe("a page", () => {
     const onSpeakers = await leak();
     await page.getByLabel("Cathedral").check();
     const inCathedral = await leak();
-    assert.ok(withHrtf > 3 * onSpeakers && inCathedral > 3 * onSpeakers, `${[withHrtf, onSpeakers, inCathedral]}`);
+    assert.ok(
+      withHrtf > 3 * onSpeakers && inCathedral > 3 * onSpeakers,
+      `${[withHrtf, onSpeakers, inCathedral]}`,
+    );
 
     await page.getByRole("switch").check();
     for (const name of OTHERS) await page.getByRole("button", { name }).click();
@@ -151,7 +160,12 @@ describe("a page", () => {
       for (const key of keys) await page.keyboard.press(key);
     };
     const times = (count, ...keys) => Array(count).fill(keys).flat();
-    await press(...times(4, "Tab", "Space"), "Tab", ...times(7, "ArrowUp"), ...times(6, "ArrowRight"));
+    await press(
+      ...times(4, "Tab", "Space"),
+      "Tab",
+      ...times(7, "ArrowUp"),
+      ...times(6, "ArrowRight"),
+    );
     await page.getByLabel("Forest").press("ArrowLeft");
     await assertLouderOn("left", page);
     await page.getByLabel("Listener").focus();
@@ -176,7 +190,10 @@ describe("a page", () => {
     const session = await page.context().newCDPSession(page);
     const [from, [x, y]] = [await middleOf(page, BROOK), await middleOf(page, "#listener")];
     const touch = (type, ...points) =>
-      session.send("Input.dispatchTouchEvent", { type, touchPoints: points.map(([x, y]) => ({ x, y })) });
+      session.send("Input.dispatchTouchEvent", {
+        type,
+        touchPoints: points.map(([x, y]) => ({ x, y })),
+      });
     await touch("touchStart", from);
     await touch("touchMove", [x, y + 70]);
     await touch("touchMove", [x + 70, y]);

@@ -94,7 +94,8 @@ export class WorkletOutput {
         processorOptions: { channels: this.#channels, leastFrames, mostFrames },
       });
       // Messages, unlike timers and animation frames, are not slowed down in a hidden tab.
-      node.port.onmessage = (/** @type {MessageEvent<BlockRequest>} */ { data }) => request(...data);
+      node.port.onmessage = (/** @type {MessageEvent<BlockRequest>} */ { data }) =>
+        request(...data);
       node.onprocessorerror = () => lose("the AudioWorklet failed");
       node.connect(this.#destination);
       this.#node = node;

@@ -54,7 +54,8 @@ export class Table {
   /** @param {{bar: number, gain: number}} from @param {{bar: number, gain: number}} to */
   #line(from, to) {
     for (let bar = from.bar; bar !== to.bar; bar += Math.sign(to.bar - from.bar)) {
-      this.gains[bar] = from.gain + ((to.gain - from.gain) * (bar - from.bar)) / (to.bar - from.bar);
+      this.gains[bar] =
+        from.gain + ((to.gain - from.gain) * (bar - from.bar)) / (to.bar - from.bar);
     }
     this.gains[to.bar] = to.gain;
     this.#chosen = to.bar;

@@ -15,7 +15,10 @@ export function useBrowser() {
     const { page, errors } = await chromium.newPage(options);
     t.after(async () => {
       await page.close();
-      assert.deepEqual(errors.filter((error) => !allowed.test(error)), []);
+      assert.deepEqual(
+        errors.filter((error) => !allowed.test(error)),
+        [],
+      );
     });
     await prepare?.(page);
     await page.goto(path);

@@ -15,7 +15,10 @@ export class Tap {
 
   /** @param {BaseAudioContext} context @param {number} channelCount */
   constructor(context, channelCount) {
-    this.node = new AudioWorkletNode(context, "tap", { channelCount, channelCountMode: "explicit" });
+    this.node = new AudioWorkletNode(context, "tap", {
+      channelCount,
+      channelCountMode: "explicit",
+    });
     this.node.connect(context.destination);
     this.node.port.onmessage = (/** @type {MessageEvent<[number, Float32Array]>} */ { data }) => {
       this.starts.push(data[0]);
@@ -37,6 +40,8 @@ export class Tap {
   }
 
   #next() {
-    return new Promise((resolve) => this.node.port.addEventListener("message", resolve, { once: true }));
+    return new Promise((resolve) =>
+      this.node.port.addEventListener("message", resolve, { once: true }),
+    );
   }
 }
