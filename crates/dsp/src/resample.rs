@@ -13,6 +13,7 @@ mod vector;
 
 use crate::mix::sink::{Add, Overwrite};
 use crate::{Isa, Prefetch, Ramp};
+#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
 pub(crate) use gather::Shuffle;
 pub use group::{GROUP, SteadyVoice, resample_mix_group};
 
