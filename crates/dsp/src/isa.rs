@@ -104,17 +104,18 @@ pub(crate) use dispatch;
 /// The instruction set that every processor of this target has.
 #[inline(always)]
 pub(crate) fn baseline() -> impl Simd {
-    let simd = cfg_select! {
+    cfg_select! {
         all(any(target_arch = "x86", target_arch = "x86_64"), target_feature = "sse2") => {
-            Level::baseline().as_sse2()
+            Level::baseline().as_sse2().expect("the target has it")
         }
-        all(target_arch = "aarch64", target_feature = "neon") => Level::baseline().as_neon(),
+        all(target_arch = "aarch64", target_feature = "neon") => {
+            Level::baseline().as_neon().expect("the target has it")
+        }
         all(target_arch = "wasm32", target_feature = "simd128") => {
-            Level::baseline().as_wasm_simd128()
+            Level::baseline().as_wasm_simd128().expect("the target has it")
         }
-        _ => Some(fearless_simd::Fallback::new()),
-    };
-    simd.expect("the target has it")
+        _ => fearless_simd::Fallback::new(),
+    }
 }
 
 #[cfg(test)]
