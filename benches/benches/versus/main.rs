@@ -19,6 +19,8 @@ use scenes::{SCENES, Scene, Work};
 const ROUNDS: usize = 15;
 /// The most that the two libraries' levels may differ by, in dB.
 const LEVEL_TOLERANCE: f64 = 1.5;
+/// The same with HRTF, where each has its own set, and aloud's is meant to be the louder.
+const HRTF_LEVEL_TOLERANCE: f64 = 3.0;
 const CHILD: &str = "--run";
 
 /// A run's cost in nanoseconds, and the mean power of what it rendered.
@@ -46,7 +48,8 @@ fn compare(ours: &str, peer: &str, scene: &Scene) -> Result<String, String> {
             _ => run(peer, scene).and_then(|b| Ok((run(ours, scene)?, b)))?,
         };
         let decibels = 10.0 * (a.1 / b.1).log10();
-        if matches!(scene.work, Work::Mixing) && decibels.abs() > LEVEL_TOLERANCE {
+        let tolerance = if scene.hrtf { HRTF_LEVEL_TOLERANCE } else { LEVEL_TOLERANCE };
+        if matches!(scene.work, Work::Mixing) && decibels.abs() > tolerance {
             return Err(format!("the levels differ by {decibels:+.1} dB"));
         }
         costs.push((a.0, b.0));

@@ -173,15 +173,15 @@ fn the_cues_change_gradually_on_a_circle_through_both_poles() {
 }
 
 #[test]
-fn the_average_direction_is_as_loud_as_openal_softs_from_bass_to_treble() {
+fn the_average_direction_is_1_db_below_openal_softs_louder_set_from_bass_to_treble() {
     for head in RATES.map(Head::at) {
         let clicks: Vec<_> = sphere(150).map(|direction| head.click(direction)).collect();
-        // OpenAL Soft 1.25.2's levels in dB at 48 kHz.
+        // OpenAL Soft 1.25.2's levels in dB at 48 kHz, with Debian's default set.
         let bass = [(50.0, -6.6), (100.0, -6.4), (315.0, -4.4), (500.0, -2.7)];
         let rest = [(1250.0, -1.2), (2e3, -1.5), (5e3, -1.7), (8e3, -1.8), (12.5e3, -1.9)];
         for (hz, want) in bass.into_iter().chain(rest).filter(|&(hz, _)| hz < 0.36 * head.rate) {
             let power: f64 = clicks.iter().map(|click| 10_f64.powf(click.at(hz)[0].0 / 10.0)).sum();
-            let error = 10.0 * (power / 150.0).log10() - want;
+            let error = 10.0 * (power / 150.0).log10() - (want - 1.0);
             assert!(error.abs() < 1.0, "{error} dB at {hz} Hz of {} Hz", head.rate);
         }
     }

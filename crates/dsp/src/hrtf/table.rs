@@ -35,8 +35,9 @@ struct Level {
     inside: f32,
 }
 
-/// This follows OpenAL Soft's level from the bass to the treble, which games are mixed for.
-const LEVEL: Level = Level { gain: 0.86, gain_lf: 0.575, inside: FRAC_1_SQRT_2 };
+/// Games are mixed for OpenAL Soft's level, which depends on its set. This follows the one that
+/// Debian installs from the bass to the treble, 1 dB below it. The built-in one is 3.4 dB below it.
+const LEVEL: Level = Level { gain: 0.766, gain_lf: 0.575, inside: FRAC_1_SQRT_2 };
 const SHELF_HZ: f32 = 450.0;
 /// Only for replaying recordings of version 1.
 const VERSION_1_LEVEL: Level = Level { gain: 0.53, gain_lf: 1.0, inside: 0.53 };

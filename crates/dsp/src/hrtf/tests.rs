@@ -189,7 +189,7 @@ fn a_sparse_set_keeps_its_cues_at_any_rate_and_level_and_with_separate_delays() 
             // At 1.5 kHz, clear of the bass that is led to the average.
             let [left, right] = [left[16], right[16]].map(|[re, im]| 20.0 * re.hypot(im).log10());
             assert!((right - left - 6.0 * f64::from(x)).abs() < 0.6, "{left}, {right} dB");
-            assert!(((left + right) / 2.0 + 1.9).abs() < 0.5, "{left}, {right} dB");
+            assert!(((left + right) / 2.0 + 2.9).abs() < 0.5, "{left}, {right} dB");
         }
     }
 }
