@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use aloud_dsp::Isa;
+use aloud_dsp::{Isa, prefetch};
 
 use super::{
     RAMP, VoiceDsp,
@@ -100,6 +100,9 @@ impl Mixer {
         // A culled voice cannot tell whether the listener has changed its rank.
         let mut ranks_changed = !now.scene.setup.version_1
             && before.context.snapshot.listener != now.context.snapshot.listener;
+        if were_culled != 0 {
+            prefetch_voices(voices, now, due & undisturbed);
+        }
         for index in set_bits(due & undisturbed) {
             let voice = &mut voices.states[index];
             // A fade's own updates, which are never far off, pick up any other change.
@@ -219,6 +222,15 @@ impl Mixer {
         voices.running = running;
         ranks_changed
     }
+}
+
+/// The few voices that are placed among thousands have left the cache. Asking for all their memory
+/// at once lets the misses overlap.
+fn prefetch_voices(voices: &Voices, bank: BankView, bits: u64) {
+    let sources = || set_bits(bits).filter_map(|index| bank.bank.voice(index));
+    set_bits(bits).for_each(|index| prefetch(&voices.states[index]));
+    sources().for_each(|source| prefetch(source));
+    sources().for_each(|source| prefetch(Arc::as_ptr(&source.playback)));
 }
 
 impl Voice {

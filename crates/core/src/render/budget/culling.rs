@@ -4,6 +4,8 @@
 //! budget places it again when that ceiling might win it a place. So culling saves time, and never
 //! changes which voices are heard.
 
+use std::cmp::Reverse;
+
 use super::{Rank, for_each_bank, view};
 use crate::{
     id::{BANK_SIZE, set_bits},
@@ -46,18 +48,26 @@ impl Culled {
     /// Restores the voices whose ceilings end as the listener moves by `distance`.
     pub fn follow_listener(&mut self, distance: f64) {
         self.travelled += distance;
-        let has_ended = |&index: &usize| self.valid_until[index] <= self.travelled;
-        self.restore(set_bits(self.bits).filter(has_ended).fold(0, |bits, it| bits | 1 << it));
+        self.restore(bits_where(&self.valid_until, |until| until <= self.travelled));
     }
 
     /// The voices that might rank before `limit`, which is all of them if there is none.
     pub(super) fn contenders(&self, limit: Option<Rank>, bank: usize) -> u64 {
         let Some(limit) = limit else { return self.bits };
+        let Rank(Reverse(priority), Reverse(loudness), _) = limit;
+        let reaching =
+            bits_where(&self.ceilings, |it| (it.0 > priority) | (it.1.to_bits() >= loudness));
         let contends = |&index: &usize| {
             Rank::new(self.ceilings[index], bank, index).is_some_and(|it| it < limit)
         };
-        set_bits(self.bits).filter(contends).fold(0, |bits, index| bits | 1 << index)
+        set_bits(self.bits & reaching).filter(contends).fold(0, |bits, index| bits | 1 << index)
     }
+}
+
+/// A bit for each of `values` that passes `test`. It has no branch, as nearly all voices are culled.
+#[inline(always)]
+fn bits_where<T: Copy>(values: &[T; BANK_SIZE], test: impl Fn(T) -> bool) -> u64 {
+    values.iter().rfold(0, |bits, &value| 2 * bits + u64::from(test(value)))
 }
 
 /// Culls the candidates whose ceilings rank after `first_virtual`.
