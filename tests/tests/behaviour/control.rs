@@ -127,6 +127,18 @@ fn steps_flush_free_and_deliver_events_at_the_times_that_they_are_given() {
 }
 
 #[test]
+fn a_paused_device_rests_although_its_renderer_holds_an_old_scene() {
+    let (device, _control, mut renderer) = MockBackend::without_threads(MONO, Recovery::Reopen);
+    render(&mut renderer, 1);
+    let _context = device.create_context().unwrap();
+    device.pause();
+    let engine = device.engine();
+    assert_eq!(engine.step(ms(10)).and_then(|due| engine.step(due)), None);
+    device.resume();
+    assert!(engine.step(ms(20)).is_some(), "the old scene is never freed");
+}
+
+#[test]
 fn steps_keep_time_and_reopen_a_lost_output_with_pauses_that_double() {
     let (device, control, renderer) = MockBackend::without_threads(MONO, Recovery::Reopen);
     control.set(MONO, Some(Failure::Error(Step::Open)));

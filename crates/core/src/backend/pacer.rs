@@ -9,6 +9,8 @@ use std::{
     time::{Duration, Instant},
 };
 
+use aloud_dsp::BLOCK;
+
 use super::{Monitor, Renderer};
 use crate::{
     Result,
@@ -32,8 +34,20 @@ impl PacedRenderer {
     const MOST_BEHIND: Duration = Duration::from_millis(250);
 
     pub fn new(renderer: Renderer, now: Duration) -> Self {
-        let (format, monitor) = (renderer.format(), renderer.monitor());
-        let block = vec![0.0; format.frames_in(Self::PERIOD) as usize * format.channels()];
+        let frames = renderer.format().frames_in(Self::PERIOD) as usize;
+        Self::with_period(renderer, frames, now)
+    }
+
+    /// Renders no part of a block by itself. At the usual rates that is one block at a time, so a
+    /// program sees its offsets move in even steps, as on a sound card.
+    fn in_whole_blocks(renderer: Renderer) -> Self {
+        let frames = renderer.format().frames_in(Self::PERIOD) as usize;
+        Self::with_period(renderer, frames.min((frames / BLOCK).max(1) * BLOCK), Duration::ZERO)
+    }
+
+    fn with_period(renderer: Renderer, frames: usize, now: Duration) -> Self {
+        let (monitor, block) =
+            (renderer.monitor(), vec![0.0; frames * renderer.format().channels()]);
         Self { renderer, monitor, block, start: now, frames: 0 }
     }
 
@@ -96,7 +110,7 @@ impl Pacer {
         mut step: impl FnMut(&mut PacedRenderer, Duration) -> Option<Duration> + Send + 'static,
     ) -> Result<Self> {
         let (mut paced, stop) =
-            (PacedRenderer::new(renderer, Duration::ZERO), Arc::new(AtomicBool::new(false)));
+            (PacedRenderer::in_whole_blocks(renderer), Arc::new(AtomicBool::new(false)));
         let stopped = stop.clone();
         let thread = spawn("aloud-pacer", move || {
             let (began, monitor) = (Instant::now(), paced.monitor.clone());

@@ -1,6 +1,6 @@
 //! The work that a device does between calls, as steps that need no thread.
 
-use std::time::Duration;
+use std::{sync::atomic::Ordering::Relaxed, time::Duration};
 
 use super::{Engine, streams::HeldBatch};
 use crate::{
@@ -44,7 +44,9 @@ impl Engine {
         let gathered = self.calls.lock().flush_is_due().then_some(now + GATHER);
         let mut flush_at = earliest([self.schedule.lock().flush_at, gathered]);
         if flush_at.is_some_and(|due| due <= now) {
-            flush_at = self.flush().then_some(now + SWEEP);
+            // A paused renderer may keep its scene until it resumes, which flushes again.
+            let has_old_scenes = self.flush() && !self.shared.paused.load(Relaxed);
+            flush_at = has_old_scenes.then_some(now + SWEEP);
         }
         self.schedule.lock().flush_at = flush_at;
         earliest([flush_at, standby_due, batches_due])
