@@ -7,7 +7,10 @@
 
 mod bank;
 
-use std::{sync::Arc, thread::Thread};
+use std::{
+    sync::{Arc, atomic::Ordering::Relaxed},
+    thread::Thread,
+};
 
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
@@ -284,6 +287,7 @@ impl CallState {
             clock: self.shared.clock(),
             format: output.map(|it| it.session.format).unwrap_or_default(),
             is_real_time: self.is_real_time(),
+            latency: output.map_or(0, |it| it.session.latency_nanos.load(Relaxed)),
             is_lost: output.is_some_and(|it| it.connection == Connection::Lost),
         }
     }

@@ -77,6 +77,8 @@ pub(crate) struct DeviceState {
     pub clock: Duration,
     pub format: Format,
     pub is_real_time: bool,
+    /// The output's, in nanoseconds. It may take that much sound at once.
+    pub latency: u64,
     /// Whether the output is gone for good, so that nothing can play.
     pub is_lost: bool,
     /// Whether sources then keep their state and place, rather than stop.

@@ -32,8 +32,8 @@ use crate::{
 /// How far ahead the queue reaches. The frames cover a block at the highest pitch.
 const AHEAD: Duration = Duration::from_millis(500);
 const AHEAD_FRAMES: u64 = 1 << 15;
-/// The frames that must be there for a stream to start.
-const FIRST_FRAMES: i64 = 4_096;
+/// The frames that must be there for a stream to start, unless the output's latency is longer.
+const FIRST_FRAMES: u64 = 4_096;
 /// In real time the renderer may get this far before it hears of a change.
 const REACTION_TIME: Duration = Duration::from_millis(30);
 
@@ -374,7 +374,10 @@ impl Source {
             }
         };
         let has_ended = stream.demand(looping).is_none();
-        if !stream.is_ready && (has_ended || queue.frames.end >= needed + FIRST_FRAMES) {
+        let latency =
+            queue.spec.map(|it| it.format.frames_in(Duration::from_nanos(device.latency)));
+        let first = latency.unwrap_or(0).clamp(FIRST_FRAMES, AHEAD_FRAMES - FIRST_FRAMES) as i64;
+        if !stream.is_ready && (has_ended || queue.frames.end >= needed + first) {
             stream.is_ready = true;
             if queue.frames.end <= start && !is_active {
                 self.halt_stream();
