@@ -100,6 +100,10 @@ pub fn run(info: DeviceInfo, format: Format, context: &mut StreamContext) {
         Ok(opened) => opened,
         Err(cause) => return context.fail(cause),
     };
+    if let Transfer::Playback(renderer) = &transfer {
+        // It stands until the first callback has measured it.
+        renderer.monitor().report_latency(context.request().latency());
+    }
     let (pause, began) = (PauseTimer::new(context, &transfer), Instant::now());
     let block = vec![0.0; CHUNK_FRAMES * format.channels()];
     let worker =
