@@ -54,6 +54,11 @@ impl<'a> BankView<'a> {
         Arc::ptr_eq(self.context, other.context) && self.same_routing(other)
     }
 
+    /// Whether the voices' own snapshots and their routing are unchanged. The context may differ.
+    pub fn same_voices(self, other: Self) -> bool {
+        Arc::ptr_eq(self.bank, other.bank) && self.same_routing(other)
+    }
+
     pub fn same_as(self, other: Self) -> bool {
         Arc::ptr_eq(self.bank, other.bank) && self.same_surroundings(other)
     }

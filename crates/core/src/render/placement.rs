@@ -155,10 +155,8 @@ impl<'a> Placement<'a> {
     pub fn direct_attenuation(&self, gain: f32) -> f32 {
         let (gain, factor) =
             (f64::from(gain), self.attenuation(self.params.rolloff_factor) * self.cone());
-        let limited =
-            |gain: f64| gain.max(self.params.min_gain.into()).min(self.params.max_gain.into());
-        let factor =
-            if limited(gain) > 0.0 { limited(gain * factor) / limited(gain) } else { factor };
+        let clamped = self.clamp_gain(gain);
+        let factor = if clamped > 0.0 { self.clamp_gain(gain * factor) / clamped } else { factor };
         factor.clamp(INAUDIBLE, MAX_GAIN.into()) as f32
     }
 
@@ -190,11 +188,16 @@ impl<'a> Placement<'a> {
         self.limit(filter, gain, gain_hf, fade * decay as f32 * self.hearing.send_gain(slot))
     }
 
+    /// Holds `gain` within the source's gain limits. The maximum wins if they cross.
+    #[inline]
+    fn clamp_gain(&self, gain: f64) -> f64 {
+        gain.max(self.params.min_gain.into()).min(self.params.max_gain.into())
+    }
+
     /// Applies the source's gain limits, then the filter, the listener's gain and the fade.
     #[inline]
     fn limit(&self, filter: Filter, gain: f64, gain_hf: f64, fade: f32) -> Filter {
-        let gain = gain.max(self.params.min_gain.into()).min(self.params.max_gain.into());
-        let gain = gain * f64::from(filter.gain) * f64::from(self.hearing.gain);
+        let gain = self.clamp_gain(gain) * f64::from(filter.gain) * f64::from(self.hearing.gain);
         let gain = gain.min(MAX_GAIN.into()) * f64::from(fade);
         Filter {
             gain: if gain < INAUDIBLE { 0.0 } else { gain as f32 },

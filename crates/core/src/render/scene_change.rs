@@ -50,7 +50,7 @@ impl Mixer {
         for (place, bank) in old.banks.iter().enumerate() {
             let Some(now) = BankView::of(old, bank) else { continue };
             let next = now.within(new, place);
-            if next.is_some_and(|next| Arc::ptr_eq(next.bank, bank) && next.same_routing(now)) {
+            if next.is_some_and(|next| now.same_voices(next)) {
                 continue;
             }
             let Some(mut voices) = now.bank.voices.borrow() else { continue };
@@ -114,7 +114,7 @@ impl Mixer {
                     voice.follow(&view, dsp.as_deref_mut(), stale_in, self.scratch.isa);
             }
         }
-        if Arc::ptr_eq(before.bank, now.bank) && before.same_routing(now) {
+        if before.same_voices(now) {
             return ranks_changed;
         }
         self.update_disturbed(voices, Some(before), now, (undisturbed, were_culled))

@@ -85,12 +85,9 @@ impl BusTree {
 
     /// Ends the tweens of those parameters of a bus that `ends` picks.
     pub(crate) fn end_tweens(&mut self, bus: BusId, ends: impl Fn(Target) -> bool) {
-        let ends = |target| {
+        self.tweens.end(|target| {
             matches!(target, Target::Bus(id, _) | Target::Insert(id, ..) if id == bus)
                 && ends(target)
-        };
-        if let Some(rest) = self.tweens.without(ends) {
-            self.tweens = rest;
-        }
+        });
     }
 }

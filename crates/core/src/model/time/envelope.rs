@@ -277,6 +277,13 @@ impl Tweens {
             self.envelopes().iter().filter(|envelope| !ends(envelope.target)).cloned().collect(),
         ))
     }
+
+    /// Ends the envelopes that `ends` picks.
+    pub(crate) fn end(&mut self, ends: impl Fn(Target) -> bool) {
+        if let Some(rest) = self.without(ends) {
+            *self = rest;
+        }
+    }
 }
 
 /// Only copies of one another are equal.

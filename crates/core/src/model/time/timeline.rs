@@ -92,12 +92,6 @@ impl Timeline {
         listener
     }
 
-    fn end_listener_tweens(&mut self, ends: impl Fn(Target) -> bool) {
-        if let Some(rest) = self.listener.without(ends) {
-            self.listener = rest;
-        }
-    }
-
     /// `slot` with the values that its tweens have reached.
     pub fn slot_now(&self, slot: &Slot) -> Slot {
         self.slot_with(slot, |envelope| {
@@ -133,13 +127,10 @@ impl Timeline {
 
     /// Ends the tweens of a slot's gain, of its effect, or of both.
     pub(crate) fn end_slot_tweens(&mut self, slot: SlotId, gain: bool, effect: bool) {
-        let ends = |target| match target {
+        self.slots.end(|target| match target {
             Target::SlotGain(id) => gain && id == slot,
             _ => effect && is_of_slot(target, slot),
-        };
-        if let Some(rest) = self.slots.without(ends) {
-            self.slots = rest;
-        }
+        });
     }
 }
 
@@ -161,11 +152,10 @@ impl Acoustics {
                     timeline.listener.with(Target::Listener(id, property), ends, call);
             }
             TimeSetting::ListenerWasSet(id, setting) => {
-                timeline.end_listener_tweens(|it| is_set_by(it, id, setting));
+                timeline.listener.end(|it| is_set_by(it, id, setting));
             }
             TimeSetting::ListenerWasRemoved(id) => {
-                timeline
-                    .end_listener_tweens(|it| matches!(it, Target::Listener(of, _) if of == id));
+                timeline.listener.end(|it| matches!(it, Target::Listener(of, _) if of == id));
             }
             TimeSetting::TweenSlotGain(id, gain, call) => {
                 let index = self.slot_index(id)?;
