@@ -43,7 +43,7 @@ pub use isa::{Isa, UnknownIsa};
 #[doc(hidden)]
 pub use limiter::Limiter;
 #[doc(hidden)]
-pub use mix::{Ramp, interleave, mix, mix_pair, scale};
+pub use mix::{Ramp, interleave, mix, mix_each, mix_pair, scale};
 #[doc(hidden)]
 pub use predict::Predictor;
 #[doc(hidden)]

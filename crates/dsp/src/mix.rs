@@ -54,6 +54,41 @@ pub fn mix_pair(isa: Isa, input: &[f32], gains: [Ramp; 2], remaining: u32, out: 
     Add { gains, remaining, out }.take_slice(isa, input);
 }
 
+/// The outputs whose gains fit in registers.
+const MOST_OUTPUTS: usize = 6;
+
+/// Does [`mix`] for any number of outputs of one length, in as few passes as it can.
+#[inline]
+pub fn mix_each<'a>(
+    isa: Isa,
+    input: &[f32],
+    remaining: u32,
+    mut outputs: impl Iterator<Item = (Ramp, &'a mut [f32])>,
+) {
+    let mut count = MOST_OUTPUTS;
+    while count == MOST_OUTPUTS {
+        let mut pass = Add { gains: Default::default(), remaining, out: Default::default() };
+        count = 0;
+        for output in outputs.by_ref().take(MOST_OUTPUTS) {
+            (pass.gains[count], pass.out[count]) = output;
+            count += 1;
+        }
+        mix_first(isa, input, &mut pass, count);
+    }
+}
+
+fn mix_first(isa: Isa, input: &[f32], pass: &mut Add<MOST_OUTPUTS>, count: usize) {
+    match count {
+        0 => {}
+        1 => pass.first::<1>().take_slice(isa, input),
+        2 => pass.first::<2>().take_slice(isa, input),
+        3 => pass.first::<3>().take_slice(isa, input),
+        4 => pass.first::<4>().take_slice(isa, input),
+        5 => pass.first::<5>().take_slice(isa, input),
+        _ => pass.take_slice(isa, input),
+    }
+}
+
 /// Multiplies `samples` by `gain`.
 pub fn scale(isa: Isa, samples: &mut [f32], gain: Ramp, remaining: u32) {
     if let Some(level) = isa.level() {

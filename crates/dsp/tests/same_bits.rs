@@ -5,7 +5,7 @@ use aloud_dsp::{
     BLOCK, FRAC_BITS, Input, Isa, MAX_REACH, MAX_STEP, Prefetch, Ramp, Read, Resampler,
 };
 use aloud_dsp::{GROUP, SteadyVoice, resample_mix_group};
-use aloud_dsp::{interleave, mix, mix_pair, reach, resample, resample_mix, scale};
+use aloud_dsp::{interleave, mix, mix_each, mix_pair, reach, resample, resample_mix, scale};
 
 const ONE: u64 = 1 << FRAC_BITS;
 const RESAMPLERS: [Resampler; 4] =
@@ -201,6 +201,27 @@ fn a_group_gives_the_bits_of_its_voices_one_after_another_or_adds_nothing() {
                 assert!(!alike || ["scalar", "baseline"].contains(&isa.name()), "{index}");
             }
             assert!(bits(&got.concat()) == bits(&want.concat()), "{} on {index}", isa.name());
+        }
+    }
+}
+
+#[test]
+fn any_number_of_outputs_at_once_get_the_bits_that_each_would_alone() {
+    let mut dice = Dice(7);
+    for count in 0..=16 {
+        let (frames, remaining) = (1 + dice.below(BLOCK as u64) as usize, dice.below(600) as u32);
+        let input = dice.floats(frames);
+        let ramp = |_| Ramp { target: dice.float(), slope: dice.float() / 256.0 };
+        let gains: Vec<_> = (0..count).map(ramp).collect();
+        let bus: Vec<_> = (0..count).map(|_| dice.floats(frames)).collect();
+        for isa in Isa::available() {
+            let [mut got, mut want] = [bus.clone(), bus.clone()];
+            let planes = got.iter_mut().map(Vec::as_mut_slice);
+            mix_each(isa, &input, remaining, gains.iter().copied().zip(planes));
+            for (&gain, plane) in gains.iter().zip(&mut want) {
+                mix(isa, &input, gain, remaining, plane);
+            }
+            assert!(bits(&got.concat()) == bits(&want.concat()), "{} on {count}", isa.name());
         }
     }
 }

@@ -49,15 +49,9 @@ impl MixBuffer {
     /// The first two planes.
     #[inline]
     pub fn pair(&mut self, at: usize, frames: usize) -> [&mut [f32]; 2] {
-        self.planes([0, 1], at, frames)
-    }
-
-    /// Two planes, of which the first comes first.
-    #[inline(always)]
-    fn planes(&mut self, [first, second]: [usize; 2], at: usize, frames: usize) -> [&mut [f32]; 2] {
         self.filled = self.filled.max(at + frames);
-        let (left, right) = self.planes.split_at_mut(second);
-        [&mut left[first].0[at..at + frames], &mut right[0].0[at..at + frames]]
+        let [left, right, ..] = &mut *self.planes else { unreachable!("the bus has a pair") };
+        [&mut left.0[at..at + frames], &mut right.0[at..at + frames]]
     }
 
     /// Adds `signal` to the first `gains.len()` channels, each at its gain.
@@ -66,19 +60,12 @@ impl MixBuffer {
         if let &[left, right] = gains {
             return dsp::mix_pair(isa, signal, [left, right], remaining, self.pair(at, frames));
         }
-        // Two at a time, since a pass is bound by its loads and stores.
-        let mut heard = (0..gains.len()).filter(|&channel| gains[channel].is_heard(remaining));
-        while let Some(first) = heard.next() {
-            match heard.next() {
-                Some(second) => {
-                    let out = self.planes([first, second], at, frames);
-                    dsp::mix_pair(isa, signal, [gains[first], gains[second]], remaining, out);
-                }
-                None => {
-                    dsp::mix(isa, signal, gains[first], remaining, self.plane(first, at, frames))
-                }
-            }
-        }
+        let planes = gains.iter().zip(&mut self.planes);
+        let heard = planes.filter(|(gain, _)| gain.is_heard(remaining)).map(|(&gain, plane)| {
+            self.filled = self.filled.max(at + frames);
+            (gain, &mut plane.0[at..at + frames])
+        });
+        dsp::mix_each(isa, signal, remaining, heard);
     }
 
     /// The first `frames` of each channel, and then empty slices.

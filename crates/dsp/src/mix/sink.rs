@@ -76,34 +76,14 @@ impl<const N: usize> Sink for Add<'_, N> {
     }
 
     #[inline(always)]
-    fn take<S: Simd, F: Frames<S>>(&mut self, simd: S, mut frames: F) {
-        let (len, lanes) = (self.len(), S::f32s::LEN);
-        let mut out = self.out.each_mut().map(|out| &mut out[..len]);
-        let mut ramps =
-            RampGains::new(simd, self.gains.map(|it| it.scaled(F::UNIT)), self.remaining);
-        let vectors = len / lanes;
-        let ramping = vectors.min((self.remaining as usize).div_ceil(lanes));
-        for vector in 0..ramping {
-            add(simd, frames.next(), ramps.next(), &mut out, vector);
-        }
-        let gains = ramps.next();
-        let mut done = ramping;
-        while done + RUN <= vectors
-            && let Some(run) = frames.run()
-        {
-            for (out, gain) in out.iter_mut().zip(gains) {
-                let out = &mut out[done * lanes..][..RUN * lanes];
-                for (vector, frames) in run.iter().enumerate() {
-                    add(simd, *frames, [gain], &mut [&mut *out], vector);
-                }
-            }
-            done += RUN;
-        }
-        for vector in done..vectors {
-            add(simd, frames.next(), gains, &mut out, vector);
-        }
-        if len % lanes > 0 {
-            add_tails(simd, frames.last(), gains, &mut self.out);
+    fn take<S: Simd, F: Frames<S>>(&mut self, simd: S, frames: F) {
+        // With the width as a constant, the outputs are arrays of vectors and need no bounds checks.
+        if const { S::f32s::LEN == 16 } {
+            self.take_vectors::<S, F, 16>(simd, frames);
+        } else if const { S::f32s::LEN == 8 } {
+            self.take_vectors::<S, F, 8>(simd, frames);
+        } else {
+            self.take_vectors::<S, F, 4>(simd, frames);
         }
     }
 
@@ -120,18 +100,57 @@ impl<const N: usize> Sink for Add<'_, N> {
     }
 }
 
-#[inline(always)]
-fn add<S: Simd, const N: usize>(
-    simd: S,
-    frames: S::f32s,
-    gains: [S::f32s; N],
-    out: &mut [&mut [f32]; N],
-    vector: usize,
-) {
-    for channel in 0..N {
-        let out = &mut out[channel][vector * S::f32s::LEN..(vector + 1) * S::f32s::LEN];
-        frames.mul_add(gains[channel], S::f32s::from_slice(simd, out)).store_slice(out);
+impl<'a, const N: usize> Add<'a, N> {
+    /// Takes out the first `M` outputs.
+    #[inline(always)]
+    pub fn first<const M: usize>(&mut self) -> Add<'a, M> {
+        let gains = std::array::from_fn(|index| self.gains[index]);
+        let out = std::array::from_fn(|index| std::mem::take(&mut self.out[index]));
+        Add { gains, remaining: self.remaining, out }
     }
+
+    #[inline(always)]
+    fn take_vectors<S: Simd, F: Frames<S>, const LANES: usize>(&mut self, simd: S, mut frames: F) {
+        let (len, vectors) = (self.len(), self.len() / LANES);
+        let mut out: [&mut [[f32; LANES]]; N] = std::array::from_fn(|_| Default::default());
+        let mut scaled = self.gains;
+        for ((out, plane), gain) in out.iter_mut().zip(&mut self.out).zip(&mut scaled) {
+            (*out, *gain) = (&mut plane.as_chunks_mut().0[..vectors], gain.scaled(F::UNIT));
+        }
+        let mut ramps = RampGains::new(simd, scaled, self.remaining);
+        let mut done = vectors.min((self.remaining as usize).div_ceil(LANES));
+        for vector in 0..done {
+            let frames = frames.next();
+            for (out, gain) in out.iter_mut().zip(ramps.next()) {
+                add(simd, frames, gain, &mut out[vector]);
+            }
+        }
+        let gains = ramps.next();
+        while done + RUN <= vectors
+            && let Some(run) = frames.run()
+        {
+            for (out, gain) in out.iter_mut().zip(gains) {
+                for (out, frames) in out[done..][..RUN].iter_mut().zip(run) {
+                    add(simd, frames, gain, out);
+                }
+            }
+            done += RUN;
+        }
+        for vector in done..vectors {
+            let frames = frames.next();
+            for (out, gain) in out.iter_mut().zip(gains) {
+                add(simd, frames, gain, &mut out[vector]);
+            }
+        }
+        if len % LANES > 0 {
+            add_tails(simd, frames.last(), gains, &mut self.out);
+        }
+    }
+}
+
+#[inline(always)]
+fn add<S: Simd>(simd: S, frames: S::f32s, gain: S::f32s, out: &mut [f32]) {
+    frames.mul_add(gain, S::f32s::from_slice(simd, out)).store_slice(out);
 }
 
 /// Adds the frames that follow the last whole vector. It is rare, so every loop shares one copy.
@@ -199,6 +218,13 @@ impl<S: Simd> Frames<S> for Slice<'_, S> {
         let vector;
         (vector, self.frames) = self.frames.split_at(S::f32s::LEN);
         S::f32s::from_slice(self.simd, vector)
+    }
+
+    #[inline(always)]
+    fn run(&mut self) -> Option<[S::f32s; RUN]> {
+        let mut run = Self { frames: &self.frames[..RUN * S::f32s::LEN], ..*self };
+        self.frames = &self.frames[RUN * S::f32s::LEN..];
+        Some([run.next(), run.next(), run.next(), run.next()])
     }
 
     #[inline(always)]

@@ -29,6 +29,14 @@ pub(super) trait Gather<S: Simd, T>: Copy {
         [a, b - a]
     }
 
+    /// The second of the four samples, and their first, second and third differences.
+    #[inline(always)]
+    fn differences(simd: S, samples: &[T], cursor: &Cursor<S>) -> [S::f32s; 4] {
+        let [a, b, c, d] = Self::taps(simd, samples, cursor);
+        let first = c - b;
+        [b, first, first - (b - a), first.mul_add(-3.0, d - a)]
+    }
+
     /// Whether `taps` samples for every lane lie within the span.
     #[inline(always)]
     fn fits(step: u64, taps: usize) -> bool {
@@ -64,15 +72,21 @@ impl Sample for i16 {
     }
 }
 
+/// The weighted sum of the two 16-bit samples in each lane.
+#[inline(always)]
+fn weigh<S: Simd>(pair: S::i32s, [low, high]: [i16; 2]) -> S::i32s {
+    let weights = S::i32s::splat(pair.token(), i32::from(high) << 16 | i32::from(low as u16));
+    pair.bitcast::<S::i16s>().pairwise_dot_product(weights.bitcast::<S::i16s>())
+}
+
 /// Splits lanes that each hold two 16-bit samples.
 #[inline(always)]
 fn unpair<S: Simd>([first, second]: [S::i32s; 2]) -> [S::f32s; 4] {
     // A dot product extends the sign of the low half in one instruction rather than two.
-    let low: S::i16s = S::i32s::splat(first.token(), 1).bitcast();
     [
-        first.bitcast::<S::i16s>().pairwise_dot_product(low).to_float(),
+        weigh::<S>(first, [1, 0]).to_float(),
         (first >> 16).to_float(),
-        second.bitcast::<S::i16s>().pairwise_dot_product(low).to_float(),
+        weigh::<S>(second, [1, 0]).to_float(),
         (second >> 16).to_float(),
     ]
 }
@@ -80,10 +94,16 @@ fn unpair<S: Simd>([first, second]: [S::i32s; 2]) -> [S::f32s; 4] {
 /// The same for a [`Gather::line`]. The difference of two such samples is exact either way.
 #[inline(always)]
 fn unpair_line<S: Simd>(pair: S::i32s) -> [S::f32s; 2] {
-    let (simd, pair) = (pair.token(), pair.bitcast::<S::i16s>());
-    let [first, rise]: [S::i16s; 2] =
-        [S::i32s::splat(simd, 1).bitcast(), S::i32s::splat(simd, 0x0001_ffff).bitcast()];
-    [pair.pairwise_dot_product(first).to_float(), pair.pairwise_dot_product(rise).to_float()]
+    [weigh::<S>(pair, [1, 0]).to_float(), weigh::<S>(pair, [-1, 1]).to_float()]
+}
+
+/// The same for [`Gather::differences`], which are exact too. Integers take them sooner.
+#[inline(always)]
+fn unpair_differences<S: Simd>([early, late]: [S::i32s; 2]) -> [S::f32s; 4] {
+    let (b, c) = (early >> 16, weigh::<S>(late, [1, 0]));
+    let (first, second) = (c - b, c + weigh::<S>(early, [1, -2]));
+    let third = weigh::<S>(early, [-1, 3]) + weigh::<S>(late, [-3, 1]);
+    [b.to_float(), first.to_float(), second.to_float(), third.to_float()]
 }
 
 /// One load for every four frames, then byte shuffles. It suits steps up to about 4/3.
@@ -103,16 +123,27 @@ impl<S: Shuffle> Gather<S, i16> for Blocks {
     fn line(simd: S, samples: &[i16], cursor: &Cursor<S>) -> [S::f32s; 2] {
         unpair_line::<S>(Self::pairs(simd, samples, cursor)[0])
     }
+
+    #[inline(always)]
+    fn differences(simd: S, samples: &[i16], cursor: &Cursor<S>) -> [S::f32s; 4] {
+        unpair_differences::<S>(Self::pairs(simd, samples, cursor))
+    }
 }
 
 impl Blocks {
+    /// No greater step [fits](Gather::fits), even with one tap.
+    const MAX_STEP: u64 = 7 * ONE / 3;
+
     #[inline(always)]
     fn pairs<S: Shuffle>(simd: S, samples: &[i16], cursor: &Cursor<S>) -> [S::i32s; 2] {
+        // One bounds check serves every block.
+        let samples = run::<_, 32>(samples, cursor.whole(0));
         let window: S::i32s = simd
             .join(
                 #[inline(always)]
                 |block| {
-                    i16x8::from_slice(simd, run::<_, 8>(samples, cursor.whole(4 * block))).bitcast()
+                    let ahead = cursor.ahead(4 * block, Self::MAX_STEP);
+                    i16x8::from_slice(simd, run::<_, 8>(samples, ahead)).bitcast()
                 },
             )
             .bitcast();
@@ -186,5 +217,7 @@ fn row(samples: &[i16], at: usize) -> u64 {
 /// The `N` samples from `at` on.
 #[inline(always)]
 pub(super) fn run<T, const N: usize>(samples: &[T], at: usize) -> &[T; N] {
+    // In this form a loop compares `at` with a limit, and has no sum to work out first.
+    assert!(samples.len().checked_sub(N).is_some_and(|last| at <= last));
     samples[at..at + N].as_array().expect("the range has N samples")
 }

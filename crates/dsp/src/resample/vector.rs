@@ -187,10 +187,7 @@ impl<S: Simd, T: Sample, G: Gather<S, T>, const TAPS: usize> Frames<S>
                 rise.mul_add(frac, first)
             }
             _ => {
-                let [a, b, c, d] = G::taps(simd, samples, &cursor);
-                let first = c - b;
-                let second = first - (b - a);
-                let third = first.mul_add(-3.0, d - a);
+                let [b, first, second, third] = G::differences(simd, samples, &cursor);
                 let sum = third.mul_add(t.mul_add(FRAC_UNIT / 3.0, 0.5), second);
                 let sum = sum.mul_add(t.mul_add(FRAC_UNIT / 2.0, -0.25), first);
                 sum.mul_add(frac, b)
