@@ -72,11 +72,12 @@ impl SourceId {
     }
 }
 
-/// The numbers of the bits that are set, lowest first.
+/// The numbers of the bits that are set, lowest first. Its length is known, so a `Vec` that is
+/// collected from it builds each item in place.
 #[inline]
 pub fn set_bits(mut mask: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let index = (mask != 0).then(|| mask.trailing_zeros() as usize);
+    (0..mask.count_ones()).map(move |_| {
+        let index = mask.trailing_zeros() as usize % 64;
         mask &= mask.wrapping_sub(1);
         index
     })

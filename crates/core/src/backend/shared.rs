@@ -4,7 +4,7 @@ use std::{
     borrow::Cow,
     sync::{
         Arc, OnceLock,
-        atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::*},
+        atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::*, fence},
     },
     thread::Thread,
     time::Duration,
@@ -38,6 +38,8 @@ pub(crate) struct RenderShared {
     /// There once the program has asked for it.
     pub output_meter: OnceLock<OutputMeter>,
     pub control_thread: OnceLock<Thread>,
+    /// Whether that thread will take another step by itself, and nobody waits for a source.
+    pub control_is_due: AtomicBool,
     pub clock_nanos: AtomicU64,
     pub playing: AtomicU32,
     pub mixed: AtomicU32,
@@ -61,6 +63,7 @@ impl RenderShared {
             bus_upkeep: NotificationFlag::default(),
             output_meter: OnceLock::new(),
             control_thread: OnceLock::new(),
+            control_is_due: false.into(),
             clock_nanos: 0.into(),
             playing: 0.into(),
             mixed: 0.into(),
@@ -117,9 +120,14 @@ impl RenderShared {
         if report.buses_need_upkeep {
             self.bus_upkeep.raise();
         }
-        if report.notify || report.buses_need_upkeep {
+        let is_urgent = report.notify || report.buses_need_upkeep;
+        if is_urgent || report.notify_later {
             self.notifications.raise();
-            if session.pacing == Pacing::RealTime {
+            // Pairs with the fence of a control step: either that sees the flag, or this wakes it.
+            fence(SeqCst);
+            if session.pacing == Pacing::RealTime
+                && (is_urgent || !self.control_is_due.load(Relaxed))
+            {
                 self.wake_control();
             }
         }

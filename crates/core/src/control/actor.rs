@@ -33,6 +33,17 @@ use crate::{Error, Result, model::event::EventBus};
 /// Makes a kameo actor of a type with an `event_bus`. One that panics reports it and carries on.
 macro_rules! resilient_actor {
     ($actor:ty, $name:literal, serves requests) => {
+        impl $crate::control::actor::requests::HasChannel for $actor {
+            const CHANNEL: &std::thread::LocalKey<
+                std::mem::ManuallyDrop<$crate::control::actor::requests::Channel<Self>>,
+            > = {
+                use $crate::control::actor::requests::Channel;
+                thread_local! {
+                    static CHANNEL: std::mem::ManuallyDrop<Channel<$actor>> = const { Channel::new() };
+                }
+                &CHANNEL
+            };
+        }
         $crate::control::actor::resilient_actor!(
             $actor,
             $name,
@@ -112,13 +123,14 @@ impl Task {
     fn run_until_idle(&mut self) {
         loop {
             self.woken.0.store(false, Relaxed);
-            let _ = self.future.as_mut().poll(&mut Context::from_waker(&self.waker));
+            poll_unconstrained(self.future.as_mut(), &self.waker);
             if !self.woken.0.load(Acquire) {
                 return;
             }
         }
     }
 
+    /// For a request, which does not pass through the mailbox and so needs no budget.
     #[inline]
     fn poll_once(&mut self) {
         let _ = self.future.as_mut().poll(&mut Context::from_waker(Waker::noop()));
@@ -127,7 +139,7 @@ impl Task {
     /// Nearly always one poll gives the answer, and needs no waker. Polling again is harmless.
     #[inline]
     fn run_for<T>(&mut self, mut answer: impl FnMut() -> Option<T>) -> Option<T> {
-        self.poll_once();
+        poll_unconstrained(self.future.as_mut(), Waker::noop());
         answer().or_else(|| {
             self.run_until_idle();
             answer()
@@ -135,15 +147,19 @@ impl Task {
     }
 }
 
+/// A tokio task that calls us may have used up its budget, which must not stall a mailbox.
+fn poll_unconstrained(task: impl Future, waker: &Waker) {
+    let _ = pin!(unconstrained(task)).poll(&mut Context::from_waker(waker));
+}
+
 impl<A: Actor<Args = A>> InlineActor<A> {
     pub fn new(actor: A, event_bus: &Arc<EventBus>) -> Self {
         let prepared = PreparedActor::<A>::new(mailbox::unbounded());
         let address = prepared.actor_ref().clone();
-        // A tokio task that calls us may have used up its budget, which must not stall the actor.
-        let future = Box::pin(unconstrained(async move {
+        let future = Box::pin(async move {
             drop(prepared.run(actor).await);
             std::future::pending::<()>().await;
-        }));
+        });
         let woken = Arc::new(Woken::default());
         let mut task = Task { future, waker: woken.clone().into(), woken };
         untraced(|| task.run_until_idle());
@@ -199,24 +215,16 @@ pub(crate) fn tell<A: Actor + Message<M>, M: Send + 'static>(address: &ActorRef<
 
 #[cfg(test)]
 mod tests {
-    use super::{
-        requests::{Requests, Serve, Server},
-        *,
-    };
+    use super::{requests::Serve, *};
 
     struct Divider {
         event_bus: Arc<EventBus>,
-        requests: Requests<Self>,
     }
     resilient_actor!(Divider, "the divider", serves requests);
 
     impl Serve for Divider {
         type Request = u32;
         type Reply = u32;
-
-        fn requests(&self) -> &Requests<Self> {
-            &self.requests
-        }
 
         fn serve(&mut self, by: u32) -> u32 {
             12 / by
@@ -247,9 +255,9 @@ mod tests {
         }
     }
 
-    fn divider() -> Server<Divider> {
-        let (event_bus, requests) = (Arc::new(EventBus::default()), Requests::default());
-        Server::new(Divider { event_bus: event_bus.clone(), requests }, &event_bus)
+    fn divider() -> InlineActor<Divider> {
+        let event_bus = Arc::new(EventBus::default());
+        InlineActor::new(Divider { event_bus: event_bus.clone() }, &event_bus)
     }
 
     #[test]
@@ -259,13 +267,13 @@ mod tests {
         let error = divider.request(0).unwrap_err();
         assert_eq!(error.to_string(), "the divider panicked: attempt to divide by zero");
         assert_eq!(divider.request(3).unwrap(), 4);
-        assert_eq!(divider.actor.ask(Divide { by: 4 }).unwrap(), 3);
+        assert_eq!(divider.ask(Divide { by: 4 }).unwrap(), 3);
         assert_eq!(divider.request(6).unwrap(), 2);
     }
 
     #[test]
     fn a_panic_in_an_actor_is_an_error_that_names_it_and_the_actor_carries_on() {
-        let mut divider = divider().actor;
+        let mut divider = divider();
         let error = divider.ask(Divide { by: 0 }).unwrap_err();
         assert_eq!(error.to_string(), "the divider panicked: attempt to divide by zero");
         assert_eq!(divider.ask(Divide { by: 4 }).unwrap(), 3);
@@ -273,6 +281,6 @@ mod tests {
 
     #[test]
     fn an_actor_that_yields_before_it_answers_is_polled_until_it_does() {
-        assert_eq!(divider().actor.ask(CountYields { wanted: 5 }).unwrap(), 5);
+        assert_eq!(divider().ask(CountYields { wanted: 5 }).unwrap(), 5);
     }
 }

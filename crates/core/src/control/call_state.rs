@@ -24,6 +24,7 @@ use super::actor::{
 use crate::{
     Connection, ContextId, Error, Pacing, Result, SourceId,
     backend::RenderShared,
+    error::within_limit,
     limits::{DEFAULT_SENDS, DEFAULT_SOURCES},
     model::{
         bus::BusTree,
@@ -125,7 +126,10 @@ impl CallState {
 
     #[inline]
     pub fn context(&mut self, context: ContextId) -> Result<&mut ContextCache> {
-        self.contexts.get_mut(&context).ok_or(Error::NoSuchContext { context })
+        let Some(cache) = self.contexts.get_mut(&context) else {
+            return Err(Error::NoSuchContext { context });
+        };
+        Ok(cache)
     }
 
     pub fn bank(&mut self, number: usize) -> Option<&mut BankCache> {
@@ -168,6 +172,7 @@ impl CallState {
     }
 
     /// Keeps an actor's answer. With none, the source was deleted and its name is freed.
+    #[inline]
     pub fn store(
         &mut self,
         context: ContextId,
@@ -211,17 +216,24 @@ impl CallState {
         Ok(named)
     }
 
-    pub fn add_bank(&mut self, bank: BankCache) -> Result<()> {
-        let (context, number) = (bank.context, self.free_numbers.last().copied());
-        let number = number.unwrap_or(self.banks.len());
-        crate::error::within_limit("banks of sources", number as u64 + 1, SourceId::BANKS as u64)?;
-        let cache = self.context(context)?;
+    /// A number for a new bank, which is the caller's until it [adds](Self::add_bank) that.
+    pub fn take_bank_number(&mut self) -> Result<usize> {
+        if let Some(number) = self.free_numbers.pop() {
+            return Ok(number);
+        }
+        within_limit("banks of sources", self.banks.len() as u64 + 1, SourceId::BANKS as u64)?;
+        self.banks.push(None);
+        Ok(self.banks.len() - 1)
+    }
+
+    pub fn add_bank(&mut self, number: usize, bank: BankCache) -> Result<()> {
+        let Some(cache) = self.contexts.get_mut(&bank.context) else {
+            self.free_numbers.push(number);
+            return Err(Error::NoSuchContext { context: bank.context });
+        };
         cache.banks.push(number);
         cache.banks_with_room.push(number);
-        match self.free_numbers.pop() {
-            Some(_) => self.banks[number] = Some(bank),
-            None => self.banks.push(Some(bank)),
-        }
+        self.banks[number] = Some(bank);
         Ok(())
     }
 
@@ -275,13 +287,13 @@ impl CallState {
         self.output.as_ref().is_some_and(|output| output.session.pacing == Pacing::RealTime)
     }
 
-    #[inline]
-    pub fn device_state(&mut self, context: ContextId) -> DeviceState {
-        let acoustics = self.context(context).ok().map(|it| &it.acoustics);
-        let (holds_when_lost, routes_mono) =
-            acoustics.map(|it| (it.holds_on_disconnect, it.routes_mono)).unwrap_or_default();
+    /// What a source's actor is told with each call: its context's deferral, and the device.
+    #[inline(always)]
+    pub fn circumstances(&mut self, context: ContextId) -> Result<(Deferral, DeviceState)> {
+        let ContextCache { deferral, ref acoustics, .. } = *self.context(context)?;
+        let (holds_when_lost, routes_mono) = (acoustics.holds_on_disconnect, acoustics.routes_mono);
         let output = self.output.as_ref();
-        DeviceState {
+        let device = DeviceState {
             holds_when_lost,
             routes_mono,
             clock: self.shared.clock(),
@@ -289,6 +301,7 @@ impl CallState {
             is_real_time: self.is_real_time(),
             latency: output.map_or(0, |it| it.session.latency_nanos.load(Relaxed)),
             is_lost: output.is_some_and(|it| it.connection == Connection::Lost),
-        }
+        };
+        Ok((deferral, device))
     }
 }

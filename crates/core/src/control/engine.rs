@@ -13,6 +13,7 @@ mod output;
 mod properties;
 mod recording;
 mod recovery;
+mod source_actors;
 mod sources;
 mod steps;
 mod streams;
@@ -28,7 +29,9 @@ use aloud_dsp::Isa;
 use kameo::actor::ActorRef;
 use parking_lot::Mutex;
 
-use self::{buffers::Buffers, recording::RecordingState, steps::Schedule};
+use self::{
+    buffers::Buffers, recording::RecordingState, source_actors::SourceActors, steps::Schedule,
+};
 pub use self::{
     contexts::ContextView,
     output::{Output, Stats},
@@ -56,8 +59,9 @@ pub struct Engine {
     /// Held while a backend's methods run, which only other such methods wait for.
     backend_calls: Mutex<()>,
     recording: RecordingState,
-    /// The locks of a context actor, and then of a source actor, come after this one.
+    /// The lock of a context actor comes after this one.
     mixer: Mutex<InlineActor<MixerActor>>,
+    source_actors: SourceActors,
     // No lock is taken while one of the next four is held.
     buffers: Mutex<Buffers>,
     calls: SpinLock<CallState>,
@@ -92,6 +96,7 @@ impl Engine {
             standby: Mutex::default(),
             mixer_address: mixer.address(),
             mixer: Mutex::new(mixer),
+            source_actors: SourceActors::new(),
             buffers: Mutex::new(Buffers::new(&shared.event_bus)),
             calls: SpinLock::new(CallState::new(shared.clone())),
             streams: Mutex::default(),

@@ -124,6 +124,7 @@ impl Source {
     }
 
     /// Returns the buffers that it unqueued. A refused action changes nothing.
+    #[inline(always)]
     pub fn act(
         &mut self,
         action: Action,

@@ -69,15 +69,17 @@ impl Mixer {
                 if !voice.mix_direct(frames, progress, scratch)
                     && voice.mix_strips((bank, index), frames, progress, scratch).is_none()
                     && let Some(view) = VoiceView::of(scene, context, bank, index)
+                    && self.run(voices, index, &view, progress, frames, watch_queues)
                 {
-                    let notify = self.run(voices, index, &view, progress, frames, watch_queues);
-                    to_notify |= u64::from(notify) << index;
+                    to_notify |= 1 << index;
+                    report.notify |=
+                        watch_queues || view.source.playback.kind != SourceType::Static;
                 }
             }
         }
         if to_notify != 0 {
             bank.snapshot.progress.announce(to_notify);
-            report.notify = true;
+            report.notify_later = true;
         }
     }
 

@@ -34,6 +34,8 @@ pub struct Report {
     pub mixed: u32,
     /// Whether a source's actor should look at its progress.
     pub notify: bool,
+    /// The same for the end of a buffer, which getters see by themselves, so that it can wait.
+    pub notify_later: bool,
     pub buses_need_upkeep: bool,
 }
 

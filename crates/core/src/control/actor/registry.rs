@@ -4,10 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{
-    requests::{Requests, Serve},
-    resilient_actor,
-};
+use super::{requests::Serve, resilient_actor};
 use crate::{
     BufferId, Error, Result,
     error::{try_with_capacity, within_limit},
@@ -23,7 +20,6 @@ const LAST_NAME: u32 = i32::MAX as u32;
 
 pub(crate) struct Registry {
     event_bus: Arc<EventBus>,
-    requests: Requests<Self>,
     /// A buffer takes no memory of its own until it is first used.
     buffers: FxHashMap<BufferId, Option<Box<Buffer>>>,
     /// Names count up, so a deleted one comes back only after two thousand million others.
@@ -43,10 +39,6 @@ impl Serve for Registry {
     /// With whichever content the buffer does not keep.
     type Reply = (Result<BufferRef>, Option<Content>);
 
-    fn requests(&self) -> &Requests<Self> {
-        &self.requests
-    }
-
     #[inline(always)]
     fn serve(&mut self, Borrow { id, mut fill }: Borrow) -> Self::Reply {
         let lent = match &mut fill {
@@ -62,16 +54,14 @@ impl Serve for Registry {
 #[kameo::messages]
 impl Registry {
     pub fn new(event_bus: Arc<EventBus>) -> Self {
-        let (requests, buffers) = Default::default();
-        Self { event_bus, requests, buffers, latest: 0, highest: 0 }
+        Self { event_bus, buffers: FxHashMap::default(), latest: 0, highest: 0 }
     }
 
     fn get(&mut self, buffer: BufferId) -> Result<&mut Buffer> {
-        Ok(self
-            .buffers
-            .get_mut(&buffer)
-            .ok_or(Error::NoSuchBuffer { buffer })?
-            .get_or_insert_default())
+        match self.buffers.get_mut(&buffer) {
+            Some(found) => Ok(found.get_or_insert_default()),
+            None => Err(Error::NoSuchBuffer { buffer }),
+        }
     }
 
     #[message]

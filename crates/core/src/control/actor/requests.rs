@@ -3,9 +3,10 @@
 //! that such a request asks for.
 //!
 //! The channel holds one request or its reply. The actor's task awaits it beside the mailbox,
-//! through kameo's `Actor::next`, so kameo still runs the handler and catches its panics.
+//! through kameo's `Actor::next`, so kameo still runs the handler and catches its panics. The
+//! caller's thread runs that task, so the channel is that thread's own and needs no lock.
 
-use std::{future::poll_fn, sync::Arc, task::Poll};
+use std::{cell::Cell, future::poll_fn, mem::ManuallyDrop, task::Poll, thread::LocalKey};
 
 use kameo::{
     Actor,
@@ -13,64 +14,64 @@ use kameo::{
 };
 
 use super::InlineActor;
-use crate::{Result, control::spin_lock::SpinLock, model::event::EventBus};
+use crate::Result;
 
-/// An actor that has such a channel.
+/// An actor that answers requests.
 pub(crate) trait Serve: Actor<Args = Self> {
-    type Request: Send;
-    type Reply: Send;
-
-    fn requests(&self) -> &Requests<Self>;
+    type Request;
+    type Reply;
 
     fn serve(&mut self, request: Self::Request) -> Self::Reply;
 }
 
-pub(crate) struct Requests<A: Serve>(Arc<SpinLock<Exchange<A>>>);
-
-struct Exchange<A: Serve> {
-    request: Option<A::Request>,
-    reply: Option<A::Reply>,
+/// Such an actor with its channel, which `resilient_actor!` gives it.
+pub(crate) trait HasChannel: Serve {
+    /// Empty between requests, so it needs no destructor and lasts into those of its thread.
+    const CHANNEL: &LocalKey<ManuallyDrop<Channel<Self>>>;
 }
 
-impl<A: Serve> Default for Requests<A> {
-    fn default() -> Self {
-        Self(Arc::new(SpinLock::new(Exchange { request: None, reply: None })))
+pub(crate) struct Channel<A: Serve> {
+    request: Cell<Option<A::Request>>,
+    reply: Cell<Option<A::Reply>>,
+}
+
+impl<A: Serve> Channel<A> {
+    pub const fn new() -> ManuallyDrop<Self> {
+        ManuallyDrop::new(Self { request: Cell::new(None), reply: Cell::new(None) })
     }
 }
 
 /// Serves requests until the mailbox has something.
-pub(crate) async fn next_signal<A: Serve>(
+pub(crate) async fn next_signal<A: HasChannel>(
     actor: &mut A,
     mailbox: &mut MailboxReceiver<A>,
 ) -> Option<Signal<A>> {
-    let exchange = actor.requests().0.clone();
     poll_fn(|context| {
-        let mut exchange = exchange.lock();
-        let Some(request) = exchange.request.take() else { return mailbox.poll_recv(context) };
-        exchange.reply = Some(actor.serve(request));
-        // Whoever sends the next request or message polls the task, so it needs no waker.
-        Poll::Pending
+        A::CHANNEL.with(|channel| {
+            let Some(request) = channel.request.take() else { return mailbox.poll_recv(context) };
+            channel.reply.set(Some(actor.serve(request)));
+            // Whoever sends the next request or message polls the task, so it needs no waker.
+            Poll::Pending
+        })
     })
     .await
 }
 
-/// Such an actor, as its callers hold it. Only they may send it messages, which keeps those in order
-/// with the requests.
-pub(crate) struct Server<A: Serve> {
-    pub actor: InlineActor<A>,
-    requests: Requests<A>,
-}
-
-impl<A: Serve> Server<A> {
-    pub fn new(actor: A, event_bus: &Arc<EventBus>) -> Self {
-        let requests = Requests(actor.requests().0.clone());
-        Self { actor: InlineActor::new(actor, event_bus), requests }
-    }
-
+impl<A: HasChannel> InlineActor<A> {
+    /// Has the actor answer `request`. Nobody else may send it messages, which keeps those in
+    /// order with the requests.
     #[inline(always)]
     pub fn request(&mut self, request: A::Request) -> Result<A::Reply> {
-        self.requests.0.lock().request = Some(request);
-        self.actor.task.poll_once();
-        self.requests.0.lock().reply.take().ok_or_else(|| self.actor.failure())
+        A::CHANNEL.with(
+            #[inline(always)]
+            |channel| {
+                channel.request.set(Some(request));
+                self.task.poll_once();
+                channel.reply.take().ok_or_else(|| {
+                    channel.request.take();
+                    self.failure()
+                })
+            },
+        )
     }
 }

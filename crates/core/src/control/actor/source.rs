@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::{
     context::Deferral,
     mixer::{MixerActor, PutBank},
-    requests::{Requests, Serve, Server},
+    requests::Serve,
     resilient_actor, tell,
 };
 use crate::{
@@ -25,7 +25,6 @@ use crate::{
 pub(crate) struct SourceActor {
     event_bus: Arc<EventBus>,
     mixer: ActorRef<MixerActor>,
-    requests: Requests<Self>,
     /// The latest snapshot, which also has the bank's identity and progress.
     published: Arc<BankSnapshot>,
     members: Vec<Member>,
@@ -68,16 +67,9 @@ pub(crate) struct Outcome {
     pub ends_callback: bool,
 }
 
-/// A source actor, as its callers hold it.
-pub(crate) type SourceActorRef = Server<SourceActor>;
-
 impl Serve for SourceActor {
     type Request = Call;
     type Reply = Outcome;
-
-    fn requests(&self) -> &Requests<Self> {
-        &self.requests
-    }
 
     #[inline(always)]
     fn serve(&mut self, call: Call) -> Outcome {
@@ -97,7 +89,6 @@ impl SourceActor {
         Self {
             event_bus,
             mixer,
-            requests: Requests::default(),
             published: Arc::new(BankSnapshot { serial, context, voices: Vec::new(), progress }),
             members: (0..BANK_SIZE).map(member).collect(),
             active: 0,
@@ -202,22 +193,26 @@ impl SourceActor {
     }
 
     fn voices(&self, device: &DeviceState) -> Vec<VoiceSnapshot> {
-        let mut voices = Vec::with_capacity(self.active.count_ones() as usize);
-        voices.extend(set_bits(self.active).map(|index| {
+        let snapshot = |index: usize| {
             let Member { id, source, .. } = &self.members[index];
-            let (revision, mut playback) = (source.revision, source.heard_playback().clone());
-            // The clock runs on without an output, so a source that is held waits as if paused.
-            if device.is_lost {
-                Arc::make_mut(&mut playback).state = SourceState::Paused;
-            }
+            let (playback, fades) = (source.heard_playback().clone(), source.fades.clone());
             let held_back = (!self.heard_params.is_empty()).then(|| self.heard_params.get(&index));
             let params = held_back.flatten().unwrap_or(&source.params).clone();
-            let mut params = source.params_for_renderer(params);
-            if !device.routes_mono && source.layout() == Some(Layout::Mono) {
-                params.routing = Routing::Virtual;
+            VoiceSnapshot { id: *id, revision: source.revision, params, playback, fades }
+        };
+        let mut voices: Vec<_> = set_bits(self.active).map(snapshot).collect();
+        // They are changed where they stay, as a copy would have to wait for such changes.
+        for voice in &mut voices {
+            let source = &self.members[voice.id.index()].source;
+            // The clock runs on without an output, so a source that is held waits as if paused.
+            if device.is_lost {
+                Arc::make_mut(&mut voice.playback).state = SourceState::Paused;
             }
-            VoiceSnapshot { id: *id, revision, params, playback, fades: source.fades.clone() }
-        }));
+            source.adapt_for_renderer(&mut voice.params);
+            if !device.routes_mono && source.layout() == Some(Layout::Mono) {
+                voice.params.routing = Routing::Virtual;
+            }
+        }
         voices
     }
 
@@ -232,7 +227,7 @@ impl SourceActor {
                 let Playback { state, ref tweens, ref cues, .. } = *voice.playback;
                 let (tweens, cues) = (tweens.clone(), cues.clone());
                 voice.playback = Arc::new(Playback { state, tweens, cues, ..(**latest).clone() });
-                voice.params = source.params_for_renderer(voice.params.clone());
+                source.adapt_for_renderer(&mut voice.params);
                 // The changes that are held back then come with a revision of their own.
                 source.revise();
                 voice.revision = source.revision;
@@ -244,6 +239,7 @@ impl SourceActor {
 }
 
 impl Member {
+    #[inline(always)]
     fn act(
         &mut self,
         action: Action,

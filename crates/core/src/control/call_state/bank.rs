@@ -2,11 +2,9 @@
 
 use std::sync::Arc;
 
-use parking_lot::Mutex;
-
 use crate::{
     ContextId, Result, SourceId,
-    control::actor::{context::ResourceLease, source::SourceActorRef},
+    control::actor::context::ResourceLease,
     handoff::BankProgress,
     id::{BANK_SIZE, set_bits},
     limits::MAX_SENDS,
@@ -25,7 +23,6 @@ type Leases = [Option<ResourceLease>; 1 + MAX_SENDS];
 
 pub(crate) struct BankCache {
     pub context: ContextId,
-    pub actor: Arc<Mutex<SourceActorRef>>,
     pub progress: Arc<BankProgress>,
     /// Whether its context lists it for the next flush.
     pub is_dirty: bool,
@@ -63,14 +60,9 @@ pub(crate) struct Previous {
 }
 
 impl BankCache {
-    pub fn new(
-        context: ContextId,
-        actor: Arc<Mutex<SourceActorRef>>,
-        progress: Arc<BankProgress>,
-    ) -> Self {
+    pub fn new(context: ContextId, progress: Arc<BankProgress>) -> Self {
         Self {
             context,
-            actor,
             progress,
             is_dirty: false,
             named: 0,
@@ -140,20 +132,22 @@ impl BankCache {
     /// A source's pending update, which now counts as sent.
     #[inline]
     pub fn take_update(&mut self, index: usize) -> Option<Params> {
-        (self.pending & 1 << index != 0).then(|| {
-            self.pending &= !(1 << index);
-            let params = self.params[index].clone();
-            self.params[index].overridden = 0;
-            params
-        })
+        let is_pending = self.pending & 1 << index != 0;
+        self.pending &= !(1 << index);
+        is_pending.then(|| self.send(index))
     }
 
     /// As [`take_update`](Self::take_update), for all sources.
     pub fn take_updates(&mut self) -> Vec<(usize, Params)> {
         self.is_dirty = false;
-        let mut updates = Vec::with_capacity(self.pending.count_ones() as usize);
-        updates.extend(set_bits(self.pending).filter_map(|it| Some((it, self.take_update(it)?))));
-        updates
+        set_bits(std::mem::take(&mut self.pending)).map(|it| (it, self.send(it))).collect()
+    }
+
+    #[inline(always)]
+    fn send(&mut self, index: usize) -> Params {
+        let params = self.params[index].clone();
+        self.params[index].overridden = 0;
+        params
     }
 
     /// Names a source, if there is room. `number` is this bank's.
@@ -165,8 +159,14 @@ impl BankCache {
         Some(SourceId(status.name))
     }
 
-    pub(super) fn store(&mut self, index: usize, playback: Arc<Playback>) -> Previous {
-        let playback = std::mem::replace(&mut self.statuses[index].playback, playback);
+    #[inline]
+    pub(super) fn store(&mut self, index: usize, mut playback: Arc<Playback>) -> Previous {
+        let kept = &mut self.statuses[index].playback;
+        if !playback.has_queue() {
+            std::mem::swap(kept, &mut playback);
+        } else if !Arc::get_mut(kept).is_some_and(|kept| kept.follow_queue(&playback)) {
+            playback = std::mem::replace(kept, Arc::new(Playback::clone(&playback)));
+        }
         Previous { playback: Some(playback), _extras: None }
     }
 

@@ -11,7 +11,6 @@ use crate::{
             Adjust, Borrow, Create, Delete, Describe, GetSamples, Lend, Map, Registry, Release,
             Replace,
         },
-        requests::Server,
     },
     error::within_limit,
     limits::MAX_BUFFERS,
@@ -28,20 +27,20 @@ use crate::{
 /// The way to the registry. A fill is mostly followed by queueing or attaching that buffer, so its
 /// answer is kept to spare the second ask.
 pub(super) struct Buffers {
-    registry: Server<Registry>,
+    registry: InlineActor<Registry>,
     just_filled: Option<BufferRef>,
 }
 
 impl Buffers {
     pub fn new(event_bus: &Arc<EventBus>) -> Self {
-        let registry = Server::new(Registry::new(event_bus.clone()), event_bus);
+        let registry = InlineActor::new(Registry::new(event_bus.clone()), event_bus);
         Self { registry, just_filled: None }
     }
 
     /// Gives back the kept reference first, which the registry would take for a use of the buffer.
     fn registry(&mut self) -> &mut InlineActor<Registry> {
         self.just_filled = None;
-        &mut self.registry.actor
+        &mut self.registry
     }
 
     #[inline]

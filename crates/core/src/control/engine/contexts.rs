@@ -57,7 +57,10 @@ impl Engine {
         }
         let removed = self.flush_now_after(|mixer| {
             let context = self.calls.lock().contexts.remove(&id)?;
-            let banks = context.banks.iter().map(|&number| self.calls.lock().remove_bank(number));
+            let banks = context.banks.iter().map(|&number| {
+                let mut place = self.source_actors.lock(number);
+                (self.calls.lock().remove_bank(number), place.take())
+            });
             mixer.tell(RemoveContext { id });
             Some((banks.collect::<Vec<_>>(), context))
         });

@@ -61,19 +61,18 @@ impl Engine {
     ) -> Option<()> {
         let mut calls = self.calls.lock();
         let context = calls.context(id).ok()?;
-        let (pending, deferral) = (std::mem::take(&mut context.pending), context.deferral);
+        let pending = std::mem::take(&mut context.pending);
         let listeners =
             pending.listener.then(|| (context.listener, context.added_listeners.clone()));
-        let device = calls.device_state(id);
+        let (deferral, device) = calls.circumstances(id).ok()?;
         drop(calls);
         if pending.context {
             actor.tell(context::Publish { listeners });
         }
         for number in pending.banks {
-            let bank = self.calls.lock().bank(number)?.actor.clone();
-            let mut bank = bank.lock();
+            let mut place = self.source_actors.lock(number);
             let updates = self.calls.lock().bank(number)?.take_updates();
-            bank.actor.tell(source::Publish { updates, deferral, device });
+            place.as_mut()?.tell(source::Publish { updates, deferral, device });
         }
         Some(())
     }

@@ -2,15 +2,14 @@
 
 use std::{sync::Arc, thread, time::Duration};
 
-use parking_lot::Mutex;
-
 use super::Engine;
 use crate::{
-    BufferId, ContextId, Result, SourceId, SourceState,
+    BufferId, ContextId, Error, Result, SourceId, SourceState,
     control::{
         actor::{
+            InlineActor,
             context::Deferral,
-            source::{Call, Outcome, SourceActor, SourceActorRef},
+            source::{Call, Outcome, SourceActor},
         },
         call_state::{BankCache, CallState, Capacity},
     },
@@ -79,9 +78,13 @@ impl Engine {
         let (progress, event_bus) = (Arc::new(BankProgress::new()), &self.shared.event_bus);
         let (identity, mixer) = ((self.next_serial(), context), self.mixer_address.clone());
         let actor = SourceActor::new(identity, progress.clone(), mixer, event_bus.clone());
-        let actor = Arc::new(Mutex::new(SourceActorRef::new(actor, event_bus)));
-        let bank = BankCache::new(context, actor, progress);
-        self.calls.lock().add_bank(bank)
+        let actor = Box::new(InlineActor::new(actor, event_bus));
+        let bank = BankCache::new(context, progress);
+        let number = self.calls.lock().take_bank_number()?;
+        let mut place = self.source_actors.lock(number);
+        self.calls.lock().add_bank(number, bank)?;
+        *place = Some(actor);
+        Ok(())
     }
 
     /// Plays, pauses, stops or rewinds all of `ids` on the same frame, or none of them.
@@ -153,6 +156,7 @@ impl Engine {
         }
         calls.waiters.push(thread::current());
         drop(calls);
+        self.shared.wake_control();
         thread::park_timeout(timeout);
         let mut calls = self.calls.lock();
         calls.waiters.retain(|waiter| waiter.id() != thread::current().id());
@@ -178,7 +182,9 @@ impl Engine {
     pub(super) fn act(&self, context: ContextId, id: SourceId, action: Action) -> Result<Unqueued> {
         let mut aftermath = Aftermath::default();
         let result = self.ask_source(context, id, action, &mut aftermath);
-        self.finish(context, aftermath)?;
+        if aftermath.ends_callback || !aftermath.streams.is_empty() {
+            self.finish(context, aftermath)?;
+        }
         result
     }
 
@@ -215,20 +221,11 @@ impl Engine {
     ) -> Result<Unqueued> {
         let is_call = !matches!(action, Action::Supply(_) | Action::CatchUp);
         let is_supply = matches!(action, Action::Supply(_));
+        let mut place = self.source_actors.lock(id.bank());
+        let Some(actor) = &mut *place else { return Err(Error::NoSuchSource { id }) };
         let mut calls = self.calls.lock();
-        let actor = calls.bank_of(context, id)?.actor.clone();
-        // The actor's lock comes first in the order of locks, unless it needs no waiting.
-        let mut actor = match actor.try_lock() {
-            Some(actor) => actor,
-            None => {
-                drop(calls);
-                let actor = actor.lock();
-                calls = self.calls.lock();
-                actor
-            }
-        };
         let params = calls.bank_of(context, id)?.take_update(id.index());
-        let (deferral, device) = (calls.context(context)?.deferral, calls.device_state(context));
+        let (deferral, device) = calls.circumstances(context)?;
         if let Action::Tween(target, to, _) = action {
             // Getters show the value that a tween ends on, which the actor works out for itself.
             let bank = calls.bank_of(context, id)?;
@@ -246,7 +243,7 @@ impl Engine {
         }
         aftermath.ends_callback |= ends_callback;
         let previous = self.calls.lock().store(context, id, playback);
-        drop(actor);
+        drop(place);
         if let Some(stream) = previous.playback.as_ref().and_then(|it| it.stream.as_ref())
             && !is_supply
         {
@@ -255,7 +252,6 @@ impl Engine {
         result
     }
 
-    #[inline]
     pub(super) fn finish(&self, context: ContextId, aftermath: Aftermath) -> Result<()> {
         if aftermath.ends_callback {
             self.end_held_batches(Duration::MAX);

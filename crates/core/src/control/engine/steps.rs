@@ -1,6 +1,12 @@
 //! The work that a device does between calls, as steps that need no thread.
 
-use std::{sync::atomic::Ordering::Relaxed, time::Duration};
+use std::{
+    sync::atomic::{
+        Ordering::{Relaxed, SeqCst},
+        fence,
+    },
+    time::Duration,
+};
 
 use super::{Engine, streams::HeldBatch};
 use crate::{
@@ -36,6 +42,8 @@ impl Engine {
 
     /// The part of [`step`](Self::step) that never waits for a disk, a backend or a handler.
     fn step_control(&self, now: Duration) -> Option<Duration> {
+        self.shared.control_is_due.store(false, Relaxed);
+        fence(SeqCst);
         self.check_output(now);
         self.poll_recording();
         let (standby_due, batches_due) = (self.keep_time(now), self.end_held_batches(now));
@@ -49,6 +57,9 @@ impl Engine {
             flush_at = has_old_scenes.then_some(now + SWEEP);
         }
         self.schedule.lock().flush_at = flush_at;
+        // In a game, the ends of sounds then join the next frame's scene and wake no thread.
+        let is_due = flush_at.is_some() && self.calls.lock().waiters.is_empty();
+        self.shared.control_is_due.store(is_due, Relaxed);
         earliest([flush_at, standby_due, batches_due])
     }
 

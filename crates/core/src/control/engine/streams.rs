@@ -170,7 +170,7 @@ impl Engine {
         let (mut suppliers, Stream { context, source, .. }) = (stream.suppliers.lock(), stream);
         loop {
             let mut calls = self.calls.lock();
-            let device = calls.device_state(*context);
+            let Ok((_, device)) = calls.circumstances(*context) else { return Ok(Need::Never) };
             let view =
                 calls.read(*context, *source).ok().filter(|it| it.is_supplied_by(&stream.link));
             let Some(view) = view else { return Ok(Need::Never) };

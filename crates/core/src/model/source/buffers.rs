@@ -62,8 +62,8 @@ impl Source {
         if queued != queue.spec {
             self.revise();
         }
+        let playback = Arc::make_mut(&mut self.playback);
         for buffer in buffers {
-            let playback = self.edit();
             playback.kind = SourceType::Streaming;
             let lease = append(&mut playback.queue, buffer);
             self.rare.get_or_insert_default().leases.push_back(lease);

@@ -35,7 +35,8 @@ pub enum SourceType {
     Streaming,
 }
 
-/// The actor, the getters and the scenes share one copy, which is replaced on every change.
+/// The actor, the getters and the scenes share one copy, which is replaced on every change. Of a
+/// queue the getters have their own, so that a refill changes both in place.
 #[derive(Clone, Default)]
 #[doc(hidden)]
 pub struct Playback {
@@ -80,6 +81,30 @@ impl Playback {
     /// Makes `playback` that of a new source, and returns the old one if that was another.
     pub(crate) fn reset(playback: &mut Arc<Self>) -> Option<Arc<Self>> {
         (!Arc::ptr_eq(playback, &UNUSED)).then(|| std::mem::replace(playback, Self::unused()))
+    }
+
+    /// Becomes `other` if they differ only in which of the same cells are queued, and tells that.
+    #[inline]
+    pub(crate) fn follow_queue(&mut self, other: &Self) -> bool {
+        #[rustfmt::skip]
+        let Self {
+            state, kind, epoch, start, attack, floor, start_at, queue, tweens, cues, loop_points,
+            callback_stream, name, callback_name, stream, is_fading_out,
+        } = other;
+        let follows = (self.state, self.kind, self.epoch) == (*state, *kind, *epoch)
+            && (self.start, self.start_at, self.floor) == (*start, *start_at, *floor)
+            && (self.attack, self.is_fading_out) == (*attack, *is_fading_out)
+            && (&self.loop_points, &self.name) == (loop_points, name)
+            && self.callback_name == *callback_name
+            && self.tweens.is_same_as(tweens)
+            && (self.cues.is_empty() && cues.is_empty())
+            && (self.callback_stream.is_none() && callback_stream.is_none())
+            && (self.stream.is_none() && stream.is_none())
+            && self.queue.shares_cells(queue);
+        if follows {
+            self.queue.move_to(queue);
+        }
+        follows
     }
 
     pub fn is_active(&self) -> bool {

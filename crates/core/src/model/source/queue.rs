@@ -4,12 +4,12 @@
 //! array, so appending behind it or unqueueing before it leaves older copies as they were.
 //! Frames are counted along the whole queue, and unqueueing does not renumber them.
 
-use std::{
-    ops::Range,
-    sync::{Arc, OnceLock},
-};
+use std::{ops::Range, sync::Arc};
 
 use aloud_dsp::MAX_REACH;
+// Unlike `OnceLock`, it can be made full with no atomic operation. Only the actor writes, so
+// nothing ever spins.
+use spin::Once;
 
 use super::Place;
 use crate::{
@@ -31,7 +31,7 @@ pub struct Entry {
 #[derive(Clone, Default)]
 #[doc(hidden)]
 pub struct Queue {
-    cells: Option<Arc<[OnceLock<Entry>]>>,
+    cells: Option<Arc<[Once<Entry>]>>,
     /// Cells from here to `first` were unqueued, but the resampler still looks back into them.
     kept: u32,
     first: u32,
@@ -53,7 +53,7 @@ impl Queue {
     }
 
     #[inline]
-    fn cells(&self, range: Range<u32>) -> &[OnceLock<Entry>] {
+    fn cells(&self, range: Range<u32>) -> &[Once<Entry>] {
         self.cells.as_ref().map_or(&[], |cells| &cells[range.start as usize..range.end as usize])
     }
 
@@ -67,7 +67,7 @@ impl Queue {
     }
 
     pub fn entries(&self) -> impl DoubleEndedIterator<Item = &Entry> {
-        self.cells(self.first..self.end).iter().filter_map(OnceLock::get)
+        self.cells(self.first..self.end).iter().filter_map(Once::get)
     }
 
     pub fn get(&self, index: usize) -> Option<&Entry> {
@@ -89,7 +89,7 @@ impl Queue {
     /// The entries that end after `frame`, among those queued or kept.
     pub fn entries_after(&self, frame: i64) -> impl Iterator<Item = &Entry> {
         let cells = self.cells(self.kept..self.end);
-        cells[count_before(cells, frame)..].iter().filter_map(OnceLock::get)
+        cells[count_before(cells, frame)..].iter().filter_map(Once::get)
     }
 
     /// Whether both are copies of one queue. Copies from far apart may not be known as such.
@@ -103,6 +103,12 @@ impl Queue {
     pub fn is(&self, other: &Self) -> bool {
         self.shares_cells(other)
             && (self.kept, self.first, self.end) == (other.kept, other.first, other.end)
+    }
+
+    /// Becomes `other`, which shares its cells. That takes no atomic operation.
+    #[inline]
+    pub(super) fn move_to(&mut self, other: &Self) {
+        *self = Self { cells: self.cells.take(), frames: other.frames.clone(), ..*other };
     }
 
     /// Stops keeping the unqueued entries that lie wholly before `frame`.
@@ -130,14 +136,14 @@ impl Queue {
         let start = self.frames.end;
         self.frames.end += samples.as_ref().map_or(0, |samples| i64::from(samples.frames()));
         let entry = Entry { buffer, samples, frames: start..self.frames.end, place };
-        self.cells(self.end..self.end + 1)[0].get_or_init(|| entry);
+        self.cells(self.end..self.end + 1)[0].call_once(|| entry);
         self.end += 1;
     }
 
     /// Has the entries of `buffer` play `samples`, if those are as long as what they had.
     pub fn replace(&mut self, buffer: BufferId, samples: &Arc<Samples>) {
-        let mut cells = self.cells(0..self.end).to_vec();
-        for entry in cells[self.first as usize..].iter_mut().filter_map(OnceLock::get_mut) {
+        let mut cells = self.cells(0..self.end).iter().map(copy_of).collect::<Vec<_>>();
+        for entry in cells[self.first as usize..].iter_mut().filter_map(Once::get_mut) {
             let length = entry.frames.end - entry.frames.start;
             if entry.buffer == buffer && length == i64::from(samples.frames()) {
                 entry.samples = Some(samples.clone());
@@ -171,16 +177,20 @@ impl Queue {
 
     fn move_to_new_cells(&mut self) {
         let living = self.cells(self.kept..self.end);
-        let worth_keeping = |(index, cell): &(usize, &OnceLock<Entry>)| {
+        let worth_keeping = |(index, cell): &(usize, &Once<Entry>)| {
             *index as u32 + self.kept >= self.first
                 || cell.get().is_some_and(|entry| entry.samples.is_some())
         };
         let kept = living.iter().enumerate().filter(worth_keeping).map(|(_, cell)| cell);
-        let (end, mut kept) = (kept.clone().count(), kept.cloned());
+        let (end, mut kept) = (kept.clone().count(), kept.map(copy_of));
         let cells = (0..end + spare_cells(end)).map(|_| kept.next().unwrap_or_default()).collect();
         (self.kept, self.first, self.end) = (0, (end - self.len()) as u32, end as u32);
         self.cells = Some(cells);
     }
+}
+
+fn copy_of(cell: &Once<Entry>) -> Once<Entry> {
+    cell.get().cloned().map_or_else(Once::new, Once::initialized)
 }
 
 /// The room for more entries beside `living` ones. Unqueued entries hold on to their samples until
@@ -193,8 +203,8 @@ fn spare_cells(living: usize) -> usize {
 }
 
 #[inline]
-fn count_before(cells: &[OnceLock<Entry>], frame: i64) -> usize {
-    let is_before = |cell: &OnceLock<Entry>| cell.get().is_some_and(|it| it.frames.end <= frame);
+fn count_before(cells: &[Once<Entry>], frame: i64) -> usize {
+    let is_before = |cell: &Once<Entry>| cell.get().is_some_and(|it| it.frames.end <= frame);
     // The play position is nearly always in one of the first few.
     const NEAR: usize = 4;
     match cells.iter().take(NEAR).take_while(|cell| is_before(cell)).count() {

@@ -238,13 +238,12 @@ impl Source {
 
     /// To the renderer a stream is a queue that waits for more until its sound has ended.
     #[inline(always)]
-    pub fn params_for_renderer(&self, mut params: Params) -> Params {
+    pub fn adapt_for_renderer(&self, params: &mut Params) {
         if let Some(stream) = &self.heard_playback().stream {
             let goes_on = stream.demand(self.params.looping).is_some();
             params.underrun = if goes_on { Underrun::Wait } else { Underrun::Stop };
             params.looping = false;
         }
-        params
     }
 
     /// Notes what to go back to, before a streamed source is told to play from another place.
