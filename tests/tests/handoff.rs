@@ -23,7 +23,10 @@ mod position {
 }
 
 mod atomic {
-    use std::sync::{Mutex, atomic::Ordering::AcqRel};
+    use std::sync::{
+        Mutex,
+        atomic::Ordering::{self, AcqRel},
+    };
 
     pub use loom::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, fence};
 
@@ -32,7 +35,8 @@ mod atomic {
     }
 
     /// crossbeam's lock-free cell, whose `take`, and `store` of a value that needs dropping, are
-    /// one `AcqRel` swap. Here an index is swapped, into a list that loom does not see.
+    /// one `AcqRel` swap. Any other `store` only releases, though it too must be a swap
+    /// for loom to order it against one. An index is swapped, into a list that loom does not see.
     pub struct AtomicCell<T>(AtomicU64, Mutex<Vec<T>>);
 
     impl<T: Default> AtomicCell<T> {
@@ -44,22 +48,22 @@ mod atomic {
             Self(AtomicU64::new(0), Mutex::new(vec![value]))
         }
 
-        fn swap(&self, value: T) -> T {
+        fn swap(&self, value: T, order: Ordering) -> T {
             let new = {
                 let mut values = self.1.lock().unwrap();
                 values.push(value);
                 values.len() - 1
             };
-            let old = self.0.swap(new as u64, AcqRel);
+            let old = self.0.swap(new as u64, order);
             std::mem::take(&mut self.1.lock().unwrap()[old as usize])
         }
 
         pub fn store(&self, value: T) {
-            self.swap(value);
+            self.swap(value, if std::mem::needs_drop::<T>() { AcqRel } else { Ordering::Release });
         }
 
         pub fn take(&self) -> T {
-            self.swap(T::default())
+            self.swap(T::default(), AcqRel)
         }
     }
 }

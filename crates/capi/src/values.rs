@@ -1,5 +1,8 @@
 //! The forms of setters and getters: one value, three or a vector, in any of four types.
 
+// The compiler inlines it, as it does not inline an array's `map`.
+use std::array::from_fn;
+
 use crate::{
     AL_INVALID_ENUM, AL_INVALID_VALUE, In, Out,
     error::{Result, refuse},
@@ -66,7 +69,15 @@ pub(crate) trait Given: Copy {
 
     #[inline(always)]
     fn floats<const N: usize>(self) -> Result<[f32; N]> {
-        Ok(self.take()?.map(|value| value.real() as f32))
+        let values = self.take::<N>()?;
+        Ok(from_fn(|index| values[index].real() as f32))
+    }
+
+    /// The same, where a result that held them would pass them through memory and stall the call.
+    #[inline(always)]
+    fn floats_in<const N: usize>(self, floats: &mut [f32; N]) -> Result<&[f32; N]> {
+        *floats = self.floats()?;
+        Ok(floats)
     }
 
     #[inline(always)]
@@ -83,10 +94,14 @@ pub(crate) trait Given: Copy {
     #[inline(always)]
     fn integers<const N: usize>(self) -> Result<[i32; N]> {
         only_as(Self::Number::IS_INTEGER, "integers")?;
-        let values = self.take()?.map(Number::whole);
-        match values.iter().find(|&&it| it < i32::MIN.into() || it > u32::MAX.into()) {
+        let values = self.take::<N>()?;
+        match values
+            .iter()
+            .map(|it| it.whole())
+            .find(|&it| it < i32::MIN.into() || it > u32::MAX.into())
+        {
             Some(value) => refuse!(AL_INVALID_VALUE, "{value} does not fit in 32 bits"),
-            None => Ok(values.map(|value| value as i32)),
+            None => Ok(from_fn(|index| values[index].whole() as i32)),
         }
     }
 
@@ -110,7 +125,16 @@ impl<T: Number, const M: usize> Given for [T; M] {
 
     #[inline(always)]
     fn take<const N: usize>(self) -> Result<[T; N]> {
-        self.as_slice().try_into().or_else(|_| wrong_count(N, M))
+        if N == M { Ok(from_fn(|index| self[index])) } else { wrong_count(N, M) }
+    }
+
+    #[inline(always)]
+    fn floats_in<const N: usize>(self, floats: &mut [f32; N]) -> Result<&[f32; N]> {
+        if N != M {
+            return wrong_count(N, M);
+        }
+        floats.iter_mut().zip(self).for_each(|(float, value)| *float = value.real() as f32);
+        Ok(floats)
     }
 }
 
@@ -131,7 +155,7 @@ pub(crate) trait Wanted: Copy {
 
     #[inline(always)]
     fn floats<const N: usize>(self, values: [f32; N]) -> Result<()> {
-        self.put(values.map(|value| Number::from_real(value.into())))
+        self.put::<N>(from_fn(|index| Number::from_real(values[index].into())))
     }
 
     #[inline(always)]

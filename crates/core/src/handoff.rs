@@ -1,6 +1,7 @@
 //! The lock-free meeting points of the actors and the audio thread.
 
 use std::{
+    mem::ManuallyDrop,
     sync::{Arc, atomic::Ordering::*},
     time::{Duration, Instant},
 };
@@ -31,24 +32,33 @@ impl<T> Latest<T> {
 }
 
 /// State that the control side allocates and frees, but only the renderer touches.
-pub struct RenderCell<T>(AtomicCell<Option<Box<T>>>);
+///
+/// The cell drops its content by hand, so that giving the state back is a store and not a swap.
+pub struct RenderCell<T>(AtomicCell<ManuallyDrop<Option<Box<T>>>>);
 
 impl<T> RenderCell<T> {
     /// Boxes `state`.
     pub fn new(state: T) -> Self {
-        const { assert!(AtomicCell::<Option<Box<T>>>::is_lock_free()) };
-        Self(AtomicCell::new(Some(Box::new(state))))
+        const { assert!(AtomicCell::<ManuallyDrop<Option<Box<T>>>>::is_lock_free()) };
+        Self(AtomicCell::new(ManuallyDrop::new(Some(Box::new(state)))))
     }
 
     /// Empties the cell for good, unless someone has the state.
+    #[inline]
     pub(crate) fn take(&self) -> Option<Box<T>> {
-        self.0.take()
+        ManuallyDrop::into_inner(self.0.take())
     }
 
     /// The state, unless someone else has it. This never waits.
     #[inline]
     pub fn borrow(&self) -> Option<Borrowed<'_, T>> {
-        self.0.take().map(|state| Borrowed { cell: self, state: Some(state) })
+        self.take().map(|state| Borrowed { cell: self, state: Some(state) })
+    }
+}
+
+impl<T> Drop for RenderCell<T> {
+    fn drop(&mut self) {
+        drop(self.take());
     }
 }
 
@@ -73,8 +83,9 @@ impl<T> std::ops::DerefMut for Borrowed<'_, T> {
 }
 
 impl<T> Drop for Borrowed<'_, T> {
+    #[inline]
     fn drop(&mut self) {
-        self.cell.0.store(self.state.take());
+        self.cell.0.store(ManuallyDrop::new(self.state.take()));
     }
 }
 

@@ -16,7 +16,7 @@ impl Source {
 
     /// The filter on the direct path.
     pub fn filter(&self) -> Filter {
-        self.read(|it| it.params.extras().direct_filter)
+        self.read(|it| it.params.direct_filter)
     }
 
     /// Sends the sound through `filter` to `slot`, as well as along the direct path. A source has

@@ -105,7 +105,7 @@ impl Curve<'_> {
     }
 
     /// The gain at `distance`. Where a formula is undefined there is no attenuation.
-    #[inline]
+    #[inline(always)]
     pub fn gain(&self, distance: f64, rolloff: f64) -> f64 {
         use DistanceModel::*;
         let Self { reference, max, .. } = *self;

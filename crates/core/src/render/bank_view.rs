@@ -88,9 +88,6 @@ impl<'a> BankView<'a> {
         if !self.same_routing(next) {
             return found;
         }
-        if Arc::ptr_eq(self.bank, next.bank) {
-            return Undisturbed { voices: running, revised: 0 };
-        }
         for index in set_bits(running) {
             let dsp = |it: Self| it.bank.dsp(index).map(|(_, dsp)| Arc::as_ptr(dsp));
             if let (Some(old), Some(new)) = (self.bank.voice(index), next.bank.voice(index))

@@ -141,7 +141,7 @@ impl Mixer {
         voice.follow_loop(&view);
         if running {
             voice.update_targets(&view, dsp.as_deref_mut(), self.scratch.isa);
-            voice.choose_path(&view, dsp.as_deref_mut());
+            voice.choose_path(&view, dsp.as_deref_mut(), 1);
         }
         Some(())
     }

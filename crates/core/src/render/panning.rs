@@ -1,6 +1,9 @@
 //! Panning: how much of a sound each channel of a bus gets.
 
-use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, FRAC_PI_6, PI, TAU};
+use std::{
+    array::from_fn,
+    f32::consts::{FRAC_PI_2, FRAC_PI_4, FRAC_PI_6, PI, TAU},
+};
 
 use aloud_dsp::{
     Incidence,
@@ -12,6 +15,9 @@ use crate::{Channel, Layout};
 
 /// One gain for each channel of a bus.
 pub(super) type Gains = [f32; MAX_CHANNELS];
+
+/// The most channels of a layout that is not ambisonic.
+const MAX_SPEAKERS: usize = 8;
 
 /// On stereo, a sound ahead is this much above half gain in each speaker, and one behind as far
 /// below. With it, levels agree with OpenAL Soft's all the way round.
@@ -66,7 +72,7 @@ pub(super) fn level_direction(azimuth: f32) -> [f32; 3] {
 }
 
 /// Where a layout puts a speaker.
-pub(super) fn azimuth(layout: Layout, channel: Channel) -> Option<f32> {
+pub(super) const fn azimuth(layout: Layout, channel: Channel) -> Option<f32> {
     let (front, rear) = match layout {
         Layout::Quad => (45.0, 135.0),
         Layout::Surround51 => (30.0, 110.0),
@@ -158,11 +164,11 @@ pub(super) fn encode(position: PanPosition, for_stereo: bool) -> Field {
         PanPosition::Sphere(Incidence { direction, spread }) => {
             let weights = cap_weights(libm::cosf(spread * PI)).map(|it| it * spread_gain(spread));
             let field = point(direction);
-            std::array::from_fn(|acn| field[acn] * weights[degree(acn)])
+            from_fn(|acn| field[acn] * weights[degree(acn)])
         }
         PanPosition::Pair([left, right]) => {
             let sides = [channel(-FRAC_PI_6), channel(FRAC_PI_6)];
-            std::array::from_fn(|acn| left * sides[0][acn] + right * sides[1][acn])
+            from_fn(|acn| left * sides[0][acn] + right * sides[1][acn])
         }
         _ => position.azimuth().map_or([0.0; _], channel),
     }
@@ -215,37 +221,58 @@ fn azimuth_of([right, _, back]: [f32; 3]) -> f32 {
     if [right, back] == [0.0; 2] { 0.0 } else { libm::atan2f(right, -back) }
 }
 
-/// The index and azimuth of each speaker that has a direction.
-pub(super) fn ring(layout: Layout) -> impl Iterator<Item = (usize, f32)> + Clone {
-    let channels = layout.channels().iter().enumerate();
-    channels.filter_map(move |(speaker, &channel)| Some((speaker, azimuth(layout, channel)?)))
+/// The azimuth of each speaker, or NaN for one that has no direction.
+pub(super) type Ring = [f32; MAX_SPEAKERS];
+
+#[inline]
+pub(super) fn ring(layout: Layout) -> Ring {
+    const fn azimuths(layout: Layout) -> Ring {
+        let (mut ring, mut speaker) = ([f32::NAN; _], 0);
+        while speaker < layout.channels().len() {
+            if let Some(azimuth) = azimuth(layout, layout.channels()[speaker]) {
+                ring[speaker] = azimuth;
+            }
+            speaker += 1;
+        }
+        ring
+    }
+    match layout {
+        Layout::Quad => const { azimuths(Layout::Quad) },
+        Layout::Surround51 => const { azimuths(Layout::Surround51) },
+        Layout::Surround61 => const { azimuths(Layout::Surround61) },
+        Layout::Surround71 => const { azimuths(Layout::Surround71) },
+        _ => azimuths(layout),
+    }
 }
 
 /// Constant power between the two speakers of `ring` that are nearest to an azimuth. The `diffuse`
 /// share of the power goes to all alike.
-pub(super) fn surround(
-    ring: impl Iterator<Item = (usize, f32)>,
-    towards: f32,
-    diffuse: f32,
-) -> Gains {
-    // The same as `rem_euclid`, which is slow, for the angles that are within a turn.
-    let wrapped = |angle: f32| match angle {
-        _ if angle.abs() >= TAU => angle.rem_euclid(TAU),
-        _ => angle + if angle < 0.0 { TAU } else { -0.0 },
-    };
-    let ((mut before, mut behind), (mut after, mut beyond)) = ((0, f32::MAX), (0, f32::MAX));
-    let (mut is_in_ring, mut count) = ([false; MAX_CHANNELS], 0);
-    for (speaker, at) in ring {
-        let (back, forth) = (wrapped(-(at - towards)), wrapped(at - towards));
-        (before, behind) = if back < behind { (speaker, back) } else { (before, behind) };
-        (after, beyond) = if forth < beyond { (speaker, forth) } else { (after, beyond) };
-        (is_in_ring[speaker], count) = (true, count + 1);
-    }
+pub(super) fn surround(ring: Ring, towards: f32, diffuse: f32) -> Gains {
+    let (before, behind) = nearest(from_fn(|speaker| -(ring[speaker] - towards)));
+    let (after, beyond) = nearest(from_fn(|speaker| ring[speaker] - towards));
     let share = if before == after { 0.0 } else { behind / (behind + beyond) };
     let (diffuse, moved) = (diffuse.clamp(0.0, 1.0), libm::sinf(share * FRAC_PI_2));
-    let each = diffuse / count as f32;
-    let mut powers = is_in_ring.map(|is_in| if is_in { each } else { 0.0 });
-    powers[before] += (1.0 - diffuse) * (1.0 - moved * moved);
-    powers[after] += (1.0 - diffuse) * moved * moved;
-    powers.map(f32::sqrt)
+    let each = diffuse / ring.iter().filter(|at| !at.is_nan()).count() as f32;
+    let [first, second] =
+        [(1.0 - diffuse) * (1.0 - moved * moved), (1.0 - diffuse) * moved * moved];
+    let mut gains = [0.0; MAX_CHANNELS];
+    for (speaker, (gain, at)) in (0..).zip(gains.iter_mut().zip(ring)) {
+        let only_for = |chosen, power| if speaker == chosen { power } else { 0.0 };
+        let shared = if at.is_nan() { 0.0 } else { each };
+        *gain = (shared + only_for(before, first) + only_for(after, second)).sqrt();
+    }
+    gains
+}
+
+/// The first of `angles` that is least once it is between 0 and a turn, and what it is then.
+#[inline(always)]
+fn nearest(mut angles: Ring) -> (u32, f32) {
+    if angles.iter().fold(false, |is_wide, angle| is_wide | (angle.abs() >= TAU)) {
+        angles = from_fn(|speaker| angles[speaker].rem_euclid(TAU));
+    }
+    // With no branch on the angles, which a moving listener makes hard to predict.
+    let angles: Ring = from_fn(|it| angles[it] + if angles[it] < 0.0 { TAU } else { -0.0 });
+    let least = angles.iter().fold(f32::MAX, |least, &it| if it < least { it } else { least });
+    let bits = (0..).zip(angles).fold(0_u32, |bits, (n, it)| bits | u32::from(it == least) << n);
+    (bits.trailing_zeros(), least)
 }

@@ -148,7 +148,7 @@ impl<'a> Placement<'a> {
                     * if extras.auto_direct_hf { self.cone_gain_hf() } else { 1.0 }
             }
         };
-        self.limit(extras.direct_filter, gain, gain_hf, fade)
+        self.limit(self.params.direct_filter, gain, gain_hf, fade)
     }
 
     /// The factor of that path's gain that is due to distance and cone. It is never 0.
@@ -206,9 +206,10 @@ impl<'a> Placement<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn attenuation(&self, rolloff: f32) -> f64 {
-        self.curve.map_or(1.0, |curve| curve.gain(self.distance, rolloff.into()))
+        let Some(curve) = &self.curve else { return 1.0 };
+        curve.gain(self.distance, rolloff.into())
     }
 
     #[inline]

@@ -152,7 +152,7 @@ impl<'a> SampleReader<'a> {
         let count = (cursor.after(frames - 1).frame - from) as usize + 1 + reach.after;
         let input = match self.piece(channel, from, count) {
             Piece::Sound(input) if length(input) == count => input,
-            _ => self.join(channel, from, count, seam_buffer, observer),
+            first => self.join(first, channel, from, count, seam_buffer, observer),
         };
         Read {
             input,
@@ -200,6 +200,7 @@ impl<'a> SampleReader<'a> {
 
     fn join<'b>(
         &self,
+        mut piece: Piece<'a>,
         channel: usize,
         from: i64,
         count: usize,
@@ -208,8 +209,8 @@ impl<'a> SampleReader<'a> {
     ) -> Input<'b> {
         let float = self.playback.queue.spec.is_some_and(|spec| spec.encoding.is_float());
         let mut at = 0;
-        while at < count {
-            let (frames, is_copied) = match self.piece(channel, from + at as i64, count - at) {
+        loop {
+            let (frames, is_copied) = match piece {
                 Piece::Sound(input) => {
                     to.put(at, input);
                     (length(input), true)
@@ -230,6 +231,10 @@ impl<'a> SampleReader<'a> {
                 (false, false) => to.i16[at..at + frames].fill(0),
             }
             at += frames;
+            if at >= count {
+                break;
+            }
+            piece = self.piece(channel, from + at as i64, count - at);
         }
         if float { Input::F32(&to.f32[..count]) } else { Input::I16(&to.i16[..count]) }
     }

@@ -13,6 +13,7 @@ use super::{
     mixer::Mixer,
     sample_reader::{Cursor, Loop},
     voice::{Delay, Onset, Voice, VoiceView, Voices},
+    voice_path::VoicePath,
 };
 use crate::{
     id::set_bits,
@@ -54,7 +55,8 @@ impl Mixer {
                 continue;
             }
             let Some(mut voices) = now.bank.voices.borrow() else { continue };
-            let undisturbed = next.map_or(0, |next| now.undisturbed(next, voices.running).voices);
+            voices.undisturbed = next.map(|next| now.undisturbed(next, voices.running));
+            let undisturbed = voices.undisturbed.unwrap_or_default().voices;
             for index in set_bits(voices.running & !undisturbed) {
                 if !next.is_some_and(|next| now.continues_into(next, index))
                     && let Some(view) = now.view(index)
@@ -84,7 +86,8 @@ impl Mixer {
         let Some(before) = before else {
             return self.update_disturbed(voices, None, now, (0, 0));
         };
-        let Undisturbed { voices: undisturbed, revised } = before.undisturbed(now, voices.running);
+        let Undisturbed { voices: undisturbed, revised } =
+            voices.undisturbed.take().unwrap_or(Undisturbed { voices: voices.running, revised: 0 });
         let were_culled = voices.culled.bits();
         let mut due = revised;
         match before.listener_move(now) {
@@ -217,7 +220,10 @@ impl Mixer {
             if let Some(time) = start_at {
                 voice.schedule(self.frames_until(time), &view);
             }
-            voice.choose_path(&view, dsp.as_deref_mut());
+            // The general path chooses for itself after each block.
+            if !matches!(voice.path, VoicePath::General) {
+                voice.choose_path(&view, dsp.as_deref_mut(), 1);
+            }
         }
         voices.running = running;
         ranks_changed

@@ -56,9 +56,9 @@ fn dot(a: &Gains, b: &Gains) -> f32 {
 /// out, as it would make the front louder.
 fn for_ring(layout: Layout, order: usize) -> Vec<Gains> {
     const VIRTUAL: usize = 72;
-    let speakers = ring(layout).filter(|&(_, azimuth)| azimuth != 0.0);
+    let speakers = ring(layout).map(|azimuth| if azimuth == 0.0 { f32::NAN } else { azimuth });
     let azimuths = (0..VIRTUAL).map(|step| TAU * (step as f32 + 0.5) / VIRTUAL as f32);
-    let panned: Vec<_> = azimuths.clone().map(|it| surround(speakers.clone(), it, 0.0)).collect();
+    let panned: Vec<_> = azimuths.clone().map(|it| surround(speakers, it, 0.0)).collect();
     // Only W and the outermost channels of each degree vary round the horizon alone. Each is taken
     // with its degree, and with the phase at which it is a cosine of the azimuth.
     let outermost = |n: usize| [(n * n, n, PI / 2.0), (channels(n) - 1, n, 0.0)];

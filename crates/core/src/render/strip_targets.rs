@@ -3,7 +3,7 @@
 use aloud_dsp::{Isa, Ramp, ShelfFilter};
 
 use super::{
-    channel_strip::{ChannelStrip, SEND_CHANNELS},
+    channel_strip::{ChannelStrip, SEND_CHANNELS, SendStrip},
     panning::{Gains, PanPosition, encode, only, pan},
     placement::{FieldTransform, Placement},
     targets::{Levels, SendForm, significant},
@@ -52,12 +52,19 @@ impl StripUpdate<'_> {
             None => {
                 let (position, share) = self.placement.pan_position(format.layout, index);
                 is_bed = format.channels() > 1 && !matches!(position, PanPosition::Point(_));
-                let has_sends = strip.chain.as_ref().is_some_and(|chain| !chain.sends.is_empty());
-                let send = if has_sends { self.send_gains(position) } else { [0.0; _] };
+                let sends = strip.chain.as_ref().map_or(&[][..], |chain| &chain.sends);
+                let hears_direction =
+                    |send: &SendStrip| levels.send_forms[send.index] == SendForm::Field;
+                let send = match position {
+                    _ if sends.is_empty() => [0.0; _],
+                    // W is 1 for a point anywhere.
+                    PanPosition::Point(_) if !sends.iter().any(hears_direction) => [1.0; _],
+                    _ => self.send_gains(position),
+                };
                 (self.direct_gains(strip, position), send, share)
             }
         };
-        let direct = direct.map(|gain| gain * share * levels.direct.gain);
+        let direct = std::array::from_fn(|channel| direct[channel] * share * levels.direct.gain);
         let mut sends = [[0.0; SEND_CHANNELS]; MAX_SENDS];
         let was_silent = strip.is_direct_silent(self.remaining);
         if let Some(chain) = &mut strip.chain {
@@ -79,7 +86,7 @@ impl StripUpdate<'_> {
                     SendForm::MidSide if is_bed => mid_and_side(send),
                     SendForm::MidSide | SendForm::Omni => [send[0], 0.0, 0.0, 0.0],
                 };
-                sends[strip.index] = send.map(|gain| gain * share * level.gain);
+                sends[strip.index] = std::array::from_fn(|acn| send[acn] * share * level.gain);
             }
         }
         Targets { direct, sends }

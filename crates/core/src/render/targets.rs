@@ -31,7 +31,7 @@ pub(super) struct Levels {
 }
 
 /// How much of a field a send's effect hears.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum SendForm {
     Field,
     /// The first channel alone, W.

@@ -6,6 +6,7 @@ use aloud_dsp::{BLOCK, Resampler};
 
 use super::{
     DspLayout, RAMP, VoiceDsp,
+    bank_view::Undisturbed,
     budget::Culled,
     channel_strip::{ChannelStrip, MixScratch, Routes},
     mix_buffer::Span,
@@ -29,6 +30,8 @@ pub(crate) struct Voices {
     /// A bit for each voice that is playing and has not ended.
     pub(super) running: u64,
     pub(super) culled: Culled,
+    /// From the fade-outs to the updates of one change of scene, if the voices or their routing differ.
+    pub(super) undisturbed: Option<Undisturbed>,
 }
 
 impl Voices {
@@ -37,6 +40,7 @@ impl Voices {
             states: std::array::from_fn(|_| Voice::default()),
             running: 0,
             culled: Culled::new(),
+            undisturbed: None,
         }
     }
 
@@ -87,7 +91,7 @@ impl<'a> VoiceView<'a> {
         self.dsp_layout.target.within(self.bus().submix, &self.scene.setup)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn target(&self) -> BusIndex {
         match self.target_key() {
             BusKey::Master => self.scene.plan.master(),
@@ -297,7 +301,7 @@ impl Voice {
                 return false;
             }
         }
-        self.choose_path(view, dsp.as_deref_mut());
+        self.choose_path(view, dsp.as_deref_mut(), frames);
         true
     }
 

@@ -89,7 +89,7 @@ impl DspLayout {
         // it needs memory, and otherwise in the file that its group names.
         #[rustfmt::skip]
         let Params {
-            routing, spatialize, extras,
+            routing, spatialize, direct_filter, extras,
             // placement.rs
             position: _, velocity: _, direction: _, relative: _, min_gain: _, max_gain: _,
             distance_model: _, reference_distance: _, max_distance: _, rolloff_factor: _,
@@ -101,12 +101,12 @@ impl DspLayout {
             // Only the source's actor.
             overridden: _,
         } = &voice.params;
+        parts.filtered = !direct_filter.is_flat();
         let mut spatial = *routing == Routing::Virtual;
         if let Some(extras) = extras.as_deref() {
             #[rustfmt::skip]
             let Extras {
-                direct_filter, air_absorption, cone_outer_gain_hf, sends, pan, balance_enabled,
-                super_stereo,
+                air_absorption, cone_outer_gain_hf, sends, pan, balance_enabled, super_stereo,
                 // placement.rs
                 table: _, doppler_factor: _, room_rolloff_factor: _, auto_direct_hf: _,
                 auto_send_gain: _, auto_send_hf: _,
@@ -115,9 +115,8 @@ impl DspLayout {
                 // placement/field.rs
                 forward: _, up: _, super_stereo_width: _,
             } = extras;
-            parts.filtered =
-                !direct_filter.is_flat() || *air_absorption > 0.0 || *cone_outer_gain_hf < 1.0;
-            parts.sends = sends.map(|send| send.is_some());
+            parts.filtered |= *air_absorption > 0.0 || *cone_outer_gain_hf < 1.0;
+            parts.sends = std::array::from_fn(|send| sends[send].is_some());
             let is_pair =
                 *balance_enabled && layout == Layout::Mono && *spatialize != Spatialize::Always;
             spatial &= pan.is_none() && !is_pair;

@@ -77,9 +77,15 @@ impl DirectSpan {
 }
 
 impl Voice {
-    /// Chooses the cheapest path that is valid until the next seam, or change to the voice.
+    /// Chooses the cheapest path that is valid until the next seam, or change to the voice. One that
+    /// would not last for another block of `frames` is not worth setting up.
     #[inline]
-    pub(super) fn choose_path(&mut self, view: &VoiceView, dsp: Option<&mut VoiceDsp>) {
+    pub(super) fn choose_path(
+        &mut self,
+        view: &VoiceView,
+        dsp: Option<&mut VoiceDsp>,
+        frames: usize,
+    ) {
         let (playback, fades) = (&view.source.playback, &view.source.fades);
         let is_steady = self.fade_step.is_none()
             && fades.as_ref().is_none_or(|fades| fades[Faded::Out as usize].is_none())
@@ -97,7 +103,12 @@ impl Voice {
                 let wraps = self.repeat.repeats() && playback.kind == SourceType::Static;
                 VoicePath::Silent { until: end, wraps }
             }
-            (Audibility::Audible, Some(samples)) if samples.writable().is_none() => {
+            (Audibility::Audible, Some(samples))
+                if self.cursor.after(frames).frame
+                    + (reach(self.resampler, self.cursor.step).after as i64)
+                    < end
+                    && samples.writable().is_none() =>
+            {
                 let samples = match previous {
                     // Keeping the reference saves two atomic operations.
                     VoicePath::Direct(old) | VoicePath::Strips(old)

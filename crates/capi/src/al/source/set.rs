@@ -22,10 +22,10 @@ fn set<G: Given>(call: Call, source: SourceId, param: i32, given: G) {
     al_without_arithmetic(
         call,
         #[inline(always)]
-        |context| {
+        move |context| {
             // Narrowing a double can overflow.
             match size_of::<G::Number>() > size_of::<f32>() {
-                true => masked(|| set_common(context, source, param, given)),
+                true => masked(move || set_common(context, source, param, given)),
                 false => set_common(context, source, param, given),
             }
             .map_err(|it| name_first(context, source, it))
@@ -45,9 +45,9 @@ fn set_common<G: Given>(context: &Context, source: SourceId, param: i32, given: 
     use SourceSetting::*;
     let (engine, id) = (&*context.engine, context.id);
     Ok(match param {
-        AL_POSITION => engine.set_source(id, source, Position(given.floats()?)),
-        AL_VELOCITY => engine.set_source(id, source, Velocity(given.floats()?)),
-        AL_DIRECTION => engine.set_source(id, source, Direction(given.floats()?)),
+        AL_POSITION => engine.set_source(id, source, Position(*given.floats_in(&mut [0.0; 3])?)),
+        AL_VELOCITY => engine.set_source(id, source, Velocity(*given.floats_in(&mut [0.0; 3])?)),
+        AL_DIRECTION => engine.set_source(id, source, Direction(*given.floats_in(&mut [0.0; 3])?)),
         AL_GAIN => engine.set_source(id, source, Gain(given.float()?)),
         AL_PITCH => engine.set_source(id, source, Pitch(given.float()?)),
         AL_REFERENCE_DISTANCE => engine.set_source(id, source, ReferenceDistance(given.float()?)),
@@ -56,7 +56,7 @@ fn set_common<G: Given>(context: &Context, source: SourceId, param: i32, given: 
         AL_SOURCE_RELATIVE if G::Number::IS_INTEGER => {
             engine.set_source(id, source, Relative(given.switch()?))
         }
-        _ => return masked(|| set_other(context, source, param, given)),
+        _ => return masked(move || set_other(context, source, param, given)),
     }?)
 }
 
@@ -66,7 +66,10 @@ fn set_other<G: Given>(context: &Context, source: SourceId, param: i32, given: G
     let seek = |offset| Ok(context.engine.seek(context.id, source, offset)?);
     let filter = |name: i32| context.playback.filters.for_source(name as u32);
     let setting = match param {
-        AL_DIRECT_FILTER => DirectFilter(filter(given.integer()?)?),
+        AL_DIRECT_FILTER => {
+            let setting = DirectFilter(filter(given.integer()?)?);
+            return Ok(context.engine.set_source(context.id, source, setting)?);
+        }
         AL_AUXILIARY_SEND_FILTER => {
             let [slot, index, name] = given.integers()?;
             let send = AuxSend { slot: SlotId(slot as u32), filter: filter(name)? };

@@ -135,6 +135,10 @@ macro_rules! source_properties {
                     al: AL_DISTANCE_MODEL,
                     rust: set_distance_model / distance_model,
                 }
+                24 DirectFilter {
+                    direct_filter: Filter = Filter::NONE,
+                    rust: set_filter / filter,
+                }
             }
             // Allocated when the first of them is set.
             extras {
@@ -148,10 +152,6 @@ macro_rules! source_properties {
                     pan: Option<f32> = None,
                     rust: set_pan / pan,
                     range: SIGNED_UNIT as "the pan",
-                }
-                24 DirectFilter {
-                    direct_filter: Filter = Filter::NONE,
-                    rust: set_filter / filter,
                 }
                 25 DopplerFactor {
                     doppler_factor: f32 = 1.0,
