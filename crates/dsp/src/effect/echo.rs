@@ -56,6 +56,8 @@ pub struct EchoProcessor {
     taps: Crossfade<Taps>,
     line: Delay<f32>,
     damping: Svf,
+    /// Clearing the line takes as long as several blocks, so one that is new is spared it.
+    has_run: bool,
 }
 
 impl Processor for EchoProcessor {
@@ -68,6 +70,7 @@ impl Processor for EchoProcessor {
             taps: Crossfade::new(rate, 1),
             line: Delay::new(frames(LONGEST_SECONDS, rate))?,
             damping: Svf::default(),
+            has_run: false,
         })
     }
 
@@ -92,7 +95,9 @@ impl Processor for EchoProcessor {
 
     fn reset(&mut self) {
         self.taps.finish();
-        self.line.clear();
+        if std::mem::take(&mut self.has_run) {
+            self.line.clear();
+        }
         self.damping.reset();
     }
 
@@ -102,6 +107,7 @@ impl Processor for EchoProcessor {
 
     fn process(&mut self, _: Isa, planes: &mut [&mut [f32]]) {
         let [w, y, _, x] = planes else { return };
+        self.has_run = true;
         let frames = w.iter_mut().zip(y.iter_mut()).zip(x.iter_mut());
         let version_1 = self.version_1;
         let mono = |w: f32, y: f32| if version_1 { (w + y) * (0.5 / CENTRE_GAIN) } else { w };

@@ -122,16 +122,21 @@ impl Design {
         let mean_loops =
             loops.map(|length| length + if version_1 { 0 } else { mod_depth as usize });
         let kept = |decay: f32| mean_square(mean_loops.map(|length| gain_after(length, decay)));
+        let kept_in_middle = kept(decay.middle);
         let diffuser_energy: f32 = [&late_taps, &diffusers[0], &diffusers[1]]
             .map(|taps| mean_square(taps.map(|tap| tap.gain)))
             .iter()
             .product();
         // Half the taps read each side, and each of the four outputs hears all the lines.
-        let late_energy = (LINES / 2 * 4) as f32 * diffuser_energy / (1.0 - kept(decay.middle));
+        let late_energy = (LINES / 2 * 4) as f32 * diffuser_energy / (1.0 - kept_in_middle);
         let early_energy = (LINES / 2) as f32 * mean_square(EARLY_GAINS) / EARLY_ENERGY;
-        let tone = |band: f32| ((1.0 - kept(band)) / (1.0 - kept(decay.middle))).sqrt();
+        let [low_tone, high_tone] =
+            [decay.low, decay.high].map(|band| match band == decay.middle {
+                true => 1.0,
+                false => ((1.0 - kept(band)) / (1.0 - kept_in_middle)).sqrt(),
+            });
         // Treble that dies early takes some of the upper middle with it.
-        let make_up = libm::powf(tone(decay.high), 0.2);
+        let make_up = libm::powf(high_tone, 0.2);
         let levels = [
             reverb.gain * reverb.reflections_gain / early_energy.sqrt(),
             reverb.gain * reverb.late_reverb_gain * make_up / late_energy.sqrt(),
@@ -146,7 +151,7 @@ impl Design {
             early_allpass_delays: EARLY_ALLPASSES
                 .map(|stage| stage.map(|ms| span(ms).saturating_sub(CHUNK))),
             early_allpass_gain: 0.55 * reverb.diffusion,
-            late_tone: [libm::powf(tone(decay.low), 0.45), libm::powf(tone(decay.high), 0.6)],
+            late_tone: [libm::powf(low_tone, 0.45), libm::powf(high_tone, 0.6)],
             late_taps,
             diffusers,
             diffuser_rotation: libm::tanf(FRAC_PI_4 * reverb.diffusion),

@@ -47,6 +47,13 @@ impl<const N: usize, const STEP: usize> Lines<N, STEP> {
         places.map(|it| it.as_chunks_mut().0.as_mut_array().expect("it has STEP chunks"))
     }
 
+    /// The same for one line, which needs no check that lines differ.
+    #[inline(always)]
+    pub fn place(&mut self, line: usize) -> &mut [Frames; STEP] {
+        let place = &mut self.samples[self.base + line * self.stride + self.next..];
+        place.as_chunks_mut().0.first_chunk_mut().expect("it has STEP chunks")
+    }
+
     /// Moves past the `chunks` that were written to every line.
     #[inline(always)]
     pub fn advance(&mut self, chunks: usize) {
@@ -64,6 +71,6 @@ impl<const N: usize, const STEP: usize> Lines<N, STEP> {
     pub fn read(&self, line: usize, back: usize) -> &[Frames; STEP] {
         let at = self.next.wrapping_sub(back);
         let at = self.base + line * self.stride + at.min(at.wrapping_add(self.ring));
-        self.samples[at..at + STEP * CHUNK].as_chunks().0.as_array().expect("it has STEP chunks")
+        self.samples[at..].as_chunks().0.first_chunk().expect("it has STEP chunks")
     }
 }

@@ -117,7 +117,8 @@ impl Network {
     ) -> [Chunk<S>; RUN] {
         let mut peaks = [now.splat(0.0); RUN];
         for (lines, input) in self.inputs.iter_mut().zip(block.input) {
-            for (part, place) in lines.places([EARLY, LATE]).into_iter().enumerate() {
+            for part in [EARLY, LATE] {
+                let place = lines.place(part);
                 let (old, new) = (now.old.input_gains[part], now.new.input_gains[part]);
                 for chunk in now.chunks() {
                     let input = now.load(&input[part].0[block.start + chunk]);
@@ -163,7 +164,7 @@ impl Network {
                     }
                     let stored = flush(M::mul_add(delayed, -gain, *sum));
                     *sum = M::mul_add(stored, gain, delayed);
-                    stored.store_array(&mut lines.places([line])[0][0]);
+                    stored.store_array(&mut lines.place(line)[0]);
                 }
                 lines.advance(1);
             }
