@@ -2,15 +2,16 @@
 //!
 //! It is a state-variable filter, whose state keeps its meaning when the coefficients move.
 
-mod chunked;
+mod segmented;
 mod shape;
+mod version_1;
 
 use fearless_simd::{Level, Simd};
 
 use crate::Isa;
 use crate::isa::{baseline, dispatch};
 use crate::mul_add::{Emulated, MulAdd, Native};
-use chunked::{CHUNK, ChunkedFilter};
+use segmented::{CHUNK, SegmentedFilter, first_frames, run_ramp};
 pub(crate) use shape::{Shape, Step, warp};
 
 /// Anything smaller counts as zero, so that tails end before they turn denormal.
@@ -47,17 +48,17 @@ impl Svf {
 
     /// Moves to `shape`: quickly if it is close, and slowly enough not to click if it is not.
     pub fn ramp_to(&mut self, shape: Shape, rate: u32) {
-        self.ramp_within(shape, RAMP_SECONDS * rate as f32);
+        self.ramp_within(shape, RAMP_SECONDS * rate as f32, version_1::CHUNK);
     }
 
-    fn ramp_within(&mut self, shape: Shape, frames: f32) {
+    /// The ramp is whole chunks, so that blocks which fitted their grid before still do.
+    fn ramp_within(&mut self, shape: Shape, frames: f32, chunk: usize) {
         if shape != self.to {
             self.from = self.shape();
             self.to = shape;
             let distance = self.from.distance(&shape);
             let frames = (4.0 * distance).min(1.0) * frames;
-            // Whole chunks, so that blocks which fitted the grid before still do.
-            let frames = (frames as u16).clamp(1, 65_000).next_multiple_of(CHUNK as u16);
+            let frames = (frames as u16).clamp(1, 65_000).next_multiple_of(chunk as u16);
             self.ramp_frames = if distance < INAUDIBLE_STEP { 0 } else { frames };
             self.ramp_left = self.ramp_frames;
         }
@@ -74,67 +75,20 @@ impl Svf {
     /// The shape when the ramp has `left` frames to go.
     #[inline(always)]
     fn shape_with(&self, left: f32) -> Shape {
-        let left = left / f32::from(self.ramp_frames);
-        self.to.towards(&self.from, left * left * (3.0 - 2.0 * left))
+        self.to.ramp_from(&self.from, left / f32::from(self.ramp_frames))
     }
 
-    /// A [tick](Self::tick) for each of `samples`, which all lie within the ramp.
+    /// Takes one chunk through the ramp, which must not change the width. Returns the state after it.
     #[inline(always)]
-    fn tick_ramp(&mut self, samples: &mut [f32]) {
-        if !self.from.has_width_of(&self.to) {
-            return samples.iter_mut().for_each(|sample| *sample = self.tick(*sample));
+    fn ramp_chunk<S: Simd, M: MulAdd>(&self, simd: S, samples: &mut [f32; CHUNK]) -> [f32; 2] {
+        let (from, to) = (self.from.splat(simd), self.to.splat(simd));
+        let left = -first_frames(simd) + f32::from(self.ramp_left);
+        let mut shapes = [to; _];
+        for (frame, shape) in shapes.iter_mut().enumerate() {
+            *shape =
+                to.ramp_from(&from, (left - frame as f32) * f32::from(self.ramp_frames).recip());
         }
-        for samples in samples.chunks_mut(CHUNK) {
-            // The steps do not wait for each other as the samples do, so this loop vectorises.
-            let mut steps = [[0.0; CHUNK]; 9];
-            for frame in 0..CHUNK {
-                let step = self.shape_with(f32::from(self.ramp_left) - frame as f32).step();
-                for (entries, &entry) in steps.iter_mut().zip(step.0.as_flattened()) {
-                    entries[frame] = entry;
-                }
-            }
-            self.ramp_left -= samples.len() as u16;
-            if !samples.as_mut_array().is_some_and(|samples| self.tick_chunk(&steps, samples)) {
-                for (frame, sample) in (0..CHUNK).zip(samples) {
-                    let row =
-                        |first: usize| [first, first + 1, first + 2].map(|it| steps[it][frame]);
-                    *sample = self.tick_with(&Step([row(0), row(3), row(6)]), *sample);
-                }
-            }
-        }
-    }
-
-    /// A tick with each of `steps`, in which only the states go one by one. It does nothing, and
-    /// returns false, if they get so small that a tick would have flushed them.
-    #[inline(always)]
-    fn tick_chunk(&mut self, steps: &[[f32; CHUNK]; 9], samples: &mut [f32; CHUNK]) -> bool {
-        let [a0, a1, a2, b0, b1, b2, c0, c1, c2] = steps;
-        let (mut firsts, mut seconds) = ([0.0; CHUNK], [0.0; CHUNK]);
-        for frame in 0..CHUNK {
-            (firsts[frame], seconds[frame]) =
-                (a2[frame] * samples[frame], b2[frame] * samples[frame]);
-        }
-        let [mut first, mut second] = self.state;
-        for frame in 0..CHUNK {
-            let inputs = (firsts[frame], seconds[frame]);
-            (firsts[frame], seconds[frame]) = (first, second);
-            (first, second) = (
-                inputs.0 + a0[frame] * first + a1[frame] * second,
-                inputs.1 + b0[frame] * first + b1[frame] * second,
-            );
-        }
-        let mut is_tiny = first.abs() + second.abs() < TINY;
-        for frame in 0..CHUNK {
-            is_tiny |= firsts[frame].abs() + seconds[frame].abs() < TINY;
-        }
-        if !is_tiny {
-            self.state = [first, second];
-            for (frame, sample) in samples.iter_mut().enumerate() {
-                *sample =
-                    c2[frame] * *sample + c0[frame] * firsts[frame] + c1[frame] * seconds[frame];
-            }
-        }
-        !is_tiny
+        run_ramp::<S, M>(simd, shapes, self.state, samples)
     }
 
     #[inline]
@@ -176,9 +130,19 @@ pub(crate) struct Biquad {
     /// chunks on one grid wherever the blocks end.
     pending: [f32; CHUNK],
     pending_len: u8,
+    version_1: bool,
 }
 
 impl Biquad {
+    /// With `version_1`, it rounds as it did in recordings of that version.
+    pub fn new(version_1: bool) -> Self {
+        Self { version_1, ..Self::default() }
+    }
+
+    fn chunk(&self) -> usize {
+        if self.version_1 { version_1::CHUNK } else { CHUNK }
+    }
+
     /// Forgets the past and ends any ramp.
     pub fn reset(&mut self) {
         self.svf.reset();
@@ -203,7 +167,7 @@ impl Biquad {
         for index in 0..usize::from(std::mem::take(&mut self.pending_len)) {
             self.svf.tick(self.pending[index]);
         }
-        self.svf.ramp_within(shape, frames);
+        self.svf.ramp_within(shape, frames, self.chunk());
     }
 
     #[inline]
@@ -218,24 +182,29 @@ impl Biquad {
         }
     }
 
-    fn filter(&mut self, isa: Isa, samples: &mut [f32]) {
-        let ramping = samples.len().min(self.svf.ramp_left.into());
-        let (ramping, steady) = samples.split_at_mut(ramping);
-        if !ramping.is_empty() {
-            dispatch!(level(isa), _ => self.svf.tick_ramp(ramping));
+    fn filter(&mut self, isa: Isa, mut samples: &mut [f32]) {
+        if self.svf.ramp_left > 0 {
+            let ramping = usize::from(self.svf.ramp_left) - usize::from(self.pending_len);
+            let ramp;
+            (ramp, samples) = samples.split_at_mut(ramping.min(samples.len()));
+            match isa.level() {
+                _ if self.version_1 || !self.svf.from.has_width_of(&self.svf.to) => {
+                    ramp.iter_mut().for_each(|sample| *sample = self.svf.tick(*sample));
+                }
+                Some(level) => dispatch!(level, simd => self.ramp::<_, Native>(simd, ramp)),
+                None => self.ramp::<_, Emulated>(baseline(), ramp),
+            }
         }
-        if steady.is_empty() || self.is_transparent() || self.skip_silence(isa, steady) {
+        if samples.is_empty() || self.is_transparent() || self.skip_silence(isa, samples) {
             return;
         }
         match isa.level() {
-            Some(level) => dispatch!(level, simd => self.process_chunks::<_, Native>(simd, steady)),
-            None => self.process_chunks_precisely(steady),
+            Some(level) if self.version_1 => {
+                dispatch!(level, simd => self.hold_in_version_1::<_, Native>(simd, samples));
+            }
+            Some(level) => dispatch!(level, simd => self.hold::<_, Native>(simd, samples)),
+            None => self.hold_precisely(samples),
         }
-    }
-
-    #[inline(never)]
-    fn process_chunks_precisely(&mut self, samples: &mut [f32]) {
-        self.process_chunks::<_, Emulated>(baseline(), samples);
     }
 
     /// Gives what filtering would, at less cost, if both the filter and `samples` are silent.
@@ -246,40 +215,110 @@ impl Biquad {
         if is_silent {
             samples.fill(0.0);
             (self.svf.state, self.pending) = Default::default();
-            self.pending_len = ((usize::from(self.pending_len) + samples.len()) % CHUNK) as u8;
+            self.pending_len =
+                ((usize::from(self.pending_len) + samples.len()) % self.chunk()) as u8;
         }
         is_silent
     }
 
     #[inline(always)]
-    fn process_chunks<S: Simd, M: MulAdd>(&mut self, simd: S, samples: &mut [f32]) {
-        let filter = ChunkedFilter::<S, M>::new(simd, &self.svf.to.step());
-        let missing = (CHUNK - usize::from(self.pending_len)) % CHUNK;
-        let (head, rest) = samples.split_at_mut(missing.min(samples.len()));
-        self.process_partial_chunk(&filter, head);
-        let (whole, tail) = rest.as_chunks_mut();
-        self.svf.state = filter.run(self.svf.state, whole);
-        self.process_partial_chunk(&filter, tail);
+    fn ramp<S: Simd, M: MulAdd>(&mut self, simd: S, samples: &mut [f32]) {
+        self.in_chunks(
+            samples,
+            #[inline(always)]
+            |svf, chunks| {
+                for samples in chunks {
+                    svf.state = svf.ramp_chunk::<S, M>(simd, samples);
+                    svf.ramp_left -= CHUNK as u16;
+                }
+            },
+        );
+    }
+
+    /// Filters with a shape that stands still.
+    #[inline(always)]
+    fn hold<S: Simd, M: MulAdd>(&mut self, simd: S, samples: &mut [f32]) {
+        let filter = SegmentedFilter::<S, M>::new(simd, &self.svf.to.step());
+        self.in_chunks(
+            samples,
+            #[inline(always)]
+            |svf, chunks| svf.state = filter.run(svf.state, chunks),
+        );
     }
 
     #[inline(always)]
-    fn process_partial_chunk<S: Simd, M: MulAdd>(
+    fn hold_in_version_1<S: Simd, M: MulAdd>(&mut self, simd: S, samples: &mut [f32]) {
+        let filter = version_1::ChunkedFilter::<S, M>::new(simd, &self.svf.to.step());
+        self.in_chunks(
+            samples,
+            #[inline(always)]
+            |svf, chunks| svf.state = filter.run(svf.state, chunks),
+        );
+    }
+
+    #[inline(never)]
+    fn hold_precisely(&mut self, samples: &mut [f32]) {
+        match self.version_1 {
+            true => self.hold_in_version_1::<_, Emulated>(baseline(), samples),
+            false => self.hold::<_, Emulated>(baseline(), samples),
+        }
+    }
+
+    /// Has `run` filter `samples` as chunks of `N`. One that is cut is padded with silence, and is
+    /// run again from the same state when more of it comes.
+    #[inline(always)]
+    fn in_chunks<const N: usize>(
         &mut self,
-        filter: &ChunkedFilter<S, M>,
-        samples: &mut [f32],
+        mut samples: &mut [f32],
+        run: impl Fn(&mut Svf, &mut [[f32; N]]),
     ) {
-        if samples.is_empty() {
-            return;
+        while !samples.is_empty() {
+            let (before, known) = ((self.svf.state, self.svf.ramp_left), self.pending_len.into());
+            let is_cut = known > 0 || samples.len() < N;
+            let count = if is_cut { samples.len().min(N - known) } else { samples.len() / N * N };
+            let (now, mut padded);
+            (now, samples) = samples.split_at_mut(count);
+            if is_cut {
+                self.pending[known..known + count].copy_from_slice(now);
+                self.pending[known + count..].fill(0.0);
+                self.pending_len = ((known + count) % N) as u8;
+            }
+            padded = [*self.pending.first_chunk().expect("no chunk is longer")];
+            run(&mut self.svf, if is_cut { &mut padded } else { now.as_chunks_mut().0 });
+            if is_cut {
+                now.copy_from_slice(&padded[0][known..known + count]);
+            }
+            if self.pending_len > 0 {
+                (self.svf.state, self.svf.ramp_left) = before;
+            }
         }
-        let range = usize::from(self.pending_len)..usize::from(self.pending_len) + samples.len();
-        self.pending[range.clone()].copy_from_slice(samples);
-        self.pending[range.end..].fill(0.0);
-        let mut chunk = [self.pending];
-        let state = filter.run(self.svf.state, &mut chunk);
-        self.pending_len = (range.end % CHUNK) as u8;
-        if self.pending_len == 0 {
-            self.svf.state = state;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::f32::consts::SQRT_2;
+
+    use super::*;
+
+    #[test]
+    fn chunks_agree_with_single_frames_through_ramps_that_are_cut_short_and_after_them() {
+        let input: Vec<_> = (0..1_500).map(|n| libm::sinf((n * n) as f32 * 1e-3)).collect();
+        for (hz, rate) in [(250.0, 8_000), (250.0, 192_000), (5_000.0, 48_000)] {
+            for isa in Isa::available() {
+                let (mut fast, mut plain) = (Biquad::default(), Svf::default());
+                for (gain, frames) in [(0.5, 1_500), (0.01, 77), (0.9, 1_001), (0.88, 1_500)] {
+                    let shape = Shape::high_shelf(warp(hz, rate), SQRT_2, gain);
+                    fast.ramp_to(shape, rate);
+                    plain = Svf { state: plain.state, ..fast.svf.clone() };
+                    let mut output = input[..frames].to_vec();
+                    output.chunks_mut(200).for_each(|block| fast.process(isa, block));
+                    for (got, &input) in output.into_iter().zip(&input) {
+                        let want = plain.tick(input);
+                        assert!((got - want).abs() < 2e-5, "{got} for {want} at {hz} of {rate}");
+                    }
+                }
+            }
         }
-        samples.copy_from_slice(&chunk[0][range]);
     }
 }

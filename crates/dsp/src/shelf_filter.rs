@@ -30,8 +30,13 @@ impl Default for ShelfFilter {
 impl ShelfFilter {
     /// A transparent filter.
     pub fn new() -> Self {
-        let (rate, cutoffs, low, high) = Default::default();
-        Self { gains: [1.0; 2], rate, cutoffs, low, high }
+        Self::for_version(false)
+    }
+
+    /// The same, for replaying recordings of version 1 if `version_1`.
+    pub fn for_version(version_1: bool) -> Self {
+        let (low, high) = (Biquad::new(version_1), Biquad::new(version_1));
+        Self { gains: [1.0; 2], rate: 0, cutoffs: [0.0; 2], low, high }
     }
 
     /// Forgets the past and takes the gains at once.

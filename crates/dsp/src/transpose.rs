@@ -1,6 +1,6 @@
-//! Turning four frames of sixteen signals into sixteen lanes of four frames, and back.
+//! Turning runs of four frames into lanes, and back: those of sixteen signals, or eight of one.
 
-use fearless_simd::{f32x4, f32x16, prelude::*};
+use fearless_simd::{f32x4, f32x8, f32x16, prelude::*};
 
 #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
 use crate::resample::Shuffle;
@@ -16,7 +16,7 @@ pub(crate) fn load_frames<S: Simd>(simd: S, signals: [&[f32; 4]; 16]) -> [f32x16
             .combine(f32x4::load_array_ref(simd, signals[index + 12]));
         *row = low.combine(high);
     }
-    transpose_blocks(rows)
+    transpose_blocks(simd, rows)
 }
 
 /// The reverse of [`load_frames`].
@@ -24,7 +24,7 @@ pub(crate) fn load_frames<S: Simd>(simd: S, signals: [&[f32; 4]; 16]) -> [f32x16
 pub(crate) fn signals_of<S: Simd>(frames: [f32x16<S>; 4]) -> [f32x4<S>; 16] {
     let simd = frames[0].simd;
     let mut signals = [f32x4::splat(simd, 0.0); 16];
-    for (index, row) in transpose_blocks(frames).into_iter().enumerate() {
+    for (index, row) in transpose_blocks(simd, frames).into_iter().enumerate() {
         let (low, high) = simd.split_f32x16(row);
         (signals[index], signals[index + 4]) = simd.split_f32x8(low);
         (signals[index + 8], signals[index + 12]) = simd.split_f32x8(high);
@@ -32,28 +32,54 @@ pub(crate) fn signals_of<S: Simd>(frames: [f32x16<S>; 4]) -> [f32x4<S>; 16] {
     signals
 }
 
+/// One vector for each of the four frames of a segment, with a segment of `samples` in each lane.
+#[inline(always)]
+pub(crate) fn load_segments<S: Simd>(simd: S, samples: &[f32; 32]) -> [f32x8<S>; 4] {
+    let (segments, mut rows) = (samples.as_chunks().0, [f32x8::splat(simd, 0.0); 4]);
+    for (index, row) in rows.iter_mut().enumerate() {
+        *row = f32x4::load_array_ref(simd, &segments[index])
+            .combine(f32x4::load_array_ref(simd, &segments[index + 4]));
+    }
+    transpose_blocks(simd, rows)
+}
+
+/// The reverse of [`load_segments`].
+#[inline(always)]
+pub(crate) fn store_segments<S: Simd>(frames: [f32x8<S>; 4], samples: &mut [f32; 32]) {
+    let (simd, segments) = (frames[0].simd, samples.as_chunks_mut().0);
+    for (index, row) in transpose_blocks(simd, frames).into_iter().enumerate() {
+        let (low, high) = simd.split_f32x8(row);
+        low.store_array(&mut segments[index]);
+        high.store_array(&mut segments[index + 4]);
+    }
+}
+
 /// Transposes each square of four rows by four lanes.
 #[inline(always)]
-fn transpose_blocks<S: Simd>([a, b, c, d]: [f32x16<S>; 4]) -> [f32x16<S>; 4] {
-    let ([even_low, odd_low], [even_high, odd_high]) = (unzip_blocks(a, b), unzip_blocks(c, d));
-    let ([a, c], [b, d]) = (unzip_blocks(even_low, even_high), unzip_blocks(odd_low, odd_high));
+fn transpose_blocks<S: Simd, V: SimdFloat<S, Element = f32>>(
+    simd: S,
+    [a, b, c, d]: [V; 4],
+) -> [V; 4] {
+    let ([even_low, odd_low], [even_high, odd_high]) =
+        (unzip_blocks(simd, a, b), unzip_blocks(simd, c, d));
+    let ([a, c], [b, d]) =
+        (unzip_blocks(simd, even_low, even_high), unzip_blocks(simd, odd_low, odd_high));
     [a, b, c, d]
 }
 
 /// In each block of four lanes, the even lanes of `a` then of `b`; and the odd lanes likewise.
 #[inline(always)]
-fn unzip_blocks<S: Simd>(a: f32x16<S>, b: f32x16<S>) -> [f32x16<S>; 2] {
-    let (simd, a, b) = (a.simd, a.to_array(), b.to_array());
-    let (mut even, mut odd) = ([0.0; 16], [0.0; 16]);
+fn unzip_blocks<S: Simd, V: SimdFloat<S, Element = f32>>(simd: S, a: V, b: V) -> [V; 2] {
+    let (a, b, mut even, mut odd) = (a.as_slice(), b.as_slice(), [0.0; 16], [0.0; 16]);
     // The level is a constant here, so only one of these is compiled.
     'unzip: {
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        if let Some(wide) = simd.level().as_avx512() {
-            break 'unzip unzip_with(wide, [&a, &b], [&mut even, &mut odd]);
+        if let Some(wide) = simd.level().as_avx512().filter(|_| V::LEN == 16) {
+            break 'unzip unzip_with(wide, [a, b], [&mut even, &mut odd]);
         } else if let Some(wide) = simd.level().as_avx2() {
-            break 'unzip unzip_with(wide, [&a, &b], [&mut even, &mut odd]);
+            break 'unzip unzip_with(wide, [a, b], [&mut even, &mut odd]);
         }
-        for at in [0, 4, 8, 12] {
+        for at in (0..V::LEN / 4).map(|block| 4 * block) {
             let block = f32x4::from_slice(simd, &a[at..at + 4]);
             let (evens, odds) = block.deinterleave(f32x4::from_slice(simd, &b[at..at + 4]));
             evens.store_slice(&mut even[at..at + 4]);
@@ -61,14 +87,14 @@ fn unzip_blocks<S: Simd>(a: f32x16<S>, b: f32x16<S>) -> [f32x16<S>; 2] {
         }
         break 'unzip;
     }
-    [f32x16::load_array(simd, even), f32x16::load_array(simd, odd)]
+    [V::from_slice(simd, &even[..V::LEN]), V::from_slice(simd, &odd[..V::LEN])]
 }
 
 #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
 #[inline(always)]
-fn unzip_with<S: Shuffle>(simd: S, [a, b]: [&[f32; 16]; 2], [even, odd]: [&mut [f32; 16]; 2]) {
+fn unzip_with<S: Shuffle>(simd: S, [a, b]: [&[f32]; 2], [even, odd]: [&mut [f32; 16]; 2]) {
     let lanes = S::f32s::LEN;
-    for at in (0..16 / lanes).map(|vector| vector * lanes) {
+    for at in (0..a.len() / lanes).map(|vector| vector * lanes) {
         let a = S::f32s::from_slice(simd, &a[at..at + lanes]);
         let [evens, odds] = simd.unzip_blocks(a, S::f32s::from_slice(simd, &b[at..at + lanes]));
         evens.store_slice(&mut even[at..at + lanes]);

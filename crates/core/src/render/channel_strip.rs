@@ -92,8 +92,8 @@ pub(super) struct SendStrip {
 }
 
 impl SendStrip {
-    pub fn new(index: usize) -> Self {
-        Self { index, gains: Default::default(), filter: ShelfFilter::new() }
+    pub fn new(index: usize, filter: ShelfFilter) -> Self {
+        Self { index, gains: Default::default(), filter }
     }
 }
 

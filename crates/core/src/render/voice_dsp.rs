@@ -185,6 +185,7 @@ impl VoiceDsp {
         let hrtf = hrtf.filter(|_| parts.binaural.is_some());
         let shifted = matches!(parts.decoding, Decoding::PhaseShifted { .. });
         let chained = parts.filtered || hrtf.is_some() || shifted || parts.sends.contains(&true);
+        let filter = || ShelfFilter::for_version(setup.version_1);
         let chain = |strip| {
             let sends = (0..MAX_SENDS).filter(|&index| parts.sends[index] && parts.is_sent(strip));
             let (_, leads) = parts.decoding.input_of(strip);
@@ -195,10 +196,10 @@ impl VoiceDsp {
                     }
                     _ => None,
                 },
-                filter: parts.filtered.then(|| Box::new(ShelfFilter::new())),
+                filter: parts.filtered.then(|| Box::new(filter())),
                 filters_silence: setup.version_1,
                 hrtf: hrtf.map(HrtfFilter::new),
-                sends: sends.map(SendStrip::new).collect(),
+                sends: sends.map(|index| SendStrip::new(index, filter())).collect(),
             })
         };
         let gains = || ChannelGains::new(parts.target_format.count());

@@ -1,7 +1,9 @@
 //! The frequency responses that a second-order filter can take.
 
 use std::f32::consts::{LN_2, PI, SQRT_2};
-use std::ops::{Add, Mul};
+use std::ops::{Add, Div, Mul, Neg, Sub};
+
+use fearless_simd::{f32x8, prelude::*};
 
 /// A frequency as the bilinear transform sees it, held safely below Nyquist.
 pub(crate) fn warp(hz: f32, rate: u32) -> f32 {
@@ -10,13 +12,13 @@ pub(crate) fn warp(hz: f32, rate: u32) -> f32 {
 
 /// A resonator and the mix of its low-, band- and high-pass outputs.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Shape {
+pub(crate) struct Shape<T = f32> {
     /// The fourth root of the warped resonant frequency. A ramp that is linear in this sweeps the
     /// octaves fairly evenly, where one in hertz would cross the bass in a few frames and click.
-    pitch: f32,
+    pitch: T,
     /// The fourth root of the damping, which is the reciprocal of Q.
-    width: f32,
-    gains: [f32; 3],
+    width: T,
+    gains: [T; 3],
 }
 
 impl Default for Shape {
@@ -83,27 +85,49 @@ impl Shape {
     }
 
     #[inline(always)]
-    pub(super) fn towards(&self, other: &Self, share: f32) -> Self {
-        let mix = |from: f32, to: f32| from + (to - from) * share;
-        Self {
-            pitch: mix(self.pitch, other.pitch),
-            width: mix(self.width, other.width),
-            gains: std::array::from_fn(|band| mix(self.gains[band], other.gains[band])),
+    pub fn step(&self) -> Step {
+        self.step_with(1.0)
+    }
+
+    /// The same shape in every lane.
+    #[inline(always)]
+    pub(super) fn splat<S: Simd>(&self, simd: S) -> Shape<f32x8<S>> {
+        let Self { pitch, width, gains: [low, band, high] } = *self;
+        let gains = [f32x8::splat(simd, low), f32x8::splat(simd, band), f32x8::splat(simd, high)];
+        Shape { pitch: f32x8::splat(simd, pitch), width: f32x8::splat(simd, width), gains }
+    }
+}
+
+/// For a number, or a vector of them.
+impl<T> Shape<T>
+where
+    T: Copy + Neg<Output = T> + Add<Output = T> + Sub<Output = T>,
+    T: Mul<Output = T> + Mul<f32, Output = T> + Div<Output = T> + Add<f32, Output = T>,
+{
+    /// The shape of a ramp that ends on this one, when it has the share `left` of its time to go.
+    #[inline(always)]
+    pub(super) fn ramp_from(&self, from: &Self, left: T) -> Self {
+        let (share, mut shape) = (left * left * (left * -2.0 + 3.0), *self);
+        shape.pitch = self.pitch + (from.pitch - self.pitch) * share;
+        shape.width = self.width + (from.width - self.width) * share;
+        for (gain, from) in shape.gains.iter_mut().zip(from.gains) {
+            *gain = *gain + (from - *gain) * share;
         }
+        shape
     }
 
     #[inline(always)]
-    pub fn step(&self) -> Step {
+    pub(super) fn step_with(&self, one: T) -> Step<T> {
         let Self { pitch, width, gains: [low, band, high] } = *self;
         let (cutoff, damping) =
             ((pitch * pitch) * (pitch * pitch), (width * width) * (width * width));
-        let a = 1.0 / (1.0 + cutoff * (cutoff + damping));
+        let a = one / (one + cutoff * (cutoff + damping));
         let (b, c) = (cutoff * a, cutoff * cutoff * a);
         let (band, low) = (damping * (band - high), low - high);
         Step([
-            [2.0 * a - 1.0, -2.0 * b, 2.0 * b],
-            [2.0 * b, 1.0 - 2.0 * c, 2.0 * c],
-            [band * a + low * b, low * (1.0 - c) - band * b, high + band * b + low * c],
+            [a + a - one, -(b + b), b + b],
+            [b + b, one - (c + c), c + c],
+            [band * a + low * b, low * (one - c) - band * b, high + band * b + low * c],
         ])
     }
 }

@@ -84,7 +84,9 @@ impl Processor for DistortionProcessor {
 
     fn new(rate: u32, signal: Signal) -> Result<Self, OutOfMemory> {
         let oversampled = [[0.0; OVERSAMPLING]; BLOCK];
-        let channel = Channel { before: Biquad::default(), after: Default::default(), oversampled };
+        let filter = || Biquad::new(signal == Signal::Version1);
+        let channel =
+            Channel { before: filter(), after: [filter(), filter(), filter()], oversampled };
         Ok(Self {
             rate,
             signal,

@@ -60,7 +60,8 @@ impl Processor for EqualizerProcessor {
     type Settings = Equalizer;
 
     fn new(rate: u32, signal: Signal) -> Result<Self, OutOfMemory> {
-        Ok(Self { rate, bands: try_filled(signal.channels(), Default::default())? })
+        let bands = std::array::from_fn(|_| Biquad::new(signal == Signal::Version1));
+        Ok(Self { rate, bands: try_filled(signal.channels(), bands)? })
     }
 
     fn update(&mut self, eq: &Equalizer) {

@@ -44,7 +44,7 @@ const LATE: usize = 1;
 type Buffer = Aligned<[Frames; BLOCK / CHUNK + 1]>;
 
 /// The filters before the networks.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 struct InputFilters {
     /// The bass and treble shelves of the whole input.
     tone: [Biquad; 2],
@@ -79,11 +79,14 @@ impl Processor for ReverbProcessor {
         let version_1 = signal == Signal::Version1;
         let sides = if version_1 || signal == Signal::MidSide { 2 } else { 1 };
         let tanks = if version_1 { 1 } else { 2 };
+        let shelves = || [Biquad::new(version_1), Biquad::new(version_1)];
         let silence = Aligned([[0.0; CHUNK]; _]);
         Ok(Self {
             rate,
             version_1,
-            sides: try_boxed(sides, |_| Ok(InputFilters::default()))?,
+            sides: try_boxed(sides, |_| {
+                Ok(InputFilters { tone: shelves(), late_tone: shelves() })
+            })?,
             tanks: try_boxed(tanks, |_| Tank::new(rate, sides, version_1))?,
             settings: EaxReverb::GENERIC,
             design: Design::default(),

@@ -56,7 +56,7 @@ impl Processor for RingModulatorProcessor {
     type Settings = RingModulator;
 
     fn new(rate: u32, signal: Signal) -> Result<Self, OutOfMemory> {
-        let highpass = try_filled(signal.channels(), Biquad::default())?;
+        let highpass = try_filled(signal.channels(), Biquad::new(signal == Signal::Version1))?;
         Ok(Self { rate, highpass, carrier: Crossfade::new(rate, 1), phase: 0 })
     }
 

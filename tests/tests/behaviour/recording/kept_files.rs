@@ -14,9 +14,9 @@ const KEPT: &[(&str, u32)] = &[
     ("version-1/fades", 0xff1f41d2),
     ("version-1", 0xb01e8ced),
     // It has every source property, so it also holds their names, tags and defaults.
-    ("version-2", 0xae4cb0da),
+    ("version-2", 0x44e0af19),
     // Buses, effects of each kind, tweens, cues, a clock and two listeners, begun in their midst.
-    ("version-2/mixer", 0x02eef7af),
+    ("version-2/mixer", 0x50b77fa1),
     ("version-2/history", 0x422bc592),
 ];
 

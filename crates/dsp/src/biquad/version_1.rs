@@ -1,7 +1,5 @@
-//! Sixteen steps of a filter at once.
-//!
-//! A filter that goes sample by sample waits for its own last output. Here each output is a
-//! weighted sum of the sixteen inputs and the state before them, so only the state has to wait.
+//! The steady filter as it rounds in recordings of version 1: sixteen steps at once, with each
+//! output a weighted sum of the sixteen inputs and the state before them.
 
 use std::marker::PhantomData;
 use std::ops::{Add, Mul};
