@@ -27,9 +27,9 @@ build: library
 	$(CARGO) build --locked --release -p aloud-cli
 
 # Built alone, so that the command's file decoders stay out of it. The static library is asked for
-# here, as it would slow every other build down.
+# here, as it and link-time optimisation would slow every other build down.
 library: build-packages
-	$(CARGO) rustc --locked --release -p aloud-capi --lib --crate-type cdylib,staticlib
+	CARGO_PROFILE_RELEASE_LTO=fat $(CARGO) rustc --locked --release -p aloud-capi --lib --crate-type cdylib,staticlib
 
 install: build
 	scripts/install "$(RELEASE)" "$(PREFIX)" "$(LIBDIR)" "$(DESTDIR)"
