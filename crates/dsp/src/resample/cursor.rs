@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::{FRAC_BITS, ONE, Read};
+use super::{FRAC_BITS, Read};
 use crate::Prefetch;
 
 /// What a lane's fraction counts in.
@@ -58,12 +58,6 @@ impl<S: Simd> Cursor<S> {
     #[inline(always)]
     pub fn whole(&self, lane: usize) -> usize {
         ((self.position + lane as u64 * self.step) >> FRAC_BITS) as usize
-    }
-
-    /// How far that is past the first lane's, for a step that is known to be at most `limit`.
-    #[inline(always)]
-    pub fn ahead(&self, lane: usize, limit: u64) -> usize {
-        ((self.position % ONE + lane as u64 * self.step.min(limit)) >> FRAC_BITS) as usize
     }
 
     /// Where each lane is in its group, in the form that [`Indexing`] asked for.

@@ -131,19 +131,13 @@ impl<S: Shuffle> Gather<S, i16> for Blocks {
 }
 
 impl Blocks {
-    /// No greater step [fits](Gather::fits), even with one tap.
-    const MAX_STEP: u64 = 7 * ONE / 3;
-
     #[inline(always)]
     fn pairs<S: Shuffle>(simd: S, samples: &[i16], cursor: &Cursor<S>) -> [S::i32s; 2] {
-        // One bounds check serves every block.
-        let samples = run::<_, 32>(samples, cursor.whole(0));
         let window: S::i32s = simd
             .join(
                 #[inline(always)]
                 |block| {
-                    let ahead = cursor.ahead(4 * block, Self::MAX_STEP);
-                    i16x8::from_slice(simd, run::<_, 8>(samples, ahead)).bitcast()
+                    i16x8::from_slice(simd, run::<_, 8>(samples, cursor.whole(4 * block))).bitcast()
                 },
             )
             .bitcast();
