@@ -183,7 +183,6 @@ impl Delay {
 #[repr(C)]
 pub(super) struct Voice {
     pub cursor: Cursor,
-    pub path: VoicePath,
     pub epoch: u32,
     pub onset: Onset,
     /// Whether the budget keeps it silent.
@@ -192,6 +191,7 @@ pub(super) struct Voice {
     pub is_waiting: bool,
     /// Whether a paused bus has put off its start, which then no longer goes by the clock.
     pub is_postponed: bool,
+    pub path: VoicePath,
     pub resampler: Resampler,
     /// Frames left of the gain ramps.
     pub remaining: u32,

@@ -67,7 +67,10 @@ impl Culled {
 /// A bit for each of `values` that passes `test`. It has no branch, as nearly all voices are culled.
 #[inline(always)]
 fn bits_where<T: Copy>(values: &[T; BANK_SIZE], test: impl Fn(T) -> bool) -> u64 {
-    values.iter().rfold(0, |bits, &value| 2 * bits + u64::from(test(value)))
+    // The tests vectorise when each gives a byte. A product then packs eight of those into one.
+    let passed: [u8; BANK_SIZE] = std::array::from_fn(|index| test(values[index]).into());
+    let pack = |bytes| u64::from_le_bytes(bytes).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    passed.as_chunks().0.iter().rfold(0, |bits, &bytes| bits << 8 | pack(bytes))
 }
 
 /// Culls the candidates whose ceilings rank after `first_virtual`.
