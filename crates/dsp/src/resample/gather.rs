@@ -211,7 +211,5 @@ fn row(samples: &[i16], at: usize) -> u64 {
 /// The `N` samples from `at` on.
 #[inline(always)]
 pub(super) fn run<T, const N: usize>(samples: &[T], at: usize) -> &[T; N] {
-    // In this form a loop compares `at` with a limit, and has no sum to work out first.
-    assert!(samples.len().checked_sub(N).is_some_and(|last| at <= last));
     samples[at..at + N].as_array().expect("the range has N samples")
 }
